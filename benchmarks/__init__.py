@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory, each beside a peer measured in the same run."""

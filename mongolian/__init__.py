@@ -1,0 +1,1 @@
+"""Mongolian in traditional script, Cyrillic and Latin spelling: suffixes, lexicons and features for the CRF."""

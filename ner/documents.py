@@ -1,0 +1,23 @@
+"""What a suggester is told of a document."""
+
+from dataclasses import dataclass
+
+from ner.spans import Bounds, Segment, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and what people have decided about it. It never holds a pending suggestion."""
+
+    #: The path inside the collection, with `/` and without `.txt`.
+    name: str
+    #: Exactly as stored: with any byte-order mark and carriage returns.
+    text: str
+    #: In text order. Segments that an annotator is unsure of are left out.
+    segments: tuple[Segment, ...]
+    #: Human work that fits the text, on either side, trimmed by the task. Spans may nest, or cut a word.
+    spans: tuple[Span, ...] = ()
+    #: Bounds that a person refused, whatever the type. None of them has a human span.
+    rejected: frozenset[Bounds] = frozenset()
+    #: Whether a person has said that the target side holds no further name.
+    done: bool = False

@@ -1,0 +1,51 @@
+"""Reading users' text, and replacing files so that no reader ever sees half of one."""
+
+import contextlib
+import os
+import secrets
+import stat
+from pathlib import Path
+
+from ner.errors import UserError
+
+
+def decode(content: bytes, label: str, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> str:
+    """The exact text, with its line ends and any byte-order mark. `label` names the file in the error."""
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{label}, line {line}, is not {encoding.upper()} text. {advice}") from None
+
+
+def write_atomically(path: Path, content: bytes, *, like: Path | None = None, mode: int = 0o666) -> None:
+    """Replace or create a file in one step that survives a crash.
+
+    The file keeps its owner, group and mode as far as this user may set them. A new one takes those of `like`, or else
+    `mode` less the umask.
+    """
+    # Brat and the watcher both pass over names that start with a dot.
+    temporary = path.with_name(f".{secrets.token_hex(6)}.brat-assist-tmp")
+    try:
+        with os.fdopen(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(content)
+            file.flush()
+            if pattern := next((other for other in (path, like) if other and other.exists()), None):
+                _copy_access(pattern.stat(), file.fileno())
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+
+
+def _copy_access(pattern: os.stat_result, descriptor: int) -> None:
+    mode = stat.S_IMODE(pattern.st_mode)
+    with contextlib.suppress(PermissionError):
+        os.fchown(descriptor, -1, pattern.st_gid)
+    try:
+        os.fchown(descriptor, pattern.st_uid, -1)
+    except PermissionError:
+        # The old owner, who may be Brat's user, can now reach the file only through its group.
+        mode |= (mode & stat.S_IRWXU) >> 3
+    os.fchmod(descriptor, mode)

@@ -1,0 +1,44 @@
+"""What a suggester has learnt, as arrays and JSON in one checked file. Nothing is pickled."""
+
+import hashlib
+import io
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ner.errors import UserError
+
+FORMAT = 1
+_MAGIC = b"brat-assist-model"
+
+
+@dataclass(frozen=True)
+class Model:
+    """`data` is anything JSON holds; `arrays` are numeric."""
+
+    data: dict[str, Any]
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+    def to_bytes(self) -> bytes:
+        """A line with the format version and the SHA-256 of the rest, then an `.npz` archive."""
+        archive = io.BytesIO()
+        members: dict[str, Any] = {f"array.{name}": array for name, array in self.arrays.items()}
+        np.savez(archive, json=np.frombuffer(json.dumps(self.data).encode(), np.uint8), **members)
+        body = archive.getvalue()
+        return b"%s %d %s\n%s" % (_MAGIC, FORMAT, hashlib.sha256(body).hexdigest().encode(), body)
+
+    @classmethod
+    def from_bytes(cls, content: bytes, label: str) -> "Model":
+        """Read a model back. `label` names its file in errors."""
+        header, _, body = content.partition(b"\n")
+        fields = header.split()
+        if fields[:1] != [_MAGIC] or fields[2:] != [hashlib.sha256(body).hexdigest().encode()]:
+            raise UserError(f"The model {label} is damaged. Train again to replace it.")
+        if fields[1] != b"%d" % FORMAT:
+            raise UserError(f"The model {label} was written by a newer brat-assist. Upgrade, or train again.")
+        with np.load(io.BytesIO(body), allow_pickle=False) as archive:
+            arrays = {name.removeprefix("array."): archive[name] for name in archive.files if name != "json"}
+            return cls(json.loads(archive["json"].tobytes()), arrays)

@@ -1,0 +1,57 @@
+"""A task says how a collection's documents are cut up, and which suggester works on them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ner.documents import Document
+from ner.spans import Bounds, Segment, Span, stripped
+from ner.suggester import Setup, Suggester
+
+
+class Flaw(NamedTuple):
+    """Something wrong with a text, where it starts, and a sentence about it for the lead."""
+
+    offset: int
+    message: str
+
+
+class Task(BaseModel, ABC):
+    """A task's fields are the settings of a collection that has it.
+
+    Modules that define a task import nothing heavy until `suggester` is called, because `status` loads them.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    threshold: float = Field(0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
+
+    @abstractmethod
+    def segments(self, name: str, text: str) -> list[Segment]:
+        """The segments of a document in text order, without white space or a byte-order mark at their ends."""
+
+    @abstractmethod
+    def tokens(self, text: str) -> list[Bounds]:
+        """The tokens of one segment, as exports write them."""
+
+    @abstractmethod
+    def suggester(self, setup: Setup) -> Suggester:
+        """A suggester with no documents and no model."""
+
+    def trim(self, text: str, span: Span) -> Span:
+        """The part of an annotator's span that is the name. It may be empty."""
+        return stripped(text, span)
+
+    def flaws(self, name: str, text: str) -> list[Flaw]:
+        """What keeps parts of a document from getting good suggestions."""
+        return []
+
+    def document(
+        self, name: str, text: str, spans: Iterable[Span] = (), rejected: Iterable[Bounds] = (), *, done: bool = False
+    ) -> Document:
+        """Cut a text into segments and trim its spans."""
+        names = sorted({trimmed for span in spans if (trimmed := self.trim(text, span)).start < trimmed.end})
+        refused = {self.trim(text, Span(*bounds, "")).bounds for bounds in rejected} - {span.bounds for span in names}
+        return Document(name, text, tuple(self.segments(name, text)), tuple(names), frozenset(refused), done)
