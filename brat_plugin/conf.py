@@ -1,0 +1,181 @@
+"""Reading Brat's .conf files by the rules of its `projectconfig.py`, except that a byte-order mark does no harm."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ner.errors import UserError
+from ner.files import decode
+
+ANNOTATION, VISUAL, TOOLS, SHORTCUTS = FILES = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
+#: The longest line once its macros are expanded. Macros of macros would otherwise grow without bound.
+MAX_LINE = 100_000
+
+_RESERVED = re.compile(
+    "<(ANY|ENTITY|RELATION|EVENT|NONE|EMPTY|REL-TYPE|URL|URLBASE|UNICODE|GLYPH-POS|DEFAULT|NORM|OVERLAP|OVL-TYPE|INHERIT)>"
+)
+_HEADING = re.compile(r"\s*\[(.*)\]\s*")
+_MACRO = re.compile(r"(<[a-zA-Z_-]+>)=(.*)")
+_NO_ENTRY = re.compile(r"\s*(#.*|-+\s*)?")
+
+
+class Line(NamedTuple):
+    """A line that is neither blank nor a comment nor a row of dashes."""
+
+    number: int
+    section: str
+    #: Empty for a section's heading, a macro and a line with a fault.
+    name: str = ""
+    choosable: bool = False
+    #: Each as `key:value`.
+    arguments: tuple[str, ...] = ()
+    #: Why Brat cannot read the line. It then ignores the whole file.
+    fault: str = ""
+
+
+def nearest(data: Path, folder: Path, name: str) -> Path | None:
+    """The file of that name which Brat uses for the folder: the first from there up to the data directory."""
+    places = (place for place in (folder, *folder.parents) if place.is_relative_to(data))
+    return next((place / name for place in places if (place / name).is_file()), None)
+
+
+def read(path: Path) -> str:
+    """The exact text of a .conf file."""
+    try:
+        return decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+
+
+def entity_types(data: Path, folder: Path) -> tuple[str, ...]:
+    """The entity types that an annotator can choose in the folder. A file that Brat would discard is a `UserError`."""
+    path = nearest(data, folder, ANNOTATION)
+    lines = checked(read(path), path) if path else []
+    return tuple(dict.fromkeys(line.name for line in lines if line.section == "entities" and line.choosable))
+
+
+def shortcuts(data: Path, folder: Path) -> dict[str, str]:
+    """The type that each key chooses in the folder."""
+    path = nearest(data, folder, SHORTCUTS)
+    return parse_shortcuts(read(path)) if path else {}
+
+
+def annotation_log(data: Path, folder: Path) -> Path | None:
+    """Where Brat logs edits in the folder. A relative path starts beside the data directory, where stock Brat runs."""
+    path = nearest(data, folder, TOOLS)
+    lines = list(parse(read(path))) if path else []
+    logs = [line for line in lines if (line.section, line.name) == ("options", "Annotation-log")]
+    if not logs or any(line.fault for line in lines):
+        return None
+    name = dict(argument.split(":", 1) for argument in logs[-1].arguments).get("logfile", "<NONE>")
+    return None if name == "<NONE>" else data.parent / name
+
+
+def parse_shortcuts(text: str) -> dict[str, str]:
+    """Keys and their types. As in Brat, a key's first line counts, and one bad line voids them all."""
+    lines = (line.strip() for line in text.removeprefix("\ufeff").split("\n"))
+    keys: dict[str, str] = {}
+    for fields in (re.split(r"[ \t]+", line) for line in lines if line and not line.startswith("#")):
+        if len(fields) != 2:
+            return {}
+        keys.setdefault(fields[0], fields[1])
+    return keys
+
+
+def checked(text: str, path: Path) -> list[Line]:
+    """The lines of a file that Brat can read."""
+    lines = list(parse(text))
+    if bad := next((line for line in lines if line.fault), None):
+        raise UserError(f"{path}, line {bad.number}, {bad.fault}, so Brat ignores the whole file. Correct that line.")
+    return lines
+
+
+def parse(text: str) -> Iterator[Line]:
+    """The lines of annotation.conf, visual.conf or tools.conf. Any text is accepted."""
+    section = "general"
+    scopes: defaultdict[str, _Scope] = defaultdict(_Scope)
+    for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
+        try:
+            if heading := _HEADING.fullmatch(line):
+                section = "entities" if heading[1] == "spans" else heading[1]
+                yield Line(number, section)
+            elif macro := _MACRO.fullmatch(line):
+                scopes[section].define(macro[1], macro[2].strip())
+                yield Line(number, section)
+            elif not _NO_ENTRY.fullmatch(line):
+                yield Line(number, section, *scopes[section].entry(line, tabs_only=section == "labels"))
+        except _Fault as fault:
+            yield Line(number, section, fault=str(fault))
+
+
+class _Fault(Exception):
+    """Its text completes "This line…"."""
+
+
+@dataclass
+class _Scope:
+    """What a section has defined so far."""
+
+    macros: dict[str, str] = field(default_factory=dict)
+    #: The arguments of the latest entry at each depth of indentation.
+    parents: dict[int, list[str]] = field(default_factory=dict)
+
+    def define(self, name: str, value: str) -> None:
+        if _RESERVED.fullmatch(name):
+            raise _Fault(f"defines {name}, which is a reserved name")
+        self.macros[name] = value
+
+    def entry(self, line: str, *, tabs_only: bool) -> tuple[str, bool, tuple[str, ...]]:
+        line = self._expanded(line)
+        depth = len(line) - len(line.lstrip())
+        terms, arguments = _fields(line, "\t" if tabs_only else r"\s")
+        if "\t" in line and any(re.search(r"\s", argument) for argument in arguments):
+            terms, arguments = _fields(line, "\t")  # Older files have spaces in their terms.
+        if not terms or terms[0] == "!":
+            raise _Fault("has no name")
+        if depth and depth - 1 not in self.parents:
+            raise _Fault("is indented by more than one tab or space beyond its parent")
+        inherited = self.parents.get(depth - 1, ["<INHERIT>"])
+        arguments = [each for argument in arguments for each in (inherited if argument == "<INHERIT>" else [argument])]
+        _check(arguments)
+        self.parents[depth] = arguments
+        name = re.sub("[^a-zA-Z0-9_-]", "_", terms[0].removeprefix("!"))
+        return name, not any(term.startswith("!") for term in terms), tuple(arguments)
+
+    def _expanded(self, line: str) -> str:
+        for name, value in self.macros.items():
+            if len(line) + line.count(name) * len(value) > MAX_LINE:
+                raise _Fault(f"grows past {MAX_LINE:,} characters when its macros are expanded")
+            line = line.replace(name, value)
+        for name in re.findall("<[^>]*>", line[: line.rfind(">") + 1]):
+            if not _RESERVED.fullmatch(name):
+                raise _Fault(f"uses {name}, which its section does not define")
+        return line
+
+
+def _fields(line: str, separator: str) -> tuple[list[str], list[str]]:
+    """A line's terms and its arguments."""
+    terms, *rest = re.split(separator, line.lstrip(), maxsplit=1)
+    return _items(terms, "|"), _items("".join(rest), ",")
+
+
+def _items(text: str, separator: str) -> list[str]:
+    return [item for part in text.split(separator) if (item := part.strip())]
+
+
+def _check(arguments: list[str]) -> None:
+    roles = set()
+    for argument in arguments:
+        key, colon, values = argument.partition(":")
+        special = _RESERVED.fullmatch(key)
+        if not key or not colon or re.search(r"\s", argument) or not (special or all(values.split("|"))):
+            raise _Fault(f"has “{argument}” where Brat expects name:value (a type's name cannot hold a space)")
+        role = re.sub(r"(?<=.)(\{\d+(-\d+)?\}|[?*+])$", "", key)
+        if role in roles and not special:
+            raise _Fault(f"gives {role} twice")
+        if re.search(r"\d[*+]$", key):
+            raise _Fault(f"repeats {role}, whose name ends in a digit")
+        roles.add(role)
