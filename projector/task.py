@@ -1,0 +1,38 @@
+"""The `projection` task: parallel text whose source side is annotated first."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ner.spans import Bounds, Segment
+from ner.suggester import Setup, Suggester
+from ner.task import Flaw, Task
+from ner.tokens import tokenise
+from projector import layouts
+
+
+class ProjectionTask(Task):
+    """Names marked in the source are projected onto its translation."""
+
+    source_language: str = Field(
+        "en",
+        pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?$",
+        description="In paired files, the code of the annotated language: `en` for acts1.en.txt.",
+    )
+    method: Literal["ranker", "network"] = Field(
+        "ranker", description="`ranker` is the default projector; `network` is the paper's, and needs torch."
+    )
+
+    def segments(self, name: str, text: str) -> list[Segment]:
+        return layouts.segments(name, text, self.source_language)
+
+    def tokens(self, text: str) -> list[Bounds]:
+        return tokenise(text)
+
+    def flaws(self, name: str, text: str) -> list[Flaw]:
+        return layouts.flaws(name, text, self.source_language)
+
+    def suggester(self, setup: Setup) -> Suggester:
+        from projector.suggester import ProjectionSuggester
+
+        return ProjectionSuggester(self, setup)

@@ -1,0 +1,118 @@
+"""Matching each verse's source with its translation, within one document or across a pair."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ner.documents import Document
+from ner.spans import Segment, Span
+from projector.layouts import HEADING, LINE, stem_and_language
+
+
+class Passage(NamedTuple):
+    """One side of a verse. Where the other side has a range such as `3-4`, its segment runs over all those verses."""
+
+    document: Document
+    segment: Segment
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.segment.start : self.segment.end]
+
+    @property
+    def spans(self) -> list[Span]:
+        """The human spans that lie inside it, in the document's offsets."""
+        start, end = self.segment[:2]
+        return [span for span in self.document.spans if start <= span.start and span.end <= end]
+
+
+class Verse(NamedTuple):
+    """A source and its translation. One of them may be missing."""
+
+    reference: str
+    source: Passage | None
+    target: Passage | None
+
+
+def family(name: str) -> str:
+    """What the documents that can be paired with one another have in common."""
+    return stem_and_language(name)[0]
+
+
+def verses(documents: Iterable[Document]) -> list[Verse]:
+    """Every verse of these documents, by document name and then in text order.
+
+    A source file with several translations has its verses listed once for each of them.
+    """
+    families = defaultdict(list)
+    for document in sorted(documents, key=lambda document: document.name):
+        families[family(document.name)].append(document)
+    return [verse for members in families.values() for verse in _family_verses(members)]
+
+
+def _family_verses(members: list[Document]) -> Iterator[Verse]:
+    sides = {document.name: {segment.side for segment in document.segments} for document in members}
+    source = next((document for document in members if sides[document.name] == {"source"}), None)
+    translations = {name for name, found in sides.items() if found == {"target"}}
+    for document in members:
+        if source and document.name in translations:
+            yield from _paired(source, document)
+        elif not (document is source and translations):
+            yield from _interleaved(document)
+
+
+def _interleaved(document: Document) -> Iterator[Verse]:
+    waiting = None
+    for segment in document.segments:
+        passage = Passage(document, segment)
+        if waiting and (segment.side == "source" or segment.reference != waiting.segment.reference):
+            yield Verse(waiting.segment.reference, waiting, None)
+            waiting = None
+        if segment.side == "source":
+            waiting = passage
+        else:
+            yield Verse(segment.reference, waiting, passage)
+            waiting = None
+    if waiting:
+        yield Verse(waiting.segment.reference, waiting, None)
+
+
+def _paired(source: Document, target: Document) -> Iterator[Verse]:
+    """Segments that share a verse number, directly or through a range, make one verse."""
+    source_keys, target_keys = _keys(source.segments), _keys(target.segments)
+    by_line = any(document.segments[0].reference.startswith(LINE) for document in (source, target))
+    if by_line and len(source_keys) == len(target_keys) and source_keys[-1] != target_keys[-1]:
+        # The files differ only in their blank lines, or in that one of them is numbered.
+        target_keys = source_keys
+    first_key: dict[Hashable, Hashable] = {}
+    for keys in sorted((keys for keys in source_keys + target_keys if len(keys) > 1), key=lambda keys: keys[0]):
+        first_key |= dict.fromkeys(keys, first_key.get(keys[0], keys[0]))
+    groups: dict[Hashable, tuple[list[Segment], list[Segment]]] = defaultdict(lambda: ([], []))
+    for side, document, all_keys in ((1, target, target_keys), (0, source, source_keys)):
+        for segment, keys in zip(document.segments, all_keys, strict=True):
+            groups[first_key.get(keys[0], keys[0])][side].append(segment)
+    for sources, targets in groups.values():
+        reference = min((run for run in (targets, sources) if run), key=len)[0].reference
+        yield Verse(reference, _joined(source, sources), _joined(target, targets))
+
+
+def _joined(document: Document, run: list[Segment]) -> Passage | None:
+    return Passage(document, run[0]._replace(end=run[-1].end)) if run else None
+
+
+def _keys(segments: Sequence[Segment]) -> list[list[tuple[str, int, int, int]]]:
+    """For each segment, the verses it covers: (chapter, how often numbering restarted, verse, which heading above it)."""
+    keys: list[list[tuple[str, int, int, int]]] = []
+    restarts = previous = headings = 0
+    for segment in segments:
+        if segment.reference == HEADING:
+            headings += 1
+            keys.append([("", restarts, previous, headings)])
+            continue
+        chapter, _, numbers = segment.reference.rpartition(":")
+        first, *rest = map(int, re.findall(r"\d+", numbers) or ["0"])
+        restarts += not chapter and first < previous and first <= 2
+        previous, headings = max([first, *rest]), 0
+        keys.append([(chapter, restarts, number, 0) for number in range(first, previous + 1)])
+    return keys
