@@ -1,0 +1,214 @@
+"""How a language gives the CRF its tokens and features, once, for both training and tagging.
+
+Subclass `Language` and pass it to `ner.crf.suggester.CrfSuggester(task, language, setup)`. `ner.crf.neutral` is the
+shortest example. The engine is quick because Python runs once for each distinct word and NumPy does the rest:
+
+    segment --prepare--> text --cut at spaces--> chunks --split--> forms --word--> Word --features--> values
+
+`split`, `word` and every function of a `Word` are cached, so they must depend on their argument alone.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ner.tokens import TOKEN
+
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+
+class Word(NamedTuple):
+    """A distinct token."""
+
+    #: As `Language.split` gave it: normalised, with its capitals.
+    form: str
+    #: The same for all spellings of the word, capitalised or not.
+    key: str
+    #: The key without its inflection. A listed or remembered name also matches where its last word has the same stem.
+    stem: str
+    #: Whether it is a suffix written apart. No suggestion starts or ends with one.
+    suffix: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class WordFeature:
+    """One value for each word, or "" for none. A token has the values of the words at `offsets` from it."""
+
+    name: str
+    value: Callable[[Word], str]
+    offsets: tuple[int, ...] = (0,)
+
+
+@dataclass(frozen=True, eq=False)
+class WordBag:
+    """Any number of values for each word, such as its letter n-grams."""
+
+    name: str
+    values: Callable[[Word], Iterable[str]]
+    offsets: tuple[int, ...] = (0,)
+
+
+@dataclass(frozen=True, eq=False)
+class TokenFeature:
+    """A whole number or truth value for each token of a batch, 0 for none. It must not look beyond a segment."""
+
+    name: str
+    codes: Callable[["Tokens"], NDArray[Any]]
+    offsets: tuple[int, ...] = (0,)
+
+
+@dataclass(frozen=True, eq=False)
+class Gazetteer:
+    """Names of one or more words, as people type them, each with a label. Words are compared by key.
+
+    A token's value is the label of the longest name over it and its place in that name. A name has one label, so lists
+    that overlap belong in separate gazetteers, or under a joint label.
+    """
+
+    name: str
+    entries: Mapping[str, str]
+    offsets: tuple[int, ...] = (0,)
+    #: Whether a name also matches where the stem of the last word in the text is its last key.
+    inflected: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Habit:
+    """How often something holds of a word across the whole collection, such as a capital in mid-sentence.
+
+    `evidence` gives two masks: the tokens that count, and those of which it holds. Counts are frozen in each model. The
+    value is the share, in a few steps; a word that counts less than twice has none.
+    """
+
+    name: str
+    evidence: Callable[["Tokens"], tuple[Mask, Mask]]
+    offsets: tuple[int, ...] = (0,)
+    by: Literal["key", "stem"] = "key"
+
+
+@dataclass(frozen=True, eq=False)
+class SeenNames:
+    """The names in done documents, as a gazetteer: their usual type, and how regularly they were marked.
+
+    In training a document sees only the names of the others, so the model learns how far to trust them in new text.
+    """
+
+    name: str = "seen"
+    offsets: tuple[int, ...] = (0,)
+    #: Whether the last word is compared by stem.
+    by: Literal["key", "stem"] = "key"
+
+
+Column = WordFeature | TokenFeature | Gazetteer | Habit | SeenNames
+
+
+@dataclass(frozen=True, eq=False)
+class Ngram:
+    """The values of several features taken together, each at an offset: `((key, -1), (key, 0))` is a word bigram.
+
+    The parts need not be in any family themselves. Where one has no value, the n-gram has none.
+    """
+
+    parts: tuple[tuple[Column, int], ...]
+
+
+Feature = Column | WordBag | Ngram
+
+
+class Matches(NamedTuple):
+    """Listed names in a batch: tokens `first[i]` up to `stop[i]` have `labels[label[i]]`. In order, never overlapping."""
+
+    first: Indices
+    stop: Indices
+    label: Indices
+    labels: Sequence[str]
+
+
+class Tokens(Protocol):
+    """The tokens of many segments, end to end. Every array has one entry for each token."""
+
+    @property
+    def words(self) -> Sequence[Word]:
+        """Token `i` is `words[ids[i]]`. This holds words of other batches too, so never loop over it."""
+
+    @property
+    def ids(self) -> Indices: ...
+
+    @property
+    def first(self) -> Mask:
+        """Whether the token opens its segment."""
+
+    @property
+    def glued(self) -> Mask:
+        """Whether no space stands before the token."""
+
+    @property
+    def suffixed(self) -> Mask:
+        """Whether a suffix follows the token in the text, whatever `Language.suffixes` says."""
+
+    def test(self, holds: Callable[[Word], bool]) -> Mask:
+        """Whether it holds of each token's word. Answers are cached by function, so pass the same one each time."""
+
+    def shifted(self, values: NDArray[Any], offset: int) -> NDArray[Any]:
+        """For each token, the value of the token at this offset from it; 0 or false beyond its segment."""
+
+    def matches(self, gazetteer: Gazetteer) -> Matches:
+        """Where its names stand. The longest wins."""
+
+
+class Guess(NamedTuple):
+    """A name that lists and rules find with no model: tokens `first` up to `stop`, all in one segment."""
+
+    first: int
+    stop: int
+    #: Any name that `Types.resolve` knows, such as `PER`. Other guesses are features only.
+    type: str
+    confidence: float
+    reason: str
+
+
+class Language(ABC):
+    """Tokens and features. Feature names identify weights, so they are unique and stay the same between runs."""
+
+    #: What becomes of words that are suffixes: tokens of their own (the paper's SE), a feature of the word before them
+    #: (FE), or nothing (RE). For no processing, `split` leaves them on their stems.
+    suffixes: Literal["separate", "feature", "drop"] = "separate"
+    #: The families that are switched off.
+    without: frozenset[str] = frozenset()
+    #: Changes whenever a function here would answer differently, as with other clusters, so that the model is retrained.
+    #: Feature names, offsets, gazetteer entries and the other settings here are covered already.
+    fingerprint: str = ""
+    #: The coefficient of the squared weights in the training objective, CRFsuite's `c2`.
+    penalty: float = 0.3
+
+    def prepare(self, segment: str) -> str:
+        """The segment rewritten with the same length, for what a single chunk cannot tell, such as its script."""
+        return segment
+
+    def split(self, chunk: str) -> Sequence[tuple[int, int, str]]:
+        """The start, end and form of each token in a stretch of text that holds no U+0020."""
+        if chunk.isalpha():
+            return [(0, len(chunk), normalize("NFC", chunk))]
+        return [(*match.span(), normalize("NFC", match[0])) for match in TOKEN.finditer(chunk)]
+
+    def word(self, form: str) -> Word:
+        key = form.casefold()
+        return Word(form, key, key)
+
+    @abstractmethod
+    def families(self) -> Mapping[str, Sequence[Feature]]:
+        """Every feature, by family. It is called once. The engine adds a bias and the edges of the segment."""
+
+    def guess(self, tokens: Tokens) -> Iterable[Guess]:
+        """What lists and rules find. Where guesses overlap, the more confident wins.
+
+        They are the suggestions while there is no model, and fade as it learns its first few hundred names. Their types
+        and steps of confidence are always a feature, unless the family `guess` is switched off.
+        """
+        return ()
