@@ -1,0 +1,280 @@
+"""Brat's own process: `python -I host.py ROOT DATA WORK SECONDS`, started by `process.py`.
+
+Brat has top-level modules named `server` and `config`, so this script imports none of ours. It reads a request as a
+line of JSON, and answers with a line of JSON and then the body. It never writes an .ann file: an edit's answer carries
+the new content for the parent to put in place, so this process can die at any moment without harm.
+"""
+
+import codecs
+import contextlib
+import functools
+import hashlib
+import importlib
+import inspect
+import json
+import os
+import re
+import signal
+import sys
+import traceback
+import types
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+Offsets = list[tuple[int, int]]
+#: A stretch that holds no line break of any kind, without white space at its ends.
+FRAGMENT = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+class Refusal(Exception):
+    """A request that is not carried out. Its text is for the annotator."""
+
+
+class Session(dict[str, str]):
+    """Stands in for Brat's pickled session."""
+
+    def get_sid(self) -> str:
+        return hashlib.sha256(self["user"].encode()).hexdigest()
+
+
+class Host:
+    """Brat's modules, mended in memory."""
+
+    def __init__(self, root: Path, data: Path, work: Path) -> None:
+        self.data, self.work = data, work
+        self.readable = tuple(f"{folder}/" for folder in (data, work / "svg", (root / "static").resolve()))
+        self.session = Session()
+        #: The files that the current request wants replaced.
+        self.saves: dict[str, str] = {}
+
+        sys.path.insert(0, str(root / "server" / "src"))
+        config: Any = types.ModuleType("config")
+        vars(config).update(BASE_DIR=str(root), DATA_DIR=str(data), WORK_DIR=str(work))
+        vars(config).update(USER_PASSWORD={}, DEBUG=False, MAX_SEARCH_RESULT_NUMBER=1000)
+        sys.modules["config"] = config
+        vars(inspect)["getargspec"] = lambda function: inspect.getfullargspec(function)[:4]
+        brat("annotation").open_textfile = self._open
+        brat("session").CURRENT_SESSION = self.session
+        brat("dispatch").DISPATCHER.update(saveConf=self._save_preferences, loadConf=self._load_preferences)
+        # Brat has now found its fonts and styles. From here on this only bounds the search for .conf files.
+        config.BASE_DIR = str(data)
+
+        log_name = brat("annlog").options_get_annlogfile
+        brat("annlog").options_get_annlogfile = lambda folder: (
+            name if (name := log_name(folder)) == "<NONE>" else str(data.parent / name)
+        )
+        self._mend_saving()
+        _mend_spans()
+        _speed_up_documents()
+        _speed_up_listing(self.session)
+
+    def answer(self, params: dict[str, str], user: str) -> tuple[list[tuple[str, str]], bytes]:
+        """The headers and body for one request. If it fails, nothing is left to save."""
+        self.session["user"] = user
+        self.saves.clear()
+        try:
+            reply = brat("dispatch").dispatch(defaultdict(lambda: None, params), "", "")
+        except brat("common").NoPrintJSONError as download:
+            headers = dict(download.hdrs)
+            name = headers["Content-Disposition"].partition("filename=")[2]
+            headers["Content-Disposition"] = f"inline; filename*=UTF-8''{quote(name, safe='')}"
+            return list(headers.items()), download.data.encode() if isinstance(download.data, str) else download.data
+        except Exception as error:
+            self.saves.clear()
+            reply = _failure(error)
+        body = json.dumps(brat("message").Messager.output_json(reply), separators=(",", ":"), check_circular=False)
+        return [("Content-Type", "application/json")], body.encode()
+
+    def _open(self, name: str, mode: str = "r") -> Any:
+        """Brat's `open_textfile` without the mode `U`, which Python dropped. Only a text's byte-order mark counts."""
+        if not name.endswith(".conf") and not os.path.realpath(name).startswith(self.readable):
+            raise Refusal(f"{Path(name).name} leads outside the data directory. Ask the lead to copy it in.")
+        if mode.startswith("w"):
+            return codecs.getwriter("utf-8")(Path(name).open("wb"))
+        return codecs.getreader("utf-8-sig" if name.endswith((".conf", ".ann")) else "utf-8")(Path(name).open("rb"))
+
+    def _mend_saving(self) -> None:
+        annotation = brat("annotation")
+
+        def finish(document: Any, error_type: object, *_: object) -> None:
+            if error_type or document._read_only:
+                return
+            path = f"{document.get_document()}.ann"
+            if document._input_files not in ([], [path]):
+                raise Refusal("This document has .a1 or .a2 files, which cannot be edited. Join them into one .ann.")
+            document._sanity()
+            self.saves[path] = str(document)
+
+        annotation.Annotations.__exit__ = finish
+        # These modules call `open` only to create an empty .ann, which could wipe one written a moment before.
+        annotation.open = brat("docimport").open = lambda *_: contextlib.nullcontext()
+
+    def _preferences(self) -> Path:
+        return self.work / f"preferences-{self.session.get_sid()}.json"
+
+    def _save_preferences(self, config: str) -> dict[str, str]:
+        self.saves[str(self._preferences())] = config
+        return {}
+
+    def _load_preferences(self) -> dict[str, str]:
+        path = self._preferences()
+        return {"config": path.read_text("utf-8")} if path.exists() else {}
+
+
+def brat(name: str) -> Any:
+    return importlib.import_module(name)
+
+
+def _failure(error: Exception) -> dict[str, Any]:
+    """Tell the annotator what went wrong, where stock Brat mostly says "serious error"."""
+    reply: dict[str, Any] = {"exception": True}
+    annotation = brat("annotation")
+    if isinstance(error, annotation.AnnotationsIsReadOnlyError):
+        message = "This document's .ann file is read-only, so nothing was changed. Ask the lead to make it writable."
+    elif isinstance(error, annotation.AnnotationNotFoundError):
+        message = "That annotation is no longer in the document, so nothing was changed. Reload the page."
+    elif isinstance(error, (brat("common").ProtocolError, annotation.AnnotationError)):
+        error.json(reply)  # type: ignore[attr-defined]
+        message = str(error)
+    elif isinstance(error, Refusal):
+        message = str(error)
+    else:
+        traceback.print_exception(error)
+        reply["exception"] = "serverCrash"
+        message = "Brat failed, and nothing was changed. The lead can find the cause in brat.log."
+    if message:
+        brat("message").Messager.error(message, duration=-1)
+    return reply
+
+
+def _mend_spans() -> None:
+    """Stock Brat writes a broken line for a span stretched over a line break, and misplaces a new span's fragments."""
+    annotator = brat("annotator")
+    edit, create = annotator._edit_span, vars(annotator)["__create_span"]
+
+    def fragments(text: str, offsets: Offsets) -> Offsets:
+        if not all(0 <= start <= end <= len(text) for start, end in offsets):
+            raise Refusal("The span lies outside the text, which may have changed. Reload the page.")
+        return [match.span() for start, end in offsets for match in FRAGMENT.finditer(text, start, end)] or offsets
+
+    def edit_span(document: Any, changes: Any, name: str, offsets: Offsets, *rest: Any, **options: Any) -> Any:
+        text = document.get_document_text()
+        pieces = fragments(text, offsets)
+        # Confirming a span must not move it, so one that holds no line break keeps its white space.
+        unbroken = all(len(f".{text[start:end]}.".splitlines()) == 1 for start, end in offsets)
+        return edit(document, changes, name, offsets if unbroken else pieces, *rest, **options)
+
+    def create_span(document: Any, changes: Any, kind: str, offsets: Offsets, *rest: Any) -> Any:
+        text = document.get_document_text()
+        pieces = fragments(text, offsets)
+        span, event = create(document, changes, kind, pieces, *rest)
+        span.spans, span.text = pieces, " ".join(text[start:end] for start, end in pieces)
+        return span, event
+
+    vars(annotator).update({"_edit_span": edit_span, "__create_span": create_span})
+
+
+def _speed_up_documents() -> None:
+    annotation, document = brat("annotation"), brat("document")
+    # Without this, Brat raises and catches an exception for each line of each pass over a file.
+    annotation.Annotations.__iter__ = lambda self: iter(self._lines)
+    for name in ("annotation_id_prefix", "annotation_id_number", "is_valid_id"):
+        setattr(annotation, name, functools.lru_cache(2**15)(getattr(annotation, name)))
+    annotation.re_match = lambda pattern, text: _matcher(pattern)(text)
+    cut = document._enrich_json_with_text
+
+    @functools.lru_cache(32)
+    def cuts(path: str, text: str) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        cut(found, path, text)
+        return found
+
+    def view(path: str) -> dict[str, Any]:
+        """Brat's `_document_json_dict`, which saves what it read and takes time in spans × sentences."""
+        if Path(path).is_dir():
+            raise document.IsDirectoryError(path)
+        try:
+            with annotation.open_textfile(f"{path}.txt") as file:
+                text = file.read()
+        except (OSError, UnicodeDecodeError):
+            raise document.UnableToReadTextFile(f"{Path(path).name}.txt (it must exist, as UTF-8 text)") from None
+        annotations = annotation.TextAnnotations(path, text=text, read_only=True)
+        reply: dict[str, Any] = brat("annotator")._json_from_ann(annotations)
+        spans = [bounds for span in annotations.get_textbounds() for bounds in span.spans]
+        return reply | {"sentence_offsets": _joined(reply["sentence_offsets"], spans)}
+
+    document._enrich_json_with_text = lambda reply, path, text: reply.update(cuts(path, text))
+    document._document_json_dict = view
+
+
+@functools.cache
+def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
+    return re.compile(pattern).match
+
+
+def _joined(sentences: Offsets, spans: Offsets) -> Offsets:
+    """The sentences, each joined to the next where a span runs past its end."""
+    ends = [end for _, end in sentences]
+    crossed = {index for start, end in spans for index in range(bisect_right(ends, start), bisect_left(ends, end))}
+    joined: Offsets = []
+    for index, (start, end) in enumerate(sentences):
+        joined.append((joined.pop()[0] if index - 1 in crossed else start, end))
+    return joined
+
+
+def _speed_up_listing(session: Session) -> None:
+    """Count each document's annotations again only when it changes, and keep the counts in memory, not in a pickle."""
+    document, stats = brat("document"), brat("stats")
+    stats.get_stat_cache_by_dir = lambda folder: os.devnull
+    may_read = document.allowed_to_read
+    may_user_read = functools.lru_cache(2**16)(lambda user, path: may_read(path))
+    document.allowed_to_read = lambda path: may_user_read(session["user"], path)
+
+    @functools.lru_cache(2**16)
+    def counts(folder: str, name: str, version: object, validated: bool) -> list[int]:
+        if not validated:
+            with contextlib.suppress(OSError), open(f"{folder}/{name}.ann", "rb") as file:  # noqa: PTH123
+                content = b"\n" + file.read().removeprefix(codecs.BOM_UTF8)
+                spans, relations, equivalences, events = (content.count(b"\n%c" % kind) for kind in b"TR*E")
+                triggers = set(re.findall(rb"\nE\S*\t[^:\n]*:(\S+)", content))
+                return [spans - len(triggers), relations + equivalences, events]
+        row: list[int] = stats.get_statistics(folder, [name])[1][0]
+        return row
+
+    def statistics(folder: str, names: list[str]) -> tuple[Any, list[list[int]]]:
+        columns = stats.get_statistics(folder, [])[0]
+        validated = ("Issues", "int") in columns
+        return columns, [counts(folder, name, _version(f"{folder}/{name}.ann"), validated) for name in names]
+
+    document.get_statistics = statistics
+
+
+def _version(path: str) -> object:
+    with contextlib.suppress(OSError):
+        status = os.stat(path)  # noqa: PTH116
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
+
+
+def main() -> None:
+    root, data, work = map(Path, sys.argv[1:4])
+    with os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # Whatever Brat prints goes to the log.
+        host = Host(root, data, work)
+        answers.write(b"ready\n")
+        answers.flush()
+        for line in sys.stdin.buffer:  # It ends when the parent closes the pipe, or dies.
+            signal.alarm(int(sys.argv[4]))  # Ends a hung call even when no parent is left to do it.
+            headers, body = host.answer(**json.loads(line))
+            signal.alarm(0)
+            head = json.dumps({"headers": headers, "saves": host.saves, "length": len(body)})
+            answers.write(b"%s\n%s" % (head.encode(), body))
+            answers.flush()
+
+
+if __name__ == "__main__":
+    main()
