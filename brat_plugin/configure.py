@@ -9,6 +9,7 @@ from pathlib import Path
 
 from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
+from brat_plugin.documents import is_hidden
 from brat_plugin.usage import declarable, declarations
 from ner.errors import UserError
 from ner.files import write_atomically
@@ -56,7 +57,8 @@ def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path)
     path = conf.nearest(data, folder, ANNOTATION)
     if path is None:
         raise UserError(f"{folder} has no {ANNOTATION}. Run `brat-assist add` for this collection first.")
-    known = {line.name for line in conf.checked(conf.read(path), path) if line.section in ("entities", "events")}
+    lines = conf.checked(conf.read(path), path)
+    known = {line.name for line in lines if line.name and line.section in ("entities", "events")}
     new = [name for name in dict.fromkeys(types) if name not in known]
     for name in new:
         if not declarable(name):
@@ -69,8 +71,8 @@ def _files(folder: Path, *suffixes: str) -> list[Path]:
     """The files with these suffixes in the folders that Brat shows."""
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "hidden_"))]
-        found += [Path(parent, name) for name in names if name.endswith(suffixes) and not name.startswith(".")]
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += [Path(parent, name) for name in names if name.endswith(suffixes) and not is_hidden(name)]
     return sorted(path for path in found if path.is_file())
 
 

@@ -59,7 +59,11 @@ class Host:
         vars(inspect)["getargspec"] = lambda function: inspect.getfullargspec(function)[:4]
         brat("annotation").open_textfile = self._open
         brat("session").CURRENT_SESSION = self.session
-        brat("dispatch").DISPATCHER.update(saveConf=self._save_preferences, loadConf=self._load_preferences)
+        brat("dispatch").DISPATCHER.update(
+            # Brat would take a method's `self` for a parameter of the request.
+            saveConf=lambda config: self._save_preferences(config),
+            loadConf=lambda: self._load_preferences(),
+        )
         # Brat has now found its fonts and styles. From here on this only bounds the search for .conf files.
         config.BASE_DIR = str(data)
 
@@ -72,7 +76,7 @@ class Host:
         _speed_up_documents()
         _speed_up_listing(self.session)
 
-    def answer(self, params: dict[str, str], user: str) -> tuple[list[tuple[str, str]], bytes]:
+    def answer(self, params: dict[str, str | None], user: str) -> tuple[list[tuple[str, str]], bytes]:
         """The headers and body for one request. If it fails, nothing is left to save."""
         self.session["user"] = user
         self.saves.clear()
@@ -91,11 +95,15 @@ class Host:
 
     def _open(self, name: str, mode: str = "r") -> Any:
         """Brat's `open_textfile` without the mode `U`, which Python dropped. Only a text's byte-order mark counts."""
-        if not name.endswith(".conf") and not os.path.realpath(name).startswith(self.readable):
-            raise Refusal(f"{Path(name).name} leads outside the data directory. Ask the lead to copy it in.")
+        if not name.endswith(".conf"):
+            self._check_place(name)
         if mode.startswith("w"):
             return codecs.getwriter("utf-8")(Path(name).open("wb"))
         return codecs.getreader("utf-8-sig" if name.endswith((".conf", ".ann")) else "utf-8")(Path(name).open("rb"))
+
+    def _check_place(self, name: str) -> None:
+        if not os.path.realpath(name).startswith(self.readable):
+            raise Refusal(f"{Path(name).name} leads outside the data directory. Ask the lead to copy it in.")
 
     def _mend_saving(self) -> None:
         annotation = brat("annotation")
@@ -106,6 +114,7 @@ class Host:
             path = f"{document.get_document()}.ann"
             if document._input_files not in ([], [path]):
                 raise Refusal("This document has .a1 or .a2 files, which cannot be edited. Join them into one .ann.")
+            self._check_place(path)
             document._sanity()
             self.saves[path] = str(document)
 
@@ -138,7 +147,7 @@ def _failure(error: Exception) -> dict[str, Any]:
     elif isinstance(error, annotation.AnnotationNotFoundError):
         message = "That annotation is no longer in the document, so nothing was changed. Reload the page."
     elif isinstance(error, (brat("common").ProtocolError, annotation.AnnotationError)):
-        error.json(reply)  # type: ignore[attr-defined]
+        error.json(reply)
         message = str(error)
     elif isinstance(error, Refusal):
         message = str(error)

@@ -117,6 +117,8 @@ class Brat:
 
     def _checked(self, params: Mapping[str, str]) -> dict[str, str]:
         """The parameters of a listed action whose names stay inside the data directory."""
+        # Brat's own server drops blank values, and its client counts on that.
+        params = {key: value for key, value in params.items() if value}
         action = params.get("action")
         if action not in READ_ONLY_ACTIONS and action not in EDITING_ACTIONS and action != IMPORT_ACTION:
             raise UserError(f"Brat's action “{action}” is not offered here.")
@@ -124,7 +126,7 @@ class Brat:
             if re.search(r"^\.|[/\0]", params.get(key, "")):
                 raise UserError(f"“{params[key]}” is not a name that Brat can use. Leave out slashes and a first dot.")
         if (collection := params.get("collection")) is None:
-            return dict(params)
+            return params
         if re.search(r"/\.|\0", f"/{collection}") or not self._holds(collection):
             raise UserError(f"“{collection}” is not a folder of the data directory. Choose one from the list.")
         # Brat takes a collection's name from before the last slash.
