@@ -45,9 +45,12 @@ def nearest(data: Path, folder: Path, name: str) -> Path | None:
 def read(path: Path) -> str:
     """The exact text of a .conf file."""
     try:
-        return decode(path.read_bytes(), str(path))
+        text = decode(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+    if "\r" in text and "\n" not in text:
+        raise UserError(f"{path} has old Mac line ends (CR), which Brat takes for one line. Save it with LF or CRLF.")
+    return text
 
 
 def entity_types(data: Path, folder: Path) -> tuple[str, ...]:

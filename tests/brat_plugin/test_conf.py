@@ -59,6 +59,11 @@ def test_file_in_another_encoding_is_refused(tmp_path):
         conf.entity_types(tmp_path, tmp_path)
 
 
+def test_file_with_old_mac_line_ends_is_refused(tmp_path):
+    with pytest.raises(UserError, match="line ends"):
+        types_of(tmp_path, "[entities]\rPerson\r")
+
+
 def test_first_line_for_a_key_counts(tmp_path):
     assert conf.shortcuts(tmp_path, tmp_path) == {}
     (tmp_path / "kb_shortcuts.conf").write_bytes("\ufeffP\tPerson\r\n# keys\r\nP Place\r\nC-L  Place \r\n".encode())
