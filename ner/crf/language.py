@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 from ner.tokens import TOKEN
 
 Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+Indices = NDArray[np.signedinteger[Any]]
+Reals = NDArray[np.float32]
 
 
 class Word(NamedTuple):
@@ -122,7 +123,7 @@ Feature = Column | WordBag | Ngram
 
 
 class Matches(NamedTuple):
-    """Listed names in a batch: tokens `first[i]` up to `stop[i]` have `labels[label[i]]`. In order, never overlapping."""
+    """Listed names in a batch, in order and apart: tokens `first[i]` up to `stop[i]` have `labels[label[i]]`."""
 
     first: Indices
     stop: Indices
@@ -181,7 +182,7 @@ class Language(ABC):
     suffixes: Literal["separate", "feature", "drop"] = "separate"
     #: The families that are switched off.
     without: frozenset[str] = frozenset()
-    #: Changes whenever a function here would answer differently, as with other clusters, so that the model is retrained.
+    #: Changes whenever a function here would answer differently, as with other clusters, so that training follows.
     #: Feature names, offsets, gazetteer entries and the other settings here are covered already.
     fingerprint: str = ""
     #: The coefficient of the squared weights in the training objective, CRFsuite's `c2`.

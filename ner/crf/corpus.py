@@ -1,0 +1,92 @@
+"""The observed documents, as tokens."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ner.crf.batch import Batch
+from ner.crf.labels import on_tokens
+from ner.crf.language import Gazetteer, Language, Mask
+from ner.crf.phrases import NameList
+from ner.crf.vocabulary import Encoded, Vocabulary
+from ner.documents import Document
+from ner.spans import Bounds
+
+T = TypeVar("T")
+
+#: Characters in a batch: enough to share the work of each word, and few enough to bound memory.
+BATCH = 1_000_000
+
+
+class Entry:
+    """A document and the tokens of its target side."""
+
+    def __init__(self, document: Document, tokens: Encoded) -> None:
+        self.document, self.tokens = document, tokens
+        #: Whether the CRF learns from it.
+        self.teaches = document.done and len(tokens.ids) > 0
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that the document teaches."""
+        document = self.document
+        lesson = [tuple(span) for span in document.spans], _targets(document)
+        return hashlib.sha256(f"{lesson}{document.text}".encode(errors="surrogatepass")).hexdigest()[:16]
+
+    @cached_property
+    def names(self) -> list[tuple[int, int, str]]:
+        return on_tokens(self.tokens, self.document.spans)
+
+    @cached_property
+    def unmarked(self) -> Mask:
+        """Whether each token is outside every name."""
+        unmarked = np.ones(len(self.tokens.ids), bool)
+        for first, stop, _ in self.names:
+            unmarked[first:stop] = False
+        return unmarked
+
+
+class Corpus:
+    """The entry of each document by name, and batches of them."""
+
+    def __init__(self, language: Language) -> None:
+        self.vocabulary = Vocabulary(language)
+        self.lists: dict[Gazetteer, NameList] = {}
+        self.entries: dict[str, Entry] = {}
+
+    def read(self, documents: Sequence[Document]) -> Iterator[Entry]:
+        for group in groups(documents, lambda document: len(document.text)):
+            texts = [(document.text, _targets(document)) for document in group]
+            yield from map(Entry, group, self.vocabulary.encode_each(texts))
+
+    def lessons(self) -> list[Entry]:
+        """The documents that teach, by name."""
+        return [entry for _, entry in sorted(self.entries.items()) if entry.teaches]
+
+    def batch(self, entries: Sequence[Entry]) -> Batch:
+        return Batch.join(self.vocabulary, self.lists, [entry.tokens for entry in entries])
+
+    def batches(self, entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], Batch]]:
+        for group in groups(entries, lambda entry: len(entry.document.text)):
+            yield group, self.batch(group)
+
+
+def groups(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """The items in order, in lists of about a batch."""
+    group: list[T] = []
+    total = 0
+    for item in items:
+        group.append(item)
+        total += size(item)
+        if total >= BATCH:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
+
+
+def _targets(document: Document) -> list[Bounds]:
+    return [segment[:2] for segment in document.segments if segment.side == "target"]

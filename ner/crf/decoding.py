@@ -1,0 +1,93 @@
+"""From a batch and a trained CRF to the likely names in it, with their confidences and reasons."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ner.crf.batch import Batch
+from ner.crf.counts import Sightings, sight
+from ner.crf.features import Attributes, Features
+from ner.crf.labels import grammar
+from ner.crf.language import Indices, Reals
+from ner.crf.lattice import Lattice, Packing
+from ner.crf.phrases import Found
+from ner.crf.vocabulary import IS_SUFFIX
+from ner.crf.weights import Trained
+from ner.memory import marked_before
+from ner.spans import Span, Suggestion
+from ner.types import Types
+
+#: However low the threshold, less likely names are not listed.
+_FLOOR = 0.02
+#: Tokens whose best label is likelier than one less this are not in doubt.
+_LEAST_DOUBT = 0.05
+
+
+class Doubts(NamedTuple):
+    """The tokens that are in doubt, in order, and the chance that the best label of each is wrong."""
+
+    tokens: Indices
+    chances: Reals
+
+
+def emissions(features: Features, trained: Trained, batch: Batch) -> tuple[Reals, list[Sightings]]:
+    """The score of each label for each token, and the known names that went into them."""
+    counts, weights = trained.counts, trained.weights
+    sightings = {seen.name: sight(seen, counts[seen.name], batch) for seen in features.seen if seen.name in counts}
+    scores = Attributes(features, batch, counts, sightings).matrix(weights.index).scores(weights.states)
+    scores[:, 1:][:, ~weights.met[1:]] = -np.inf
+    return scores, list(sightings.values())
+
+
+class Decoding:
+    """What the CRF believes of a batch that is not empty."""
+
+    def __init__(self, features: Features, trained: Trained, batch: Batch) -> None:
+        self._batch, self._types = batch, trained.weights.types
+        scores, self._sightings = emissions(features, trained, batch)
+        starts, ends, follows = grammar(len(self._types))
+        scores[np.ix_(batch.openers, ~starts)] = -np.inf
+        scores[np.ix_(batch.beyond(1), ~ends)] = -np.inf
+        # A suffix is outside a name or in its middle.
+        scores[:, 1:][np.ix_(batch.test(IS_SUFFIX), (starts | ends)[1:])] = -np.inf
+        self._packing = Packing(batch.lengths)
+        transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
+        self._lattice = Lattice(self._packing, scores.take(self._packing.tokens, axis=0), transitions)
+
+    def suggestions(self, threshold: float, types: Types) -> Iterable[tuple[int, Suggestion]]:
+        """The names that reach the threshold, which may overlap, each with the number of its text."""
+        batch = self._batch
+        found, chances = self._lattice.names(max(threshold, _FLOOR))
+        declared = [types.resolve(kind) for kind in self._types]
+        unknown = [f"Its spelling and the words around it are like those of other {kind} names." for kind in declared]
+        rows = zip(
+            (np.searchsorted(batch.limits, found.first, "right") - 1).tolist(),
+            batch.starts[found.first].tolist(),
+            batch.ends[found.stop - 1].tolist(),
+            found.row.tolist(),
+            np.minimum(chances.astype(float).round(3), 1).tolist(),
+            self._times_marked(found).tolist(),
+            strict=True,
+        )
+        for text, start, end, number, chance, times in rows:
+            if kind := declared[number]:
+                reason = marked_before(kind, times) if times else unknown[number]
+                yield text, Suggestion(Span(start, end, kind), chance, reason)
+
+    def doubts(self) -> Doubts:
+        marginals, packing = self._lattice.marginals, self._packing
+        tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_DOUBT])
+        chances = 1 - marginals[packing.rows[tokens]].max(axis=1)
+        return Doubts(tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT])
+
+    def _times_marked(self, names: Found) -> Indices:
+        """How often each name has its type in the documents that were learnt."""
+        times = np.zeros(len(names.first), np.intp)
+        for sightings in self._sightings:
+            if len(sightings.tallies):
+                seen = sightings.found
+                nearest = np.searchsorted(seen.first, names.first).clip(max=len(seen.first) - 1)
+                same = (seen.first[nearest] == names.first) & (seen.stop[nearest] == names.stop)
+                times = np.maximum(times, same * sightings.tallies[nearest, 1 + names.row])
+        return times

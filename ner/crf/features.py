@@ -1,0 +1,205 @@
+"""From a language's features to the sparse matrix of a batch, the same way for training and tagging."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ner.crf.batch import Batch
+from ner.crf.counts import Counts, Sightings, habit_codes
+from ner.crf.hashing import Hashes, Index, chain, hash_of, hashes, runs, scramble
+from ner.crf.labels import labels_of
+from ner.crf.language import (
+    Column,
+    Feature,
+    Gazetteer,
+    Habit,
+    Indices,
+    Language,
+    Ngram,
+    Reals,
+    SeenNames,
+    TokenFeature,
+    WordBag,
+    WordFeature,
+)
+from ner.crf.phrases import Found
+from ner.crf.vocabulary import KEY
+
+#: Rows of a matrix, and the hash of an attribute that each has.
+_Entries = tuple[Indices, Hashes]
+
+
+class Features:
+    """The features of a language that are switched on."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        families = language.families().items()
+        self.all: list[Feature] = [each for name, family in families if name not in language.without for each in family]
+        parts = [part for feature in self.all if isinstance(feature, Ngram) for part, _ in feature.parts]
+        self._columns = list(dict.fromkeys(each for each in (*self.all, *parts) if not isinstance(each, Ngram)))
+        self.habits = [each for each in self._columns if isinstance(each, Habit)]
+        self.seen = [each for each in self._columns if isinstance(each, SeenNames)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs between settings and lists that would train different models."""
+        language = self.language
+        settings = (language.fingerprint, language.suffixes, sorted(language.without), language.penalty)
+        names = [_name(each) if isinstance(each, Ngram) else (each.name, each.offsets) for each in self.all]
+        digest = hashlib.sha256(ascii((settings, names)).encode())
+        for each in self._columns:
+            if isinstance(each, Gazetteer):
+                digest.update(b"%d" % chain(hashes(list(each.entries)), hashes(list(each.entries.values()))).sum())
+        return digest.hexdigest()
+
+
+def _name(ngram: Ngram) -> str:
+    return "|".join(f"{part.name}@{offset}" for part, offset in ngram.parts)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The (tokens, attributes) matrix as `windows @ words + tokens`, in which a word's attributes are held once."""
+
+    windows: sparse.csr_array  # (tokens, offsets × words): the word at each offset from a token
+    words: sparse.csr_array  # (offsets × words, attributes)
+    tokens: sparse.csr_array  # (tokens, attributes)
+
+    def scores(self, weights: Reals) -> Reals:
+        """(attributes, labels) → (tokens, labels)"""
+        scores: Reals = self.windows @ (self.words @ weights)
+        scores += self.tokens @ weights
+        return scores
+
+    def sums(self, values: Reals) -> Reals:
+        """(tokens, labels) → (attributes, labels)"""
+        sums: Reals = self.words.T @ (self.windows.T @ values)
+        sums += self.tokens.T @ values
+        return sums
+
+    def rows(self, which: Indices | slice) -> "Matrix":
+        return Matrix(self.windows[which], self.words, self.tokens[which])
+
+
+class Attributes:
+    """Every attribute of a batch: a value of a feature at an offset, known by its hash."""
+
+    def __init__(
+        self, features: Features, batch: Batch, counts: Mapping[str, Counts], sightings: Mapping[str, Sightings]
+    ) -> None:
+        self._batch, self._counts, self._sightings = batch, counts, sightings
+        self._values: dict[Column, Hashes] = {}
+        edge, words = np.zeros(1, np.intp), np.arange(1, len(batch.distinct))
+        self._of_words: dict[int, list[_Entries]] = {0: [(words, np.full(len(words), hash_of("bias")))]}
+        for offset in (-1, 1):
+            self._of_words[offset] = [(edge, np.full(1, hash_of(f"edge@{offset}")))]
+        self._of_tokens: list[_Entries] = list(self._built_in(features.language))
+        for feature in features.all:
+            if isinstance(feature, Ngram):
+                self._of_tokens.append(_present(self._joint(feature), _name(feature)))
+            elif isinstance(feature, WordFeature | Habit | WordBag):
+                rows, values = self._bag(feature) if isinstance(feature, WordBag) else _present(self._column(feature))
+                for offset in feature.offsets:
+                    self._of_words.setdefault(offset, []).append((rows, values + hash_of(f"{feature.name}@{offset}")))
+            else:
+                self._of_tokens += [
+                    _present(batch.shifted(self._column(feature), offset), f"{feature.name}@{offset}")
+                    for offset in feature.offsets
+                ]
+
+    def index(self) -> Index:
+        parts = (*self._of_words.values(), self._of_tokens)
+        return Index(np.concatenate([keys for entries in parts for _, keys in entries]))
+
+    def matrix(self, index: Index) -> Matrix:
+        """The matrix whose columns are the attributes in the index. Others are left out."""
+        batch, size = self._batch, len(self._batch.distinct)
+        neighbours = [batch.shifted(batch.local, offset) + size * block for block, offset in enumerate(self._of_words)]
+        columns = np.stack(neighbours, axis=1).ravel()
+        pointers = np.arange(0, len(columns) + 1, len(neighbours), dtype=np.int32)
+        windows = sparse.csr_array(
+            (np.ones(len(columns), np.float32), columns, pointers), (len(batch), size * len(neighbours))
+        )
+        of_words = [
+            (rows + size * block, keys) for block, part in enumerate(self._of_words.values()) for rows, keys in part
+        ]
+        return Matrix(windows, _sparse(of_words, windows.shape[1], index), _sparse(self._of_tokens, len(batch), index))
+
+    def _built_in(self, language: Language) -> Iterator[_Entries]:
+        batch = self._batch
+        if language.suffixes == "feature":
+            yield _present(batch.vocabulary.hashed(KEY)[batch.endings], "ending")
+        if "guess" not in language.without and batch.guesses:
+            first, stop, kinds, confidences, _ = zip(*batch.guesses, strict=True)
+            steps = np.digitize(confidences, (0.3, 0.5, 0.7, 0.85))
+            lengths = np.subtract(stop, first)
+            tokens = runs(np.array(first), lengths)
+            places = (tokens == np.repeat(first, lengths)) + 2 * (tokens + 1 == np.repeat(stop, lengths))
+            typed = chain(np.repeat(hashes(kinds), lengths), scramble(places))
+            yield tokens, typed + hash_of("guess")
+            yield tokens, chain(typed, scramble(np.repeat(steps, lengths))) + hash_of("guess step")
+
+    def _bag(self, feature: WordBag) -> _Entries:
+        ends, values = self._batch.vocabulary.bags(feature.values)
+        words = self._batch.distinct[1:]
+        sizes = ends[words] - ends[words - 1]
+        return np.repeat(np.arange(1, len(words) + 1), sizes), values[runs(ends[words - 1], sizes)]
+
+    def _column(self, feature: Column) -> Hashes:
+        """The feature's values: for each distinct word if it is a feature of words, and otherwise for each token."""
+        if feature not in self._values:
+            self._values[feature] = self._work_out(feature)
+        return self._values[feature]
+
+    def _work_out(self, feature: Column) -> Hashes:
+        batch = self._batch
+        match feature:
+            case WordFeature():
+                return batch.hashed(feature.value)
+            case TokenFeature():
+                return scramble(feature.codes(batch))
+            case Gazetteer():
+                first, stop, label, labels = batch.matches(feature)
+                by_label = chain(np.repeat(hashes(labels), 4), scramble(np.tile(np.arange(4), len(labels))))
+                return np.append(np.uint64(0), by_label).take(labels_of(Found(first, stop, label), len(batch)))
+            case Habit() if feature.name in self._counts:
+                return scramble(habit_codes(feature, self._counts[feature.name], batch))
+            case SeenNames() if feature.name in self._sightings:
+                return scramble(self._sightings[feature.name].codes(len(batch)))
+        # The model comes from settings that lacked this feature.
+        return np.zeros(len(batch.distinct) if isinstance(feature, Habit) else len(batch), np.uint64)
+
+    def _joint(self, ngram: Ngram) -> Hashes:
+        batch = self._batch
+        joint, complete = np.zeros(len(batch), np.uint64), np.ones(len(batch), bool)
+        for part, offset in ngram.parts:
+            values = self._column(part)
+            values = np.roll(values.take(batch.local) if isinstance(part, WordFeature | Habit) else values, -offset)
+            values[batch.beyond(offset)] = hash_of("edge")
+            complete &= values != 0
+            joint = chain(joint, values)
+        return joint * complete
+
+
+def _present(values: Hashes, name: str = "") -> _Entries:
+    rows = np.flatnonzero(values != 0)
+    return rows, values[rows] + hash_of(name)
+
+
+def _sparse(entries: list[_Entries], height: int, index: Index) -> sparse.csr_array:
+    rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    for part_rows, keys in entries:
+        found = index.find(keys)
+        known = np.flatnonzero(found >= 0)
+        rows.append(part_rows.take(known).astype(np.int32))
+        columns.append(found.take(known).astype(np.int32, copy=False))
+    places = np.concatenate(rows), np.concatenate(columns)
+    matrix = sparse.coo_array((np.ones(len(places[0]), np.float32), places), (height, len(index)))
+    # Products need neither sorted rows nor summed duplicates, and this spares both.
+    matrix.has_canonical_format = True
+    return matrix.tocsr()

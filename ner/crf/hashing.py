@@ -1,0 +1,80 @@
+"""Features are known by 64-bit hashes, so that whole arrays of them are combined and looked up at once.
+
+The hashes are part of the model format: they are the same on every machine and must not change.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ner.crf.language import Indices
+
+#: 0 stands for no value.
+Hashes = NDArray[np.uint64]
+
+
+def scramble(numbers: NDArray[Any]) -> Hashes:
+    """The finaliser of SplitMix64: one to one, and 0 stays 0."""
+    bits = numbers.astype(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    bits ^= bits >> np.uint64(31)
+    return bits
+
+
+def chain(before: Hashes, after: Hashes) -> Hashes:
+    """The hash of one value followed by another."""
+    return scramble(before * np.uint64(0x9E3779B97F4A7C15) + after)
+
+
+def runs(starts: Indices, lengths: Indices) -> Indices:
+    """The ranges with these starts and lengths, end to end."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+
+
+def hashes(strings: Sequence[str]) -> Hashes:
+    """Each string's hash, from the sum of its scrambled (place, letter) pairs."""
+    lengths = np.fromiter(map(len, strings), np.intp, len(strings))
+    letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
+    sums = np.zeros(len(letters) + 1, np.uint64)
+    np.cumsum(scramble((runs(np.ones_like(lengths), lengths) << 32) + letters), out=sums[1:])
+    ends = np.cumsum(lengths)
+    return scramble(sums[ends] - sums[ends - lengths])
+
+
+@cache
+def hash_of(name: str) -> np.uint64:
+    return np.uint64(hashes([name])[0])
+
+
+class Index:
+    """Numbers the distinct hashes it is given, in rising order."""
+
+    def __init__(self, keys: Hashes) -> None:
+        ordered = np.sort(np.append(keys, np.uint64(2**64 - 1)))
+        self._padded = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        self.keys = self._padded[:-1]
+        # Hashes are even, so their top bits say where to start looking: several times quicker than bisection.
+        bits = len(self._padded).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        sizes = np.bincount((self.keys >> self._shift).view(np.int64), minlength=1 << bits)
+        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def find(self, keys: Hashes) -> Indices:
+        """The number of each key, or -1."""
+        places = self._starts.take((keys >> self._shift).view(np.int64))
+        there = self._padded.take(places)
+        early = np.flatnonzero(there < keys)
+        while len(early):
+            places[early] = later = places[early] + 1
+            there[early] = found = self._padded.take(later)
+            early = early[found < keys[early]]
+        return np.where(there == keys, places, -1)

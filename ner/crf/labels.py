@@ -1,0 +1,58 @@
+"""Token labels: 0 is outside any name, and each type has four more, for its place in a name (the BILOU scheme)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ner.crf.hashing import runs
+from ner.crf.language import Indices, Mask
+from ner.crf.phrases import Found
+from ner.crf.vocabulary import Encoded
+from ner.spans import Span
+
+BEGIN, INSIDE, LAST, UNIT = 1, 2, 3, 4
+
+
+def label_count(types: int) -> int:
+    return 1 + 4 * types
+
+
+def labels_of(names: Found, size: int) -> Indices:
+    """The label of each token, given names that do not overlap and whose `row` is the number of their type."""
+    lengths = names.stop - names.first
+    labels = np.zeros(size, np.intp)
+    labels[runs(names.first, lengths)] = np.repeat(4 * names.row + INSIDE, lengths)
+    labels[names.first] = 4 * names.row + BEGIN
+    labels[names.stop - 1] = 4 * names.row + np.where(lengths == 1, UNIT, LAST)
+    return labels
+
+
+def grammar(types: int) -> tuple[Mask, Mask, Mask]:
+    """The labels that may start a segment, those that may end one, and the pairs that may follow each other."""
+    kind = np.append(-1, np.repeat(np.arange(types), 4))
+    place = np.append(0, np.tile([BEGIN, INSIDE, LAST, UNIT], types))
+    starts, ends = ~np.isin(place, (INSIDE, LAST)), ~np.isin(place, (BEGIN, INSIDE))
+    return starts, ends, np.outer(ends, starts) | (np.outer(~ends, ~starts) & (kind[:, None] == kind))
+
+
+def on_tokens(encoded: Encoded, spans: Sequence[Span]) -> list[tuple[int, int, str]]:
+    """Human spans as stretches of tokens that a chain can hold.
+
+    A span takes the tokens of which it covers at least half. Of spans that overlap, the longest stays. A span over
+    several segments becomes one name in each.
+    """
+    middles = (encoded.starts + encoded.ends) / 2
+    ordered = sorted(spans, key=lambda span: (span.start - span.end, span))
+    firsts = np.searchsorted(middles, [span.start for span in ordered]).tolist()
+    stops = np.searchsorted(middles, [span.end for span in ordered], "right").tolist()
+    opens = encoded.first.tobytes()
+    taken = bytearray(len(opens))
+    names = []
+    for span, first, stop in zip(ordered, firsts, stops, strict=True):
+        if not any(taken[first:stop]):
+            taken[first:stop] = b"\1" * (stop - first)
+            while first < stop:
+                cut = stop if (opener := opens.find(1, first + 1, stop)) < 0 else opener
+                names.append((first, cut, span.type))
+                first = cut
+    return sorted(names)

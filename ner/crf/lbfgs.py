@@ -1,0 +1,57 @@
+"""L-BFGS that makes the most of a few steps from a good start.
+
+SciPy's takes no preconditioner, works in 64 bits and spends longer on its own bookkeeping than the objective takes.
+"""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from ner.crf.language import Reals
+from ner.crf.objective import Objective
+
+_HISTORY = 6
+#: A token has dozens of attributes that each ask for the whole correction.
+_FIRST_STEP = 0.05
+#: It stops once a step gains less than this share of the value.
+_TOLERANCE = 1e-5
+
+
+def minimise(objective: Objective, vector: Reals, evaluations: int, progress: Callable[[float], None]) -> Reals:
+    """A vector at least as good, after at most so many evaluations beyond the first."""
+    value, gradient = objective(vector)
+    # Rare and common attributes differ a thousandfold in curvature, which a short history could never discover.
+    diagonal = 1 / objective.curvature()
+    history: deque[tuple[Reals, Reals, float]] = deque(maxlen=_HISTORY)
+    direction = -_FIRST_STEP * diagonal * gradient
+    for done in range(evaluations):
+        progress(done / evaluations)
+        moved = vector + direction
+        new_value, new_gradient = objective(moved)
+        if not new_value <= value + 1e-4 * float(gradient @ direction):  # Armijo's condition, which NaN fails too
+            direction *= 0.3
+            continue
+        change = new_gradient - gradient
+        if (bend := float(direction @ change)) > 0:
+            history.append((direction, change, bend))
+        settled = value - new_value <= _TOLERANCE * value
+        vector, value, gradient = moved, new_value, new_gradient
+        if settled or not history:
+            break
+        direction = _direction(gradient, diagonal, history)
+    return vector
+
+
+def _direction(gradient: Reals, diagonal: Reals, history: deque[tuple[Reals, Reals, float]]) -> Reals:
+    """The two-loop recursion: Nocedal and Wright, "Numerical Optimization", algorithm 7.4."""
+    direction = np.negative(gradient)
+    shares = []
+    for step, change, bend in reversed(history):
+        shares.append(float(step @ direction) / bend)
+        direction -= shares[-1] * change
+    _, change, bend = history[-1]
+    direction *= diagonal * (bend / float(change @ (diagonal * change)))
+    for (step, change, bend), share in zip(history, reversed(shares), strict=True):
+        direction += (share - float(change @ direction) / bend) * step
+    return direction

@@ -1,0 +1,77 @@
+"""Features that need no knowledge of the language."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from ner.crf.language import Feature, Habit, Language, Mask, Ngram, SeenNames, TokenFeature, Tokens, Word, WordFeature
+
+
+class _Shapes(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        shape = "X" if letter.isupper() else "x" if letter.isalpha() else "9" if letter.isdigit() else letter
+        self[code] = shape
+        return shape
+
+
+_SHAPES = _Shapes()
+
+
+def shape(word: Word) -> str:
+    """`Xx` for `Paris`, `XX` for `UNESCO`, `X` for an initial, `9` for any number."""
+    form = word.form
+    if form.isalpha():
+        if form.islower():
+            return "x"
+        if form.isupper():
+            return "XX"[: len(form)]
+    return "".join(letter for letter, _ in groupby(form.translate(_SHAPES)))
+
+
+def is_capitalised(word: Word) -> bool:
+    return word.form[:1].isupper()
+
+
+def is_wordy(word: Word) -> bool:
+    return word.form[:1].isalnum()
+
+
+def capitals_in_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
+    """Evidence for a `Habit`: a capital tells most straight after another word."""
+    return tokens.shifted(tokens.test(is_wordy), -1), tokens.test(is_capitalised)
+
+
+def prefix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:
+    return WordFeature(f"prefix {length}", lambda word: word.key[:length], offsets)
+
+
+def suffix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:
+    return WordFeature(f"suffix {length}", lambda word: word.key[-length:], offsets)
+
+
+class Neutral(Language):
+    """Words, their affixes and shapes, their capitals across the collection, and the names seen before."""
+
+    def families(self) -> Mapping[str, Sequence[Feature]]:
+        key = WordFeature("key", lambda word: word.key, (-2, -1, 0, 1, 2))
+        shapes = WordFeature("shape", shape, (-2, -1, 0, 1, 2))
+        capitals = Habit("capitals", capitals_in_mid_sentence, (-1, 0, 1))
+        return {
+            "context": [key, Ngram(((key, -1), (key, 0))), Ngram(((key, 0), (key, 1)))],
+            "affixes": [
+                prefix(3),
+                prefix(4, (-1, 0, 1)),
+                prefix(5),
+                prefix(6),
+                suffix(2, (-1, 0)),
+                suffix(3),
+                suffix(4),
+            ],
+            "shape": [
+                shapes,
+                Ngram(((shapes, -1), (shapes, 0), (shapes, 1))),
+                TokenFeature("glued", lambda tokens: tokens.glued, (0, 1)),
+            ],
+            "habits": [capitals, Ngram(((shapes, 0), (capitals, 0)))],
+            "seen": [SeenNames()],
+        }

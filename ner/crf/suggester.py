@@ -1,0 +1,142 @@
+"""The CRF, a language's lists and the name memory, as one `Suggester`."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ner.crf.batch import Batch
+from ner.crf.choosing import choose, clear_of
+from ner.crf.corpus import Corpus, Entry, groups
+from ner.crf.decoding import Decoding
+from ner.crf.features import Features
+from ner.crf.language import Language
+from ner.crf.training import train
+from ner.crf.vocabulary import Vocabulary
+from ner.crf.weights import Trained
+from ner.documents import Document
+from ner.memory import NameMemory
+from ner.model import Model
+from ner.spans import Span, Suggestion
+from ner.suggester import Progress, Proposal, Setup, silent
+from ner.task import Task
+from ner.text import LINE_BREAK
+
+#: Guesses and remembered names lose their own say as a model learns this many names, and remain as its features.
+_GROWN = 600
+#: `tag` forgets the words it has met when there are more, so that a long-lived process does not grow.
+_TAGGED_WORDS = 300_000
+
+
+class CrfSuggester:
+    """Implements `ner.suggester.Suggester` for text in one language."""
+
+    def __init__(self, task: Task, language: Language, setup: Setup) -> None:
+        self._task, self._types = task, setup.types
+        self._features = Features(language)
+        self._corpus = Corpus(language)
+        self._tagged = Vocabulary(language)
+        self._memory = NameMemory(self._corpus.vocabulary)
+        self._parent = Trained.from_model(setup.parent, setup.types) if setup.parent else None
+        self._trained: Trained | None = None
+
+    def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
+        entries = self._corpus.entries
+        changes: dict[str, Entry | None] = {name: None for name in removed if entries.pop(name, None)}
+        changed = [new for new in documents if new.name not in entries or entries[new.name].document != new]
+        for entry in self._corpus.read(changed):
+            changes[entry.document.name] = entries[entry.document.name] = entry
+        return self._memory.observe(changes) - {document.name for document in documents}
+
+    def suggest(self, names: Sequence[str]) -> list[Proposal]:
+        entries = [self._corpus.entries[name] for name in names]
+        proposals = {}
+        for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
+            decoding = self._decode(batch)
+            found, doubts = self._candidates(batch, decoding), _doubts(batch, decoding)
+            for entry, candidates, words in zip(group, found, doubts, strict=True):
+                proposals[entry.document.name] = Proposal(self._settle(entry, candidates), words)
+        return [proposals.get(name, Proposal()) for name in names]
+
+    def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
+        tagged: list[list[Suggestion]] = []
+        for group in groups(lines, len):
+            if len(self._tagged.words) > _TAGGED_WORDS:
+                self._tagged = Vocabulary(self._features.language)
+            texts = [(line, [segment[:2] for segment in self._task.segments("", line)]) for line in group]
+            batch = Batch(self._tagged, self._corpus.lists, *self._tagged.encode(texts))
+            tagged += map(choose, self._candidates(batch, self._decode(batch)))
+        return tagged
+
+    def needs_learning(self) -> bool:
+        digests = {entry.document.name: entry.digest for entry in self._corpus.lessons()}
+        trained = self._trained
+        return bool(digests) and not (trained and (trained.documents, trained.fingerprint) == (digests, self._settings))
+
+    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+        previous = None if full else self._trained
+        return train(self._corpus, self._features, self._settings, self._parent, previous, progress).to_model()
+
+    def use(self, model: Model) -> None:
+        self._trained = Trained.from_model(model, self._types)
+        self._memory.learnt(self._trained.documents, young=self._youth > 0)
+
+    @cached_property
+    def _settings(self) -> str:
+        """A fingerprint of all that training depends on, apart from documents."""
+        digest = hashlib.sha256(self._features.fingerprint.encode())
+        if self._parent:
+            digest.update(self._parent.weights.transitions.tobytes() + ascii(self._parent.weights.types).encode())
+        return digest.hexdigest()[:16]
+
+    @property
+    def _youth(self) -> float:
+        """From 1 with no model down to 0 with one that can be relied on."""
+        trained = self._trained or self._parent
+        return max(0, 1 - trained.names / _GROWN) if trained else 1
+
+    def _decode(self, batch: Batch) -> Decoding | None:
+        trained = self._trained or self._parent
+        return Decoding(self._features, trained, batch) if trained and len(batch) else None
+
+    def _candidates(self, batch: Batch, decoding: Decoding | None) -> list[list[Suggestion]]:
+        """For each text of the batch, what the model and the guesses offer."""
+        candidates: list[list[Suggestion]] = [[] for _ in batch.limits[1:]]
+        for text, suggestion in decoding.suggestions(self._task.threshold, self._types) if decoding else ():
+            candidates[text].append(suggestion)
+        youth = self._youth
+        for first, stop, kind, confidence, reason in batch.guesses if youth and len(batch) else ():
+            guess = Suggestion(Span(int(batch.starts[first]), int(batch.ends[stop - 1]), kind), confidence, reason)
+            candidates[np.searchsorted(batch.limits, first, "right") - 1] += self._offered([guess], youth)
+        return candidates
+
+    def _offered(self, suggestions: Iterable[Suggestion], weight: float) -> Iterator[Suggestion]:
+        """Those that have a declared type and, so weighed, reach the threshold."""
+        for (start, end, kind), confidence, reason, _ in suggestions:
+            if weight * confidence >= self._task.threshold and (declared := self._types.resolve(kind)):
+                yield Suggestion(Span(start, end, declared), round(float(weight * confidence), 3), reason)
+
+    def _settle(self, entry: Entry, candidates: list[Suggestion]) -> list[Suggestion]:
+        document, recall = entry.document, self._memory.recall(entry)
+        refused = recall.refused | document.rejected
+
+        def allowed(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+            return [
+                each
+                for each in (clear_of(document.spans, suggestions) if document.spans else suggestions)
+                if each.span[:2] not in refused and not LINE_BREAK.search(document.text, *each.span[:2])
+            ]
+
+        candidates += self._offered(recall.learnt, self._youth)
+        return choose(allowed(candidates), allowed(self._offered(recall.fresh, 1)))
+
+
+def _doubts(batch: Batch, decoding: Decoding | None) -> Iterator[dict[str, float]]:
+    """For each text of the batch, the greatest doubt about each of its words."""
+    tokens, chances = decoding.doubts() if decoding else (np.zeros(0, np.intp), np.zeros(0, np.float32))
+    keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
+    doubts = chances.astype(float).round(3).tolist()
+    for first, stop in pairwise(np.searchsorted(tokens, batch.limits).tolist()):
+        yield {key: doubt for doubt, key in sorted(zip(doubts[first:stop], keys[first:stop], strict=True))}

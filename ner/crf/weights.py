@@ -1,0 +1,112 @@
+"""A trained CRF, and its form as a `Model`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ner.crf.counts import Counts
+from ner.crf.hashing import Index
+from ner.crf.labels import label_count
+from ner.crf.language import Indices, Mask, Reals
+from ner.errors import UserError
+from ner.model import Model
+from ner.types import Types
+
+_FORMAT = "crf 1"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The weights of attributes and transitions. Labels are numbered after `types`, as `ner.crf.labels` says."""
+
+    types: tuple[str, ...]
+    index: Index
+    states: Reals  # (attributes, labels)
+    transitions: Reals  # (labels, labels)
+    #: The labels that training met. No other is ever given.
+    met: Mask
+
+    def renamed(self, types: Types) -> "Weights":
+        """With each type called what this collection calls it, unless another type has that name already."""
+        names = list(self.types)
+        for number, name in enumerate(names):
+            if (declared := types.resolve(name)) and declared not in names:
+                names[number] = declared
+        return replace(self, types=tuple(names))
+
+    def carried(self, types: tuple[str, ...], index: Index) -> "Weights":
+        """The same weights for other types and attributes; 0 for those that are new."""
+        size = label_count(len(types))
+        labels = np.full(size, -1)  # of the old, for each new one
+        labels[0] = 0
+        for number, name in enumerate(types):
+            if name in self.types:
+                labels[1 + 4 * number : 5 + 4 * number] = 4 * self.types.index(name) + np.arange(1, 5)
+        kept = labels >= 0
+        rows = self.index.find(index.keys)
+        states = self.states.take(rows, axis=0)
+        states[rows < 0] = 0
+        if types != self.types:
+            states = np.ascontiguousarray(states[:, labels] * kept)
+        transitions = self.transitions[np.ix_(labels, labels)] * np.outer(kept, kept)
+        return Weights(types, index, states, transitions, self.met[labels] & kept)
+
+    def __add__(self, other: "Weights") -> "Weights":
+        """The sum, for the types of the first."""
+        index = Index(np.append(self.index.keys, other.index.keys))
+        one, two = self.carried(self.types, index), other.carried(self.types, index)
+        return Weights(self.types, index, one.states + two.states, one.transitions + two.transitions, one.met | two.met)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """Everything that training leaves behind."""
+
+    weights: Weights
+    #: By the name of the feature that reads them.
+    counts: Mapping[str, Counts]
+    #: How many names it has learnt from, its parent's included.
+    names: int
+    #: Of the features and the parent.
+    fingerprint: str
+    #: The digest of each document it has learnt.
+    documents: Mapping[str, str] = field(default_factory=dict)
+
+    def to_model(self) -> Model:
+        weights = self.weights
+        places: Indices = np.flatnonzero(weights.states.ravel() != 0)
+        arrays = {
+            "attributes": weights.index.keys,
+            "places": places,
+            "states": weights.states.take(places),
+            "transitions": weights.transitions,
+            "met": weights.met,
+        }
+        for name, counts in self.counts.items():
+            arrays |= {f"keys.{name}": counts.index.keys, f"counts.{name}": counts.table}
+        data = {
+            "format": _FORMAT,
+            "types": list(weights.types),
+            "counts": list(self.counts),
+            "names": self.names,
+            "fingerprint": self.fingerprint,
+            "documents": dict(self.documents),
+        }
+        return Model(data, arrays)
+
+    @staticmethod
+    def from_model(model: Model, types: Types) -> "Trained":
+        data, arrays = model.data, model.arrays
+        if data.get("format") != _FORMAT:
+            raise UserError(
+                "That model was made for another task or by another version of brat-assist. "
+                "Choose a model of the same task, or train again with --full."
+            )
+        states = np.zeros((len(arrays["attributes"]), len(arrays["met"])), np.float32)
+        states.put(arrays["places"], arrays["states"])
+        weights = Weights(
+            tuple(data["types"]), Index(arrays["attributes"]), states, arrays["transitions"], arrays["met"]
+        )
+        counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
+        return Trained(weights.renamed(types), counts, data["names"], data["fingerprint"], data["documents"])

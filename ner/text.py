@@ -1,0 +1,74 @@
+"""The task for text in any one language, and how such text is cut into segments."""
+
+import re
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from pydantic import Field
+
+from ner.spans import Bounds, Segment
+from ner.suggester import Setup, Suggester
+from ner.task import Task
+from ner.tokens import tokenise
+
+_BREAKS = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+LINE_BREAK = re.compile(f"[{_BREAKS}]")
+_LINE = re.compile(rf"[^\s\ufeff](?:[^{_BREAKS}]*[^\s\ufeff])?")
+#: Shorter lines are left whole: they are most likely one sentence, and cutting can only do harm.
+PARAGRAPH = 400
+#: A full stop counts only before a space. The others are Chinese, Mongolian, Devanagari, Arabic and Ethiopic.
+_SENTENCE_END = re.compile(r"(?:[.!?…][\"'”’»)\]]{0,3}(?=\s)|[。！？᠃᠉।؟።]{1,3}[”’»」』》)\]]{0,3})\s*")
+_LAST_WORD = re.compile(r"[^\s\"'“‘«(\[]*\Z")
+
+
+def sentences(text: str) -> list[Segment]:
+    """The lines of a text, without white space at their ends, and with long ones cut into sentences."""
+    segments = []
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        if end - start > PARAGRAPH and _letters(line[0]) > PARAGRAPH:
+            for stop, restart in _cuts(text, start, end):
+                segments.append(Segment(start, stop))
+                start = restart
+        segments.append(Segment(start, end))
+    return segments
+
+
+def _letters(text: str) -> int:
+    """The same for composed and decomposed letters."""
+    return len(normalize("NFC", text))
+
+
+def _cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
+    """Where a sentence surely ends, and where the next starts. In doubt it does not cut, lest it cut a name."""
+    for mark in _SENTENCE_END.finditer(text, start, end):
+        if mark.end() == end or text[mark.end()].islower():
+            continue
+        if mark[0][0] == ".":
+            word = _LAST_WORD.search(text, max(start, mark.start() - 20), mark.start())
+            if word and _may_be_short_for_something(normalize("NFC", word[0])):
+                continue
+        yield mark.start() + len(mark[0].rstrip()), mark.end()
+
+
+def _may_be_short_for_something(word: str) -> bool:
+    """`Б`, `Prof`, `U.S`, `ул` and the `3` of `3. Mai` may be; `байна` and `Ulaanbaatar` are not."""
+    return "." in word or 0 < len(word) <= (2 if word.islower() else 5)
+
+
+class TextTask(Task):
+    """Any one language, with a CRF whose features need no knowledge of it."""
+
+    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
+
+    def segments(self, name: str, text: str) -> list[Segment]:
+        return sentences(text)
+
+    def tokens(self, text: str) -> list[Bounds]:
+        return tokenise(text)
+
+    def suggester(self, setup: Setup) -> Suggester:
+        from ner.crf.neutral import Neutral
+        from ner.crf.suggester import CrfSuggester
+
+        return CrfSuggester(self, Neutral(), setup)
