@@ -18,8 +18,6 @@ from ner.memory import marked_before
 from ner.spans import Span, Suggestion
 from ner.types import Types
 
-#: However low the threshold, less likely names are not listed.
-_FLOOR = 0.02
 #: Tokens whose best label is likelier than one less this are not in doubt.
 _LEAST_DOUBT = 0.05
 
@@ -44,7 +42,7 @@ class Decoding:
     """What the CRF believes of a batch that is not empty."""
 
     def __init__(self, features: Features, trained: Trained, batch: Batch) -> None:
-        self._batch, self._types = batch, trained.weights.types
+        self._batch, self._types, self._calibration = batch, trained.weights.types, trained.calibration
         scores, self._sightings = emissions(features, trained, batch)
         starts, ends, follows = grammar(len(self._types))
         scores[np.ix_(batch.openers, ~starts)] = -np.inf
@@ -53,12 +51,12 @@ class Decoding:
         scores[:, 1:][np.ix_(batch.test(IS_SUFFIX), (starts | ends)[1:])] = -np.inf
         self._packing = Packing(batch.lengths)
         transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
-        self._lattice = Lattice(self._packing, scores.take(self._packing.tokens, axis=0), transitions)
+        self.lattice = Lattice(self._packing, scores.take(self._packing.tokens, axis=0), transitions)
 
     def suggestions(self, threshold: float, types: Types) -> Iterable[tuple[int, Suggestion]]:
         """The names that reach the threshold, which may overlap, each with the number of its text."""
         batch = self._batch
-        found, chances = self._lattice.names(max(threshold, _FLOOR))
+        found, probabilities = self.lattice.names(self._calibration.least_probability(threshold))
         declared = [types.resolve(kind) for kind in self._types]
         unknown = [f"Its spelling and the words around it are like those of other {kind} names." for kind in declared]
         rows = zip(
@@ -66,17 +64,17 @@ class Decoding:
             batch.starts[found.first].tolist(),
             batch.ends[found.stop - 1].tolist(),
             found.row.tolist(),
-            np.minimum(chances.astype(float).round(3), 1).tolist(),
+            self._calibration.confidences(probabilities).round(3).tolist(),
             self._times_marked(found).tolist(),
             strict=True,
         )
         for text, start, end, number, chance, times in rows:
-            if kind := declared[number]:
+            if chance >= threshold and (kind := declared[number]):
                 reason = marked_before(kind, times) if times else unknown[number]
                 yield text, Suggestion(Span(start, end, kind), chance, reason)
 
     def doubts(self) -> Doubts:
-        marginals, packing = self._lattice.marginals, self._packing
+        marginals, packing = self.lattice.marginals, self._packing
         tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_DOUBT])
         chances = 1 - marginals[packing.rows[tokens]].max(axis=1)
         return Doubts(tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT])

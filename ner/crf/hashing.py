@@ -34,7 +34,8 @@ def chain(before: Hashes, after: Hashes) -> Hashes:
 def runs(starts: Indices, lengths: Indices) -> Indices:
     """The ranges with these starts and lengths, end to end."""
     ends = np.cumsum(lengths)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+    shifts: Indices = np.repeat(starts - ends + lengths, lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def hashes(strings: Sequence[str]) -> Hashes:

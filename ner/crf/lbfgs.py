@@ -10,21 +10,24 @@ import numpy as np
 
 from ner.crf.language import Reals
 from ner.crf.objective import Objective
+from ner.crf.weights import Weights
 
 _HISTORY = 6
 #: A token has dozens of attributes that each ask for the whole correction.
-_FIRST_STEP = 0.05
+_FIRST_STEP = 0.03
 #: It stops once a step gains less than this share of the value.
 _TOLERANCE = 1e-5
 
 
-def minimise(objective: Objective, vector: Reals, evaluations: int, progress: Callable[[float], None]) -> Reals:
-    """A vector at least as good, after at most so many evaluations beyond the first."""
+def minimise(objective: Objective, start: Weights | None, evaluations: int, progress: Callable[[float], None]) -> Reals:
+    """A vector at least as good as the start, after at most so many evaluations beyond the first."""
+    vector = objective.vector(start) if start else np.zeros(objective.size, np.float32)
     value, gradient = objective(vector)
     # Rare and common attributes differ a thousandfold in curvature, which a short history could never discover.
-    diagonal = 1 / objective.curvature()
+    # Common ones also repeat each other, and the whole diagonal would slow them too much: its root serves both.
+    diagonal = np.reciprocal(np.sqrt(objective.curvature()))
     history: deque[tuple[Reals, Reals, float]] = deque(maxlen=_HISTORY)
-    direction = -_FIRST_STEP * diagonal * gradient
+    direction = np.float32(-_FIRST_STEP) * diagonal * gradient
     for done in range(evaluations):
         progress(done / evaluations)
         moved = vector + direction

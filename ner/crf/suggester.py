@@ -13,7 +13,7 @@ from ner.crf.corpus import Corpus, Entry, groups
 from ner.crf.decoding import Decoding
 from ner.crf.features import Features
 from ner.crf.language import Language
-from ner.crf.training import train
+from ner.crf.training import Training
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import Trained
 from ner.documents import Document
@@ -76,8 +76,8 @@ class CrfSuggester:
         return bool(digests) and not (trained and (trained.documents, trained.fingerprint) == (digests, self._settings))
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
-        previous = None if full else self._trained
-        return train(self._corpus, self._features, self._settings, self._parent, previous, progress).to_model()
+        training = Training(self._corpus, self._features, self._parent, self._settings)
+        return training.run(None if full else self._trained, progress).to_model()
 
     def use(self, model: Model) -> None:
         self._trained = Trained.from_model(model, self._types)

@@ -127,4 +127,5 @@ class Vocabulary:
 
 def _rows(table: "array[int]", numbers: Indices) -> Indices:
     """The three columns of the numbered rows."""
-    return np.frombuffer(table, np.int32).reshape(-1, 3).take(numbers, axis=0).T
+    rows: Indices = np.frombuffer(table, np.int32).reshape(-1, 3).take(numbers, axis=0)
+    return rows.T

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ner.crf.calibration import Calibration
 from ner.crf.counts import Counts
 from ner.crf.hashing import Index
 from ner.crf.labels import label_count
@@ -66,10 +67,11 @@ class Trained:
     weights: Weights
     #: By the name of the feature that reads them.
     counts: Mapping[str, Counts]
+    calibration: Calibration = field(default_factory=Calibration)
     #: How many names it has learnt from, its parent's included.
-    names: int
+    names: int = 0
     #: Of the features and the parent.
-    fingerprint: str
+    fingerprint: str = ""
     #: The digest of each document it has learnt.
     documents: Mapping[str, str] = field(default_factory=dict)
 
@@ -82,6 +84,7 @@ class Trained:
             "states": weights.states.take(places),
             "transitions": weights.transitions,
             "met": weights.met,
+            "calibration": self.calibration.record,
         }
         for name, counts in self.counts.items():
             arrays |= {f"keys.{name}": counts.index.keys, f"counts.{name}": counts.table}
@@ -109,4 +112,7 @@ class Trained:
             tuple(data["types"]), Index(arrays["attributes"]), states, arrays["transitions"], arrays["met"]
         )
         counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
-        return Trained(weights.renamed(types), counts, data["names"], data["fingerprint"], data["documents"])
+        calibration = Calibration(arrays["calibration"])
+        return Trained(
+            weights.renamed(types), counts, calibration, data["names"], data["fingerprint"], data["documents"]
+        )
