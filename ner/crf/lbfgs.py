@@ -15,6 +15,8 @@ from ner.crf.weights import Weights
 _HISTORY = 6
 #: A token has dozens of attributes that each ask for the whole correction.
 _FIRST_STEP = 0.03
+#: No weight moves further at once, so no step can overflow.
+_LONGEST_STEP = 1.0
 #: It stops once a step gains less than this share of the value.
 _TOLERANCE = 1e-5
 
@@ -30,6 +32,7 @@ def minimise(objective: Objective, start: Weights | None, evaluations: int, prog
     direction = np.float32(-_FIRST_STEP) * diagonal * gradient
     for done in range(evaluations):
         progress(done / evaluations)
+        direction *= _LONGEST_STEP / max(_LONGEST_STEP, float(direction.max()), -float(direction.min()))
         moved = vector + direction
         new_value, new_gradient = objective(moved)
         if not new_value <= value + 1e-4 * float(gradient @ direction):  # Armijo's condition, which NaN fails too
