@@ -12,6 +12,8 @@ from ner.task import Flaw
 HEADING = "0"
 #: Starts the reference of a line in a file that has no verse numbers.
 LINE = "line "
+#: In tokens, on either side. Nothing is projected within a longer verse.
+LONGEST_VERSE = 500
 
 _NUMBER = r"(?:\d{1,3}:)?\d{1,3}[a-c]?(?: ?[-–,] ?\d{1,3}[a-c]?)?"
 _NUMBER_LINE = re.compile(rf"({_NUMBER})[.)]?")

@@ -102,7 +102,7 @@ def _joined(document: Document, run: list[Segment]) -> Passage | None:
 
 
 def _keys(segments: Sequence[Segment]) -> list[list[tuple[str, int, int, int]]]:
-    """For each segment, the verses it covers: (chapter, how often numbering restarted, verse, which heading above it)."""
+    """For each segment, the verses it covers, as (chapter, restarts of the numbering, verse, headings after it)."""
     keys: list[list[tuple[str, int, int, int]]] = []
     restarts = previous = headings = 0
     for segment in segments:

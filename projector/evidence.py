@@ -1,0 +1,192 @@
+"""For each mention, its likeliest spans in the translation and the evidence for each.
+
+Shapes: M mentions, J target tokens, K candidates, F features, and W for the words of all the mentions in a row.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from projector.alignment import Links
+from projector.batches import Batch
+from projector.signatures import LONGEST, Signatures
+from projector.spelling import CHANCE
+from projector.tally import Flags, Floats, Ints, Keys
+
+CANDIDATES = 16
+LONGEST_CANDIDATE = 14
+
+#: Arrays that broadcast to one shape, by the name of the feature.
+Columns = dict[str, np.ndarray]
+
+
+class Candidates(NamedTuple):
+    """`features` is (M, K, F), in the order of `names`; the other arrays are (M, K)."""
+
+    first: Ints
+    after: Ints
+    possible: Flags
+    #: The key of each candidate's stems, as `Signatures` counts them.
+    phrases: Keys
+    features: Floats
+    names: list[str]
+
+    def column(self, name: str) -> Floats:
+        return self.features[:, :, self.names.index(name)]
+
+
+class _Words:
+    """The words of a batch's mentions: each one's `mention`, `verse` and `token` (W)."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.mention, self.token = np.nonzero(batch.inside)
+        self.verse = batch.verse[self.mention]
+        self.traits = batch.source.traits[self.verse, self.token]
+        self.counts = batch.after - batch.first
+        self.firsts = self.counts.cumsum() - self.counts
+
+    def total(self, values: np.ndarray) -> Floats:
+        return self._reduce(np.add, values)
+
+    def most(self, values: np.ndarray) -> Floats:
+        return self._reduce(np.maximum, values)
+
+    def _reduce(self, operation: np.ufunc, values: np.ndarray) -> Floats:
+        """From (W, ...) to (M, ...). Most mentions are one word, which makes this quicker than `reduceat`."""
+        result = values[self.firsts].astype(np.float32)
+        for extra in range(1, self.counts.max()):
+            longer = np.flatnonzero(self.counts > extra)
+            result[longer] = operation(result[longer], values[self.firsts[longer] + extra])
+        return result
+
+
+def candidates(batch: Batch, links: Links, similarity: Floats, signatures: Signatures) -> Candidates:
+    """The batch must have a mention."""
+    words = _Words(batch)
+    tokens = _token_evidence(batch, words, links, similarity, signatures)
+    affinity = 0.4 * (tokens["forward"] + tokens["backward"]) + 0.25 * (tokens["spelling"] + tokens["signature"])
+    affinity += 0.12 * tokens["capital"] - 0.2
+    first, after, possible = _best_spans(affinity, batch.target.real[batch.verse], tokens["punctuation"])
+    length = after - first
+    phrases = batch.target.phrases(LONGEST)[batch.verse[:, None], first, np.minimum(length, LONGEST) - 1]
+    phrases *= length <= LONGEST
+
+    # One empty token at each end stands for what lies before and after the verse.
+    padded = np.zeros((len(first), affinity.shape[1] + 2, len(tokens)), np.float32)
+    padded[:, 1:-1] = np.stack(list(tokens.values()), axis=2, dtype=np.float32)
+    row = np.arange(len(first))[:, None] * padded.shape[1]
+    sums, flat = padded.cumsum(axis=1).reshape(-1, len(tokens)), padded.reshape(-1, len(tokens))
+    within = sums.take(row + after, axis=0) - sums.take(row + first, axis=0)
+    places = {"before": first, "first": first + 1, "last": after, "after": after + 1}
+    views = {"mean": within / length[:, :, None].astype(np.float32), "sum": np.minimum(within, 3) / 2}
+    views |= {name: flat.take(row + at, axis=0) for name, at in places.items()}
+
+    spans = _span_evidence(batch, words, links, first, after)
+    spans["name's share"], spans["phrase's share"] = signatures.agreement(batch.names[:, None], phrases)
+    spans["signature"] = np.sqrt(spans["name's share"] * spans["phrase's share"])
+    spans["both acronyms"] = words.most(words.traits["acronym"])[:, None] * (
+        within[:, :, [*tokens].index("acronym")] > 0
+    )
+    spans |= {name: values[:, None] for name, values in _mention_evidence(batch, words, tokens, signatures).items()}
+    whole = np.stack(np.broadcast_arrays(*spans.values()), axis=2, dtype=np.float32)
+    names = [f"{name}: {view}" for view in views for name in tokens] + list(spans)
+    return Candidates(first, after, possible, phrases, np.concatenate([*views.values(), whole], axis=2), names)
+
+
+def _token_evidence(batch: Batch, words: _Words, links: Links, similarity: Floats, signatures: Signatures) -> Columns:
+    """(M, J) each: how each target token stands to the mention, and what kind of token it is."""
+    target, verse, own = batch.target, batch.verse, (words.verse, words.token)
+    traits = target.traits[verse]
+    agreed = np.sqrt(links.forward * links.backward)
+    linked = np.minimum(words.total(agreed[own]), 1)
+    to_names = np.einsum("bij,bi->bj", agreed, batch.named.astype(np.float32))
+    to_any = agreed.sum(axis=1)
+    spelling = np.maximum(words.most(similarity[own]), CHANCE)
+    of_name, of_word = signatures.agreement(batch.names[:, None], traits["stem"])
+    inner, capitals = signatures.inner[target.traits["key"]], signatures.capitals[target.traits["key"]]
+    capital = target.traits["capital"] * np.where(target.opening, (capitals + 0.3) / (inner + 1), 1)
+    plain = traits["word"] & ~traits["capital"]
+    return {
+        "forward": words.total(links.forward[own]),
+        "backward": np.minimum(words.total(links.backward[own]), 1),
+        "linked": linked,
+        "spelling": (spelling - CHANCE) / (1 - CHANCE),
+        "signature": np.sqrt(of_name * of_word),
+        "linked to another name": np.maximum(to_names[verse] - linked, 0),
+        "linked to another word": (to_any - to_names)[verse],
+        "spelt like another": np.maximum(similarity.max(axis=1)[verse] - spelling, 0),
+        "capital": capital[verse],
+        "unlinked capital": (capital * np.maximum(1 - to_any, 0))[verse],
+        "unusual capital": (target.traits["capital"] * (inner - capitals) / (inner + 1))[verse],
+        "plain": plain,
+        "short": plain & (traits["letters"] <= 3),
+        "punctuation": ~traits["word"],
+        "number": traits["number"],
+        "acronym": traits["acronym"],
+        "glued": target.glued[verse],
+    }
+
+
+def _span_evidence(batch: Batch, words: _Words, links: Links, first: Ints, after: Ints) -> Columns:
+    """(M, K) each: how well the candidate as a whole covers the mention, and matches its size, place and capitals."""
+    source, target, verse = batch.source, batch.target, batch.verse[:, None]
+    covered = _sums(links.backward[words.verse, words.token], first[words.mention], after[words.mention])
+    letters = _sums(target.traits["letters"][batch.verse], first, after)
+    ratio = np.log((letters + 2) / (words.total(words.traits["letters"])[:, None] + 2))
+    extra = after - first - words.counts[:, None]
+    place = (batch.first + batch.after) / source.lengths[batch.verse]
+    source_capital, target_capital = source.traits["capital"], target.traits["capital"]
+    return {
+        "mean word covered": words.total(covered) / words.counts[:, None],
+        "least word covered": -words.most(-covered),
+        "first word covered": covered[words.firsts],
+        "last word covered": covered[words.firsts + words.counts - 1],
+        "more letters": ratio,
+        "other number of letters": np.abs(ratio),
+        "as many words": extra == 0,
+        "more words": np.clip(extra, 0, 4) / 2,
+        "fewer words": np.clip(-extra, 0, 4) / 2,
+        "one word": after - first == 1,
+        "distance": np.abs((first + after) / target.lengths[verse] - place[:, None]) / 2,
+        "opens a sentence": target.opening[verse, first],
+        "same first case": source_capital[verse, batch.first[:, None]] == target_capital[verse, first],
+        "same last case": source_capital[verse, batch.after[:, None] - 1] == target_capital[verse, after - 1],
+    }
+
+
+def _mention_evidence(batch: Batch, words: _Words, tokens: Columns, signatures: Signatures) -> Columns:
+    """(M) each: what bears on whether the mention has a counterpart at all."""
+    return {
+        "bias": np.ones(len(batch.verse)),
+        "name of one word": words.counts == 1,
+        "name's length": np.log(words.counts),
+        "name's capitals": words.total(words.traits["capital"]) / words.counts,
+        "name is an acronym": words.most(words.traits["acronym"]),
+        "name's rarity": 1 / (1 + signatures.names[batch.names]),
+        "best spelling": tokens["spelling"].max(axis=1),
+        "best link": tokens["linked"].max(axis=1),
+    }
+
+
+def _sums(values: np.ndarray, first: Ints, after: Ints) -> Floats:
+    """For each row of values, its sums over that row's ranges."""
+    reached = np.zeros((len(values), values.shape[1] + 1), np.float32)
+    np.cumsum(values, axis=1, out=reached[:, 1:])
+    row = np.arange(len(values))[:, None]
+    return reached[row, after] - reached[row, first]
+
+
+def _best_spans(affinity: Floats, real: Flags, punctuation: Flags) -> tuple[Ints, Ints, Flags]:
+    """The K spans with the greatest summed affinity. Earlier ones win ties, however the batch is padded."""
+    count, width = affinity.shape
+    sums = np.full((count, width + LONGEST_CANDIDATE + 1), -1e3)
+    sums[:, 0], sums[:, 1 : width + 1] = 0, np.where(real, affinity - 1e-5 * np.arange(width), -1e3)
+    sums = sums.cumsum(axis=1).astype(np.float32)
+    losses = sums[:, : width + 1, None] - sliding_window_view(sums[:, 1:], LONGEST_CANDIDATE, axis=1)
+    losses[:, :width] += punctuation[:, :, None]
+    losses = losses.reshape(count, -1)
+    best = np.argpartition(losses, CANDIDATES, axis=1)[:, :CANDIDATES]
+    possible = np.take_along_axis(losses, best, axis=1) < 500
+    first, extra = np.divmod(best * possible, LONGEST_CANDIDATE)
+    return first, first + extra + 1, possible

@@ -1,0 +1,135 @@
+"""Learning a collection: its lexicon, spelling and signatures, the annotators' ways, and the names it holds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+
+from ner.suggester import Progress
+from projector import decisions
+from projector.alignment import Lexicon
+from projector.batches import Batch, batches
+from projector.knowledge import Gloss, Knowledge, Stamp
+from projector.library import Entry, Library
+from projector.projection import project
+from projector.ranker import Weights, fit
+from projector.readings import Finder
+from projector.signatures import Signatures
+from projector.spelling import Spelling
+
+#: Alignment is learnt from this many verses, and from those that a name needs to be seen `_SIGHTINGS` times.
+_SAMPLE = 2500
+_SIGHTINGS = 4
+#: Rounds of alignment: more for a small collection, where each is cheap and the evidence is thin.
+_ROUNDS, _ROUNDS_IF_LARGE = 4, 2
+#: How firmly the ranker keeps to its shipped weights, and the most decided verses that re-weight it.
+_STIFFNESS = 4.0
+_DECIDED = 3000
+
+_T = TypeVar("_T")
+
+
+def stamp(library: Library) -> Stamp:
+    readings = library.readings.values()
+    return Stamp(
+        sum(reading.text_checksum for reading in readings),
+        sum(reading.decisions_checksum for reading in readings if reading.document.done),
+        crc32(ascii((library.given, library.types.declared)).encode()),
+        sum(len(reading.document.spans) + len(reading.document.rejected) for reading in readings),
+    )
+
+
+def learn(
+    entries: Sequence[Entry], library: Library, prior: Weights, earlier: Knowledge | None, progress: Progress
+) -> Knowledge:
+    """Everything but the recogniser. The lexicon and spelling are kept from `earlier`, if it is given."""
+    knowledge = from_text(entries, library, earlier, progress)
+    progress("Learning from decisions", 0.6)
+    decided = spread(list(filter(decisions.is_decided, entries)), _DECIDED)
+    examples, retyped = decisions.study(decided, library, knowledge)
+    knowledge = replace(knowledge, weights=fit(examples, prior, _STIFFNESS) if examples else prior, retyped=retyped)
+    progress("Listing names", 0.7)
+    return replace(knowledge, glossary=_glossary(_lesson(entries), library, knowledge))
+
+
+def from_text(entries: Sequence[Entry], library: Library, earlier: Knowledge | None, progress: Progress) -> Knowledge:
+    """What needs no label in the translation."""
+    progress("Comparing signatures", 0)
+    signatures = Signatures.learn(_batches(entries, library))
+    progress("Aligning words", 0.15)
+    if earlier:
+        return Knowledge(stamp(library), earlier.lexicon, earlier.spelling, signatures)
+    return Knowledge(stamp(library), *_alignment(list(_batches(_lesson(entries), library))), signatures)
+
+
+def _batches(entries: Sequence[Entry], library: Library) -> Iterator[Batch]:
+    return batches([entry.pair for entry in entries if entry.pair], library.vocabulary)
+
+
+def spread(items: Sequence[_T], most: int) -> list[_T]:
+    """At most so many items, evenly spaced."""
+    return list(items) if len(items) <= most else [items[index * len(items) // most] for index in range(most)]
+
+
+def _lesson(entries: Sequence[Entry]) -> list[Entry]:
+    paired = [entry for entry in entries if entry.pair]
+    sample = set(spread(range(len(paired)), _SAMPLE))
+    seen: Counter[str] = Counter()
+    lesson = []
+    for index in chain(sorted(sample), (index for index in range(len(paired)) if index not in sample)):
+        source, _, mentions, _ = paired[index]
+        names = {source.reading.name(mention.first, mention.after) for mention in mentions if source}
+        if index in sample or any(seen[name] < _SIGHTINGS for name in names):
+            seen.update(names)
+            lesson.append(paired[index])
+    return lesson
+
+
+def _alignment(lesson: list[Batch]) -> tuple[Lexicon, Spelling]:
+    """The lexicon, and the spelling rules that the names it links show."""
+    plain = Spelling({})
+    if not lesson:
+        return Lexicon(), plain
+    compared = [(batch, plain.similarity(batch)) for batch in lesson]
+    large = sum(len(batch.members) for batch in lesson) > _SAMPLE
+    lexicon = Lexicon.learn(compared, _ROUNDS_IF_LARGE if large else _ROUNDS)
+    linked: list[Iterable[tuple[str, str]]] = []
+    for batch, similarity in spread(compared, 8):
+        links = lexicon.align(batch, similarity)
+        verse, i, j = np.nonzero((links.forward * links.backward > 0.5) & (similarity > 0))
+        forms = batch.source.forms[verse, i], batch.target.forms[verse, j]
+        linked.append(zip(batch.spellings[forms[0]], batch.spellings[forms[1]], strict=True))
+    return lexicon, Spelling.learn(chain.from_iterable(linked))
+
+
+def _glossary(lesson: list[Entry], library: Library, knowledge: Knowledge) -> dict[str, Gloss]:
+    """The projected names, each weighed by the share of its occurrences that projection marks."""
+    origins: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    found: Counter[str] = Counter()
+    covered = []
+    for (source, target, mentions, _), picks in zip(
+        lesson, project(lesson, library.vocabulary, knowledge), strict=True
+    ):
+        assert source and target
+        sure = [(mention, pick) for mention, pick in zip(mentions, picks, strict=True) if pick.chance > 0.5]
+        covered.append((target, [(target.first + pick.first, target.first + pick.after) for _, pick in sure]))
+        for (mention, _), bounds in zip(sure, covered[-1][1], strict=True):
+            text = source.reading.document.text[mention.span.start : mention.span.end]
+            origins[target.reading.name(*bounds)][mention.span.type, " ".join(text.split())] += 1
+    finder = Finder(origins)
+    for (reading, first, after), taken in covered:
+        for start, end, name in finder.find(reading.shapes, first, after):
+            found[name] += (start, end) in taken or not any(start < last and at < end for at, last in taken)
+    glossary = {}
+    for name, counts in origins.items():
+        kinds: Counter[str] = Counter()
+        for (kind, _), count in counts.items():
+            kinds[kind] += count
+        kind, count = kinds.most_common(1)[0]
+        if (confidence := count / (found[name] + 0.5)) > 0.2:
+            glossary[name] = Gloss(kind, round(confidence, 2), counts.most_common(1)[0][0][1])
+    return glossary

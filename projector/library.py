@@ -1,0 +1,119 @@
+"""The observed documents of a collection, as verses of tokens with the names in their source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ner.documents import Document
+from ner.spans import Span, Suggestion
+from ner.suggester import Setup
+from projector.batches import Pair
+from projector.layouts import LONGEST_VERSE
+from projector.memory import NameMemory, holding
+from projector.readings import Reading
+from projector.verses import Passage, family, verses
+from projector.words import Vocabulary
+
+
+class Stretch(NamedTuple):
+    """One side of a verse, as a range of its document's tokens."""
+
+    reading: Reading
+    first: int
+    after: int
+
+
+class Mention(NamedTuple):
+    """A name in the source, over a range of its document's tokens. One that no person marked is `pending`."""
+
+    first: int
+    after: int
+    span: Span
+    pending: Suggestion | None = None
+
+
+class Entry(NamedTuple):
+    """A verse. `pair` is what the ranker sees of it, if it has both sides and they are not too long."""
+
+    source: Stretch | None
+    target: Stretch | None
+    mentions: list[Mention]
+    pair: Pair | None
+
+
+class Library:
+    def __init__(self, setup: Setup, threshold: float) -> None:
+        self.types, self.threshold = setup.types, threshold
+        self.vocabulary = Vocabulary()
+        self.readings: dict[str, Reading] = {}
+        self._families: defaultdict[str, set[str]] = defaultdict(set)
+        self.given = {
+            name: kind
+            for text, wanted in sorted(setup.names.items())
+            if (kind := setup.types.resolve(wanted)) and (name := self.vocabulary.name(text))
+        }
+        self.source_memory = NameMemory("source", setup.types, self.given)
+        self.target_memory = NameMemory("target", setup.types, {})
+
+    def observe(self, documents: Sequence[Document], removed: Sequence[str]) -> set[str]:
+        """Returns the other documents that share a family, or a name whose verdict changed, with these."""
+        changed = {name for name in removed if self.readings.pop(name, None)}
+        for name in changed:
+            self._families[family(name)].discard(name)
+        for document in documents:
+            if document.name not in self.readings or self.readings[document.name].document != document:
+                self.readings[document.name] = Reading(document, self.vocabulary)
+                self._families[family(document.name)].add(document.name)
+                changed.add(document.name)
+        names = self.source_memory.update(self.readings, changed) | self.target_memory.update(self.readings, changed)
+        others = {name: reading for name, reading in self.readings.items() if name not in changed}
+        affected = self._relatives(changed | holding(others, names)) - {document.name for document in documents}
+        return {name for name in affected if not self.readings[name].document.done}
+
+    def _relatives(self, names: Iterable[str]) -> set[str]:
+        return {relative for name in names for relative in self._families[family(name)]}
+
+    def entries(self, names: Iterable[str]) -> list[Entry]:
+        """The verses that have a side in one of these documents."""
+        wanted = set(names)
+        found = verses(self.readings[name].document for name in self._relatives(wanted))
+        return [
+            self._entry(self._stretch(source), self._stretch(target))
+            for _, source, target in found
+            if (source and source.document.name in wanted) or (target and target.document.name in wanted)
+        ]
+
+    def _stretch(self, passage: Passage | None) -> Stretch | None:
+        if not passage:
+            return None
+        reading = self.readings[passage.document.name]
+        return Stretch(reading, *reading.range(passage.segment))
+
+    def _entry(self, source: Stretch | None, target: Stretch | None) -> Entry:
+        mentions = self._mentions(source) if source else []
+        if not (source and target and all(0 < side.after - side.first <= LONGEST_VERSE for side in (source, target))):
+            return Entry(source, target, mentions, None)
+        ranges = [(mention.first - source.first, mention.after - source.first) for mention in mentions]
+        tokens = (side.reading.tokens.part(side.first, side.after) for side in (source, target))
+        return Entry(source, target, mentions, Pair(next(tokens), next(tokens), ranges))
+
+    def _mentions(self, source: Stretch) -> list[Mention]:
+        """The human spans, and the known names that nobody has marked or refused here."""
+        reading, first, after = source
+        mentions = [Mention(*mark[:3]) for mark in reading.marks(first, after) if self.types.resolve(mark.span.type)]
+        if reading.document.done:
+            return mentions
+        free = first
+        for start, end, name in self.source_memory.finder.find(reading.shapes, first, after):
+            kind, confidence, _ = self.source_memory.verdicts[name]
+            if (
+                start >= free
+                and kind
+                and confidence >= self.threshold
+                and reading.may_offer(reading.bounds(start, end))
+            ):
+                span = Span(*reading.bounds(start, end), kind)
+                reason = "on the lead's list of names" if name in self.given else "marked elsewhere in the source"
+                mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason)))
+                free = end
+        return mentions

@@ -1,0 +1,60 @@
+"""Agreement of signatures: how often a source name and a target phrase are in the same verses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from projector.batches import Batch
+from projector.tally import Arrays, Floats, Keys, Tally, joined
+
+LONGEST = 4
+
+
+@dataclass(frozen=True)
+class Signatures:
+    """Counts of verses. What occurs in one verse only is left out, so that a verse never vouches for itself."""
+
+    names: Tally = field(default_factory=Tally)
+    phrases: Tally = field(default_factory=Tally)
+    together: Tally = field(default_factory=Tally)
+    #: Occurrences of target words that do not open a sentence, and of those with a capital.
+    inner: Tally = field(default_factory=Tally)
+    capitals: Tally = field(default_factory=Tally)
+
+    @classmethod
+    def learn(cls, batches: Iterable[Batch]) -> "Signatures":
+        found: list[list[Keys]] = [[] for _ in range(5)]
+        names, phrases, together, inner, capitals = found
+        for batch in batches:
+            target = batch.target
+            keys = target.phrases(LONGEST)
+            fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST) < target.lengths[:, None, None]
+            keys = np.sort((keys * fits).reshape(len(keys), -1), axis=1)
+            first = np.diff(keys, axis=1, prepend=np.uint64(0)) != 0
+            _, distinct = np.unique(joined(batch.names, batch.verse.astype(np.uint64)), return_index=True)
+            name, verse = batch.names[distinct], batch.verse[distinct]
+            names.append(name)
+            phrases.append(keys[first])
+            together.append(joined(name[:, None], keys[verse])[first[verse]])
+            inner.append(target.traits["key"][target.real & ~target.opening])
+            capitals.append(target.traits["key"][target.capitals])
+        return cls(*(Tally.of(keys, least=2) for keys in found[:3]), Tally.of(inner), Tally.of(capitals))
+
+    def shared(self, names: Keys, phrases: Keys) -> Floats:
+        """How many verses each name shares with its phrase."""
+        return self.together[joined(names, phrases)]
+
+    def agreement(self, names: Keys, phrases: Keys) -> tuple[Floats, Floats]:
+        """The share of the name's other verses that have the phrase, and of the phrase's that have the name."""
+        others = np.maximum(self.shared(names, phrases) - 1, 0)
+        of_phrase = np.zeros_like(others)
+        of_phrase[others > 0] = others[others > 0] / np.maximum(self.phrases[phrases[others > 0]], 1)
+        return others / np.maximum(self.names[names], 1), of_phrase
+
+    def arrays(self) -> Arrays:
+        return {key: part for name, tally in vars(self).items() for key, part in tally.arrays(name).items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Signatures":
+        return cls(*(Tally.from_arrays(arrays, name) for name in cls.__dataclass_fields__))
