@@ -2,6 +2,8 @@
 
 import re
 
+from ner.errors import UserError
+
 NNBSP = "\u202f"
 VOWEL_SEPARATOR = "\u180e"
 SELECTORS = "\u180b\u180c\u180d\u180f"
@@ -12,7 +14,11 @@ TRADITIONAL = re.compile(f"[{LETTERS}]")
 CYRILLIC = re.compile("[\u0400-\u04ff]")
 #: Menksoft's encoding draws traditional script with private-use characters.
 MENKSOFT = re.compile("[\ue234-\ue34f]")
-_NATIVE = re.compile(f"[{LETTERS}\u0400-\u04ff]")
+MENKSOFT_ADVICE = (
+    "is in Menksoft's private-use encoding, not Unicode Mongolian, so no names can be found in it. "
+    "Convert it to Unicode with a Menksoft converter."
+)
+NATIVE = re.compile(f"[{LETTERS}\u0400-\u04ff]")
 
 # The paper gives U+1829 as `ng`, which `fold` reads alike, and has no examples of U+1838, U+183B or U+183E to U+1842.
 _LATIN_LETTERS = "aeiwvouEnNbphgmlsxtdqjyrWfkKczHRLZC"
@@ -22,6 +28,8 @@ _MARK = re.compile(
     r"""(?<![\w'"`])(?P<quote>["'])(?P<quoted>[^\n]{1,500}?)(?P=quote)(?![\w'"`])"""
     r"""|(?<=[A-Za-z])['"`]+_?|(?<=[A-Za-z])_|(?<=\S)-(?=[A-Za-z])|(?<= )-(?=[a-z])"""
 )
+# The spelling has no capitals, and of the letters that it writes with one only these two start a word.
+_FOREIGN = re.compile(r"(?<![\w'`])[A-DF-VX-Z][A-Za-z]*")
 _FROM_MARKS = str.maketrans(_LATIN_MARKS)
 
 
@@ -39,6 +47,16 @@ def _read_mark(match: re.Match[str]) -> str:
 def native(text: str) -> str:
     """The text in traditional script or Cyrillic, with the same offsets.
 
-    Latin letters are the paper's spelling where the text has no others; beside Mongolian ones they are foreign words.
+    Latin letters are the paper's spelling where the text has no others, except in capitalised foreign words.
     """
-    return text if _NATIVE.search(text) else from_latin(text)
+    if NATIVE.search(text):
+        return text
+    letters = list(from_latin(text))
+    for word in _FOREIGN.finditer(text):
+        letters[word.start() : word.end()] = word[0]
+    return "".join(letters)
+
+
+def refuse_menksoft(text: str, label: str) -> None:
+    if MENKSOFT.search(text):
+        raise UserError(f"{label} {MENKSOFT_ADVICE}")

@@ -5,31 +5,40 @@ import unicodedata
 
 from mongolian.scripts import CYRILLIC, SELECTORS, VOWEL_SEPARATOR, from_latin
 
-_INVISIBLE = SELECTORS + VOWEL_SEPARATOR + "\u180a\u200c\u200d\u00ad"
+#: Characters inside a word that change at most how it is drawn.
+INVISIBLE = SELECTORS + "\u180a\u200c\u200d\u00ad"
 # Each of the first letters is drawn like the second, or is another way to write the same sound.
-_ALIKE = {"w": "v", "o": "u", "t": "d", "E": "e", "K": "k", "N": "ng"}
-_TRADITIONAL = str.maketrans(
-    {from_latin(one): from_latin(other) for one, other in _ALIKE.items()} | dict.fromkeys(_INVISIBLE)
+_ALIKE = {"w": "v", "o": "u", "t": "d", "E": "e", "K": "k", "N": "ng", "xi": "si"}
+_REPLACEMENTS = (
+    *((mark, "") for mark in INVISIBLE + VOWEL_SEPARATOR),
+    *((from_latin(one), from_latin(other)) for one, other in _ALIKE.items()),
 )
-_I, _Y, _SI, _SHI = map(from_latin, ("i", "y", "si", "xi"))
-#: The vowels that a key can hold.
+#: The vowels that a key in traditional script can hold.
 VOWELS = from_latin("aeivu")
+_I, _Y = from_latin("iy")
 _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?:{_Y}?{_I})+")
 
-# Latin letters that pass for Cyrillic ones, and the Ukrainian letters that old Mongolian keyboards typed for ө and ү.
-_CYRILLIC = str.maketrans("aceopxyєїѳ", "асеорхүөүө")
+# Latin letters that pass for Cyrillic ones, and those that old Mongolian keyboards typed for ө and ү.
+_STRAYS = dict(zip("aceopxyєїѳ", "асеорхуөүө", strict=True))
+_STRAY = re.compile("[aceopxyєїѳ](?:(?=[\u0400-\u04ff])|(?<=[\u0400-\u04ff].))")
 
 
-def fold(word: str) -> str:
-    """The word in lower case, without invisible characters, and with one letter for each group that looks alike."""
-    if word.isascii():
-        return word.lower()
-    key = word.translate(_TRADITIONAL)
-    if CYRILLIC.search(key):
-        return unicodedata.normalize("NFC", key).lower().translate(_CYRILLIC)
-    return _DIPHTHONG.sub(_I, key).replace(_SHI, _SI).lower() or word
+def fold(text: str) -> str:
+    """The text in lower case, without invisible characters, and with one letter for each group that looks alike.
+
+    Words are folded independently, and a long text is far quicker than its words one by one.
+    """
+    text = text.lower()
+    if text.isascii():
+        return text
+    for old, new in _REPLACEMENTS:
+        if old in text:
+            text = text.replace(old, new)
+    if CYRILLIC.search(text):
+        text = _STRAY.sub(lambda stray: _STRAYS[stray[0]], unicodedata.normalize("NFC", text))
+    return _DIPHTHONG.sub(_I, text)
 
 
 def keys(latin: str) -> list[str]:
     """The keys of words given in the paper's Latin spelling, which is how this package's source names them."""
-    return [fold(word) for word in from_latin(latin).split()]
+    return fold(from_latin(latin)).split()

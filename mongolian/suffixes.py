@@ -1,9 +1,12 @@
 """The suffixes that traditional script writes apart from their stem, and tokens with these split off."""
 
+import re
+from functools import lru_cache
+
 import regex
 
 from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, native
-from mongolian.spelling import fold, keys
+from mongolian.spelling import INVISIBLE, VOWELS, fold, keys
 from ner.spans import Bounds
 
 _BY_CASE = {
@@ -13,49 +16,71 @@ _BY_CASE = {
     "ablative": "aqa eqe",
     "instrumental": "bar ber iyar iyer",
     "comitative": "tai tei lvg_a luge",
-    "directive": "vrvgv",
     "reflexive": "ban ben iyan iyen yvgan yugen dagan degen aqagan eqegen taigan teigen dvni duni",
-    "plural": "vd ud nvgvd nugud nar ner",
+    "plural": "vd ud nvgvd nugud nar",
     "attributive": "hi hin dahi dehi yinhi yinhin",
 }
 #: The case of each suffix, by its key.
 CASES = {key: case for case, suffixes in _BY_CASE.items() for key in keys(suffixes)}
-#: "Without". It is joined or not as the typist likes, and ends names such as Nergüi, so it counts as a word.
-_PRIVATIVE = fold(from_latin("ugei"))
+# "Without" is joined or not as the typist likes, and ends names such as Nergüi, so it counts as a word.
+_PRIVATIVE, _YEAR, _N, _G = keys("ugei wn n g")
 
 _JOINERS = NNBSP + VOWEL_SEPARATOR
-_MARKS = SELECTORS + "\u200c\u200d"
 # U+180E before a lone final a or e is part of the word. Anywhere else it joins a suffix, as U+202F does.
-_FINAL_VOWEL = rf"{VOWEL_SEPARATOR}[{_MARKS}\u180a]*[\u1820\u1821][{_MARKS}]*(?!\w)"
-TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
-_ONE_SYLLABLE = regex.compile("[^{0}]*[{0}]+(?:{1}{2}?)?".format(*map(from_latin, ("aeivu", "n", "g"))))
+_FINAL_VOWEL = rf"{VOWEL_SEPARATOR}[{INVISIBLE}]*[\u1820\u1821][{INVISIBLE}]*(?!\w)"
+_TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
+_ONE_SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}]+(?:{_N}{_G}?)?")
+
+
+def _spellings(key: str) -> str:
+    """A pattern for every way to type a suffix."""
+    alike = {"v": "[wv]", "u": "[ou]", "d": "[td]", "i": "(?:y?i)+"}
+    letters = {from_latin(letter): from_latin(pattern) for letter, pattern in alike.items()}
+    return "".join(f"{letters.get(letter, letter)}[{SELECTORS}{VOWEL_SEPARATOR}]*" for letter in key)
+
+
+_SPACED = re.compile(rf"[ \u00a0](?=({'|'.join(map(_spellings, CASES))})(?![\w.{SELECTORS}]))")
 
 
 def tokenise(text: str) -> list[Bounds]:
     """Words, suffixes and punctuation, in any of the three spellings."""
-    return [match.span() for match in TOKEN.finditer(native(text))]
+    return [match.span() for match in _TOKEN.finditer(native(text))]
 
 
-def is_suffix(text: str, before: Bounds, token: Bounds) -> bool:
-    """Whether a token of native text is a suffix of the token before it.
+def join_suffixes(text: str) -> str:
+    """Native text of the same length, in which U+202F stands for each plain space before a suffix."""
 
-    A joiner says so. After a plain space only a known suffix is one, and not where both could be syllables of a name
-    such as Kim Jong Un, or where it could be the word for "year".
+    def join(space: re.Match[str]) -> str:
+        start = space.start()
+        stem = text[text.rfind(" ", max(start - 80, 0), start) + 1 : start][-80:]
+        return NNBSP if _takes(stem, space[1]) else space[0]
+
+    return _SPACED.sub(join, text) if TRADITIONAL.search(text) else text
+
+
+@lru_cache(2**16)
+def _takes(before: str, word: str) -> bool:
+    """Whether a word after a plain space is a suffix.
+
+    It is not where both could be syllables of a name such as Kim Jong Un, nor where it is the word for "year".
     """
-    gap, key = text[before[1] : token[0]], fold(text[slice(*token)])
-    if not gap or key == _PRIVATIVE or not TRADITIONAL.match(key):
-        return False
-    if any(joiner in gap for joiner in _JOINERS):
-        return True
-    stem = fold(text[slice(*before)])
-    if key not in CASES or gap.strip(" \u00a0") or (stem.isdigit() and key in keys("wn")):
+    stem, key = fold(before.rpartition(NNBSP)[2]), fold(word)
+    if not stem or key not in CASES or (key == _YEAR and (stem.isdigit() or stem.endswith(_N))):
         return False
     return stem in CASES or not (_ONE_SYLLABLE.fullmatch(stem) and _ONE_SYLLABLE.fullmatch(key))
 
 
+def split(text: str) -> list[tuple[int, int, bool]]:
+    """The bounds of each token of text with joined suffixes, and whether it is a suffix."""
+    tokens, end = [], 0
+    for token in _TOKEN.finditer(text):
+        start = token.start()
+        joined = start > end and text[start - 1] in _JOINERS and TRADITIONAL.search(token[0])
+        end = token.end()
+        tokens.append((start, end, bool(joined) and fold(token[0]) != _PRIVATIVE))
+    return tokens
+
+
 def stem_end(name: str) -> int:
     """Where a name in native text ends once its trailing suffixes are left out."""
-    tokens = [match.span() for match in TOKEN.finditer(name)]
-    while len(tokens) > 1 and is_suffix(name, *tokens[-2:]):
-        tokens.pop()
-    return tokens[-1][1] if tokens else 0
+    return max((end for _, end, suffix in split(join_suffixes(name)) if not suffix), default=0)

@@ -1,21 +1,35 @@
 """The `mongolian` task: news in traditional script, Cyrillic or the paper's Latin spelling."""
 
-import re
 from typing import Literal
 
 from pydantic import Field
 
-from mongolian.scripts import MENKSOFT, native
+from mongolian.clusters import Clusters
+from mongolian.scripts import MENKSOFT, MENKSOFT_ADVICE, native
 from mongolian.suffixes import stem_end, tokenise
 from ner.spans import Bounds, Segment, Span, stripped
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
+from ner.text import sentences
 
 Suffixes = Literal["none", "RE", "FE", "SE"]
-MENKSOFT_ADVICE = (
-    "is in Menksoft's private-use encoding, not Unicode Mongolian, so no names can be found in it. "
-    "Convert it to Unicode with a Menksoft converter."
-)
+Family = Literal[
+    "CXT",
+    "ORT",
+    "SYN",
+    "GAZ",
+    "TRS",
+    "TIT",
+    "POS",
+    "W2V",
+    "LDA",
+    "affixes",
+    "letters",
+    "shape",
+    "habits",
+    "seen",
+    "guess",
+]
 # How far around a span to look for letters that tell its spelling.
 _CONTEXT = 200
 
@@ -23,14 +37,16 @@ _CONTEXT = 200
 class MongolianTask(Task):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
 
+    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
     suffixes: Suffixes = Field(
         "SE",
         description="What becomes of suffixes in traditional script: SE makes each a token, FE a feature of its stem, "
         "RE removes them, and none leaves them on the word.",
     )
+    without: tuple[Family, ...] = Field((), description='Feature families to switch off, such as ["POS", "LDA"].')
 
     def segments(self, name: str, text: str) -> list[Segment]:
-        return [Segment(*match.span()) for match in re.finditer(r"[^\s\ufeff](?:[^\r\n]*[^\s])?", text)]
+        return sentences(text)
 
     def tokens(self, text: str) -> list[Bounds]:
         return tokenise(text)
@@ -48,4 +64,10 @@ class MongolianTask(Task):
         return [Flaw(found.start(), f"This text {MENKSOFT_ADVICE}")] if found else []
 
     def suggester(self, setup: Setup) -> Suggester:
-        raise NotImplementedError
+        from mongolian.language import Mongolian
+        from mongolian.suggester import MongolianSuggester, load_lexicon
+
+        language = Mongolian(
+            load_lexicon(setup.lists, setup.types), Clusters.load(setup.lists), self.suffixes, self.without
+        )
+        return MongolianSuggester(self, language, setup)

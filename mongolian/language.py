@@ -1,0 +1,64 @@
+"""Mongolian as the CRF sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+from unicodedata import normalize
+
+from mongolian.clusters import Clusters
+from mongolian.features import NEAR, families
+from mongolian.guesses import Guesser
+from mongolian.lexicon import Lexicon
+from mongolian.scripts import NNBSP, native
+from mongolian.spelling import fold
+from mongolian.suffixes import join_suffixes, split
+from ner.crf.language import Feature, Guess, Language, Tokens, Word, WordFeature
+
+_ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "feature", "RE": "drop"}
+
+
+class Mongolian(Language):
+    """The form of a suffix starts with U+202F, however it was joined."""
+
+    penalty = 0.3
+
+    def __init__(self, lexicon: Lexicon, clusters: Clusters, suffixes: str, without: Iterable[str]) -> None:
+        self._lexicon, self._clusters, self._guesser = lexicon, clusters, Guesser(lexicon)
+        self._whole_words = suffixes == "none"
+        self.suffixes = _ENGINE_MODES.get(suffixes, "separate")
+        self.without = frozenset(without)
+        self.fingerprint = f"{suffixes} {lexicon.fingerprint} {clusters.fingerprint}"
+
+    def prepare(self, segment: str) -> str:
+        return join_suffixes(native(segment))
+
+    def split(self, chunk: str) -> Sequence[tuple[int, int, str]]:
+        if chunk.isalpha():
+            return [(0, len(chunk), chunk)]
+        pieces: list[tuple[int, int, str]] = []
+        for start, end, is_suffix in split(chunk):
+            form = NNBSP * is_suffix + normalize("NFC", chunk[start:end])
+            if is_suffix and self._whole_words and pieces:
+                # The token keeps the bounds of its stem, so that a name never ends with a suffix.
+                pieces[-1] = (*pieces[-1][:2], pieces[-1][2] + form)
+            else:
+                pieces.append((start, end, form))
+        return pieces
+
+    def word(self, form: str) -> Word:
+        key = fold(form.removeprefix(NNBSP)) or form
+        return Word(form, key, self._lexicon.stem(key), form[0] == NNBSP)
+
+    def families(self) -> Mapping[str, Sequence[Feature]]:
+        found = families(self._lexicon)
+        for method in ("W2V", "LDA"):
+            names = [name for name in self._clusters.classes if name.startswith(method)]
+            found[method] = [self._cluster_feature(name) for name in names]
+        return found
+
+    def guess(self, tokens: Tokens) -> Iterable[Guess]:
+        return () if "guess" in self.without else self._guesser.guess(tokens)
+
+    def _cluster_feature(self, name: str) -> WordFeature:
+        """As in the paper, words that have no cluster share one of their own."""
+        classes = self._clusters.classes[name]
+        return WordFeature(name, lambda word: str(classes.get(word.key, classes.get(word.stem, "new"))), NEAR)

@@ -1,0 +1,130 @@
+"""Everything that is known of words before any document is done: the starter lexicons and the lead's lists."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mongolian.endings import stem
+from mongolian.pos import dictionary
+from mongolian.scripts import CYRILLIC, NATIVE, native, refuse_menksoft
+from mongolian.sounds import sound, transcribe
+from mongolian.spelling import fold
+from mongolian.starter import starter
+from ner.crf.language import Gazetteer
+from ner.lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
+from ner.types import Types
+
+#: A list of more names than this is a register. Any register holds so many ordinary words that it is only a hint.
+REGISTER = 10_000
+#: The section of the lead's own names, beside those of the starter files.
+LISTED = "listed"
+_NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER"}
+# Traditional script spells these letter by letter.
+_FOREIGN = {
+    "country",
+    "city",
+    "region",
+    "state",
+    "international",
+    "company",
+    "institution",
+    "club",
+    "foreign",
+    "surname",
+}
+
+
+def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordList]:
+    """The lead's lists, with entries in the paper's Latin spelling put into traditional script."""
+    lists = []
+    for path in paths:
+        for each in read_list(path, folder, types, NATIVE):
+            text = "\n".join(each.entries)
+            if not NATIVE.search(text):
+                refuse_menksoft(text, f"The list {path}")
+                each = each._replace(entries=[native(entry) for entry in each.entries])
+            lists.append(each)
+    return lists
+
+
+def _keys(entries: Sequence[str]) -> list[str]:
+    return fold("\0".join(entries)).split("\0")
+
+
+def _by_key(name: str) -> dict[str, str]:
+    """The section of each entry of a starter file. The first counts."""
+    return {key: label for label, entries in reversed(starter(name).items()) for key in _keys(entries)}
+
+
+class Lexicon:
+    """Single words are looked up by key, and names of any length in a `Gazetteer`."""
+
+    def __init__(self, lists: Sequence[WordList] = ()) -> None:
+        self.heads = _by_key("heads")
+        self.chinese = _by_key("chinese")
+        self.elements = frozenset(_keys(starter("people")["element"]))
+        self.ordinary = set(dictionary()) | set(self.heads)
+        #: The class of each word in each of the lead's dictionaries and registers.
+        self.tables: dict[str, dict[str, str]] = defaultdict(dict)
+        titles = {title: label for label, entries in starter("titles").items() for title in entries}
+        names: dict[str, str] = {}
+        registered: dict[str, str] = {}
+        for each in lists:
+            if each.kind == TITLES:
+                titles |= dict.fromkeys(each.entries, "job")
+            elif each.kind == CHINESE:
+                self.chinese = dict.fromkeys(_keys(each.entries), "syllable") | self.chinese
+            elif each.kind in (CLASSES, WORDS) or len(each.entries) > REGISTER:
+                self._tabulate(each, registered)
+            else:
+                names |= dict.fromkeys(each.entries, f"{each.kind} {LISTED}")
+        self.ordinary.update(_keys(list(titles)))
+        names |= {name: label for name, label in self._starter_names().items() if name not in names}
+
+        #: Each label is a type, a space and a section.
+        self.names = Gazetteer("names", names, (-1, 0, 1))
+        self.registered = Gazetteer("registered", registered)
+        self.titles = Gazetteer("titles", titles, (-2, -1, 0, 1))
+        name_keys = _keys(list(names))
+        #: The label of the listed name of one word that sounds like this, in either script.
+        self.sounds = {
+            sound(key): label for key, label in zip(name_keys, names.values(), strict=True) if " " not in key
+        }
+        self._stems = self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.elements
+        self.fingerprint = _fingerprint(lists)
+
+    def stem(self, key: str) -> str:
+        return stem(key, self._stems) if CYRILLIC.match(key) else key
+
+    def _tabulate(self, listed: WordList, registered: dict[str, str]) -> None:
+        keys = _keys(listed.entries)
+        if listed.kind == CLASSES:
+            commonest_last = reversed(Counter(zip(keys, listed.classes, strict=True)).most_common())
+            self.tables[listed.name] = {key: tag for (key, tag), _ in commonest_last}
+        else:
+            self.tables[listed.kind] |= dict.fromkeys((key for key in keys if " " not in key), "listed")
+            if listed.kind != WORDS:
+                registered |= dict.fromkeys((key for key in keys if " " in key), listed.kind)
+
+    def _starter_names(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        transcribed: dict[str, str] = {}
+        for file, kind in _NAME_FILES.items():
+            for section, entries in starter(file).items():
+                for name in entries if section != "element" else ():
+                    names.setdefault(name, f"{kind} {section}")
+                    if (
+                        section in _FOREIGN
+                        and CYRILLIC.match(name)
+                        and fold(spelt := transcribe(name)) not in self.ordinary
+                    ):
+                        transcribed.setdefault(spelt, f"{kind} {section}")
+        return names | {name: label for name, label in transcribed.items() if name not in names}
+
+
+def _fingerprint(lists: Sequence[WordList]) -> str:
+    digest = hashlib.sha256(ascii([starter(name) for name in ("heads", "chinese", "people", "words")]).encode())
+    for each in lists:
+        digest.update("\0".join((each.name, each.kind, *each.entries, *each.classes)).encode(errors="replace"))
+    return digest.hexdigest()

@@ -1,0 +1,13 @@
+"""The lexicons that come with the package. They are model-written."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def starter(name: str) -> dict[str, list[str]]:
+    """The entries of `lexicons/NAME.txt` by `[section]`. Entries end with a comma."""
+    text = (files("mongolian") / "lexicons" / f"{name}.txt").read_text("utf-8")
+    sections = re.findall(r"^\[(\w+)\]$([^\[]*)", text, re.MULTILINE)
+    return {label: [entry.strip(" \r\n") for entry in body.split(",")[:-1]] for label, body in sections}

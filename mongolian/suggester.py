@@ -1,0 +1,27 @@
+"""The CRF with Mongolian's features, the lead's lists and clusters."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mongolian.clusters import FILE
+from mongolian.lexicon import Lexicon, read_lists
+from mongolian.scripts import MENKSOFT, refuse_menksoft
+from ner.crf.suggester import CrfSuggester
+from ner.lists import list_files
+from ner.spans import Suggestion
+from ner.types import Types
+
+
+def load_lexicon(folder: Path | None, types: Types) -> Lexicon:
+    """The starter lexicons with every list in the folder."""
+    if folder is None:
+        return Lexicon()
+    return Lexicon(read_lists((path for path in list_files(folder) if path != folder / FILE), folder, types))
+
+
+class MongolianSuggester(CrfSuggester):
+    def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
+        """Text in Menksoft's encoding is refused, because no names in it would look like an answer."""
+        for line in filter(MENKSOFT.search, lines):
+            refuse_menksoft(line, "The text")
+        return super().tag(lines)
