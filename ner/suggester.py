@@ -37,7 +37,7 @@ class Setup:
 class Proposal:
     """A suggester's answer for one document."""
 
-    #: In text order. None overlaps another or a human span, has rejected bounds, or holds a line break.
+    #: In text order. None overlaps another or a human span, or has rejected bounds. One may run over a line break.
     suggestions: Sequence[Suggestion] = ()
     #: How much the suggester would learn from each word of the document; words it is sure of are left out.
     doubts: Mapping[str, float] = field(default_factory=dict)

@@ -49,9 +49,17 @@ class Task(BaseModel, ABC):
         return []
 
     def document(
-        self, name: str, text: str, spans: Iterable[Span] = (), rejected: Iterable[Bounds] = (), *, done: bool = False
+        self,
+        name: str,
+        text: str,
+        spans: Iterable[Span] = (),
+        rejected: Iterable[Bounds] = (),
+        *,
+        done: bool = False,
+        segments: Iterable[Segment] | None = None,
     ) -> Document:
-        """Cut a text into segments and trim its spans."""
+        """Trim a text's spans, and cut it into segments unless they are given."""
+        segments = self.segments(name, text) if segments is None else segments
         names = sorted({trimmed for span in spans if (trimmed := self.trim(text, span)).start < trimmed.end})
         refused = {self.trim(text, Span(*bounds, "")).bounds for bounds in rejected} - {span.bounds for span in names}
-        return Document(name, text, tuple(self.segments(name, text)), tuple(names), frozenset(refused), done)
+        return Document(name, text, tuple(segments), tuple(names), frozenset(refused), done)

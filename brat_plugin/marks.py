@@ -1,0 +1,180 @@
+"""An `.ann` file with our marks in it: suggestions, doubts and the stamp.
+
+The marks are format 1. A stamp of a later format will end in `format N`, and is refused here.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from brat_plugin import standoff
+from brat_plugin.standoff import Line
+from ner.spans import Span
+
+SUGGESTED = "Suggested"
+UNSURE = "Unsure"
+FIRST_ID = 100001
+_STAMP_ID = "#100000"
+_STAMP = re.compile(r"rev ([0-9]{1,12}) next ([0-9]{1,12})( done)?")
+_NUMBER = re.compile(r"[A-Z#]([0-9]{6,12})")
+_NOTE = "AnnotatorNotes"
+
+
+class Stamp(NamedTuple):
+    """Which write of ours a file descends from, the next number that is free for an ID, and whether it is done."""
+
+    revision: int = 0
+    next_id: int = FIRST_ID
+    done: bool = False
+
+
+class Annotations:
+    """The lines of one file. Every change returns a new value and leaves all other lines as they were."""
+
+    def __init__(self, lines: Iterable[Line] = (), next_id: int = FIRST_ID) -> None:
+        self.lines = tuple(lines)
+        self._least_next_id = next_id
+
+    @classmethod
+    def parse(cls, content: bytes, next_id: int = FIRST_ID) -> "Annotations":
+        """Read a file. IDs below `next_id` are known to have been used, whatever the file says."""
+        return cls(standoff.parse(content), next_id)
+
+    def to_bytes(self) -> bytes:
+        return standoff.serialise(self.lines)
+
+    @cached_property
+    def stamp(self) -> Stamp | None:
+        """None where the stamp is missing or cut short."""
+        found = (_STAMP.fullmatch(line.tail.strip()) for line in reversed(self.lines) if line.id == _STAMP_ID)
+        return next((Stamp(int(match[1]), int(match[2]), bool(match[3])) for match in found if match), None)
+
+    @property
+    def revision(self) -> int:
+        return self.stamp.revision if self.stamp else 0
+
+    @property
+    def done(self) -> bool:
+        return self.stamp is not None and self.stamp.done
+
+    @property
+    def too_new(self) -> bool:
+        """Whether a later release marked this file in a format that we do not know."""
+        return any(line.id == _STAMP_ID and " format " in line.tail for line in self.lines)
+
+    @cached_property
+    def next_id(self) -> int:
+        used = (int(match[1]) + 1 for line in self.lines if (match := _NUMBER.fullmatch(line.id)))
+        return max(self._least_next_id, self.stamp.next_id if self.stamp else FIRST_ID, *used)
+
+    @cached_property
+    def entities(self) -> dict[str, Line]:
+        """The text-bound lines by ID. Of two with one ID, Brat reads the first."""
+        found: dict[str, Line] = {}
+        for line in self.lines:
+            if line.fragments:
+                found.setdefault(line.id, line)
+        return found
+
+    @cached_property
+    def suggested(self) -> frozenset[str]:
+        """The IDs that carry the marker."""
+        return frozenset(line.targets[0] for line in self.lines if _is_marker(line, SUGGESTED))
+
+    @cached_property
+    def unsure(self) -> frozenset[str]:
+        return frozenset(line.targets[0] for line in self.lines if _is_marker(line, UNSURE))
+
+    @cached_property
+    def human(self) -> dict[str, Line]:
+        return {key: line for key, line in self.entities.items() if key not in self.suggested}
+
+    @cached_property
+    def pending(self) -> dict[str, Line]:
+        """The suggestions that wait for an annotator; those flagged as unsure wait for the lead instead."""
+        return {key: line for key, line in self.entities.items() if key in self.suggested and key not in self.unsure}
+
+    @cached_property
+    def replaceable(self) -> dict[str, Line]:
+        """The pending suggestions that a model may withdraw: our own, on which no line but the marker depends."""
+        used = {key for line in self.lines if not _is_marker(line, SUGGESTED) for key in line.targets}
+        return {key: line for key, line in self.pending.items() if key not in used and _NUMBER.fullmatch(key)}
+
+    def note(self, identifier: str) -> Line | None:
+        """The annotators' note on an entity."""
+        return next((line for line in self.lines if line.type == _NOTE and identifier in line.targets), None)
+
+    def with_lines(self, lines: Iterable[Line]) -> "Annotations":
+        """Other lines for the same document, so that IDs that were used stay used."""
+        return Annotations(lines, self.next_id)
+
+    def suggesting(self, spans: Sequence[Span], text: str) -> "Annotations":
+        """With new suggestions, numbered from `next_id`. A file cut after a marker cannot look like an acceptance."""
+        lines = list(self.lines)
+        for number, span in enumerate(spans, self.next_id):
+            marker = standoff.attribute(f"A{number}", SUGGESTED, f"T{number}")
+            lines += marker, standoff.text_bound(f"T{number}", span, text)
+        return self.with_lines(lines)
+
+    def adding(self, span: Span, text: str) -> "Annotations":
+        """With a new human span, whose number is `next_id`."""
+        return self.with_lines([*self.lines, standoff.text_bound(f"T{self.next_id}", span, text)])
+
+    def accepting(self, identifiers: Collection[str]) -> "Annotations":
+        """With these entities as settled human work."""
+        marks = (SUGGESTED, UNSURE)
+        return self.with_lines(
+            line for line in self.lines if not (_is_marker(line, *marks) and line.targets[0] in identifiers)
+        )
+
+    def replacing(self, new: Line) -> "Annotations":
+        """With the line of that ID replaced where it stands, so that all that refers to it survives."""
+        old = next(line for line in self.lines if line.id == new.id)
+        return self.with_lines(new if line is old else line for line in self.lines)
+
+    def without(self, identifiers: Collection[str]) -> "Annotations":
+        """Without these IDs, and the attributes, comments and normalisations that describe them."""
+        return self.with_lines(
+            line
+            for line in self.lines
+            if line.id not in identifiers and not (_describes(line) and line.targets[0] in identifiers)
+        )
+
+    def links(self, identifier: str) -> list[Line]:
+        """The relations, events and equivalences in which an entity takes part."""
+        return [line for line in self.lines if identifier in line.targets and not _describes(line)]
+
+    def doubting(self, identifier: str, words: str) -> "Annotations":
+        """With an entity flagged as unsure, and the words added to its note."""
+        number, result = self.next_id, self
+        if identifier not in self.unsure:
+            result = self.with_lines([*self.lines, standoff.attribute(f"A{number}", UNSURE, identifier)])
+        if not words.strip():
+            return result
+        if note := self.note(identifier):
+            return result.replacing(standoff.comment(note.id, _NOTE, identifier, f"{note.tail} / {words}"))
+        return result.with_lines([*result.lines, standoff.comment(f"#{number}", _NOTE, identifier, words)])
+
+    def without_stump(self) -> "Annotations":
+        """Without a marker or stamp at which the file was cut off. Half a marker could point at a human's span."""
+        last = self.lines[-1].raw if self.lines else ""
+        number = _NUMBER.match(last)
+        marker = standoff.attribute(number[0], SUGGESTED, f"T{number[1]}").content if number else ""
+        cut = len(last) > 4 and any(whole.startswith(last) and whole != last for whole in (marker, f"{_STAMP_ID}\t."))
+        return self.with_lines(self.lines[:-1]) if cut else self
+
+    def unstamped(self) -> "Annotations":
+        return self.with_lines(line for line in self.lines if line.id != _STAMP_ID)
+
+    def stamped(self, revision: int, *, done: bool) -> "Annotations":
+        words = f"rev {revision} next {self.next_id}" + (" done" if done else "")
+        return self.with_lines([*self.unstamped().lines, standoff.comment(_STAMP_ID, "STATUS", _STAMP_ID, words)])
+
+
+def _is_marker(line: Line, *kinds: str) -> bool:
+    return line.type in kinds and line.id[0] in "AM"
+
+
+def _describes(line: Line) -> bool:
+    return bool(line.targets) and line.id[0] in "AMN#"
