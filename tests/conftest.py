@@ -15,3 +15,12 @@ def corpora():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs the public corpora: set BRAT_ASSIST_CORPORA to their folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """An empty project. Commands in this process do not wait for files to be quiet, since the test has finished them."""
+    from tests.workspace import Workspace
+
+    monkeypatch.setattr("server.review.held.QUIET", 0)
+    return Workspace(tmp_path / "project")

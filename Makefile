@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: run test bench
+
+run: .venv/installed
+	$(BIN)/brat-assist demo
+
+test: .venv/installed-for-tests browser
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+bench: .venv/installed-for-tests
+	$(PIP) -e '.[bench]'
+	$(BIN)/python -m benchmarks $(ONLY)
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	touch $@
+
+# On Linux, PyPI's torch is a GPU build of several GB. Take a CPU build from pip's own sources or from PyTorch's.
+.venv/installed-for-tests: .venv/installed
+	$(BIN)/python -c 'import torch' 2>/dev/null || $(PIP) 'torch==2.13.0+cpu' 2>/dev/null \
+		|| $(PIP) --retries 0 torch --index-url https://download.pytorch.org/whl/cpu || $(PIP) torch
+	$(PIP) -e '.[test,neural,clusters]'
+	touch $@
+
+.PHONY: browser
+browser: .venv/installed-for-tests
+	@command -v chromium chromium-browser google-chrome >/dev/null || $(BIN)/playwright install chromium

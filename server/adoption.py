@@ -1,0 +1,44 @@
+"""Making a folder of Brat's data directory into a collection."""
+
+from collections import Counter
+from pathlib import Path
+
+from brat_plugin import standoff
+from brat_plugin.configure import configure
+from brat_plugin.documents import DocumentFiles, document_names
+from ner.errors import UserError
+from server.project import Collection, Project, check_name
+from server.review import catalogue
+
+
+def add_collection(project: Project, name: str, task: str) -> tuple[Collection, list[Path]]:
+    """Create or adopt a folder, whose spans are human work from now on. Returns the `.conf` files that changed too."""
+    name = name.rstrip("/")
+    check_name(name, "The collection")
+    for other, known in project.collections.items():
+        if other == name and known.settings.task != task:
+            raise UserError(
+                f"`{name}` is a {known.settings.task} collection. Change its task in {project.settings_file}."
+            )
+        if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
+            raise UserError(f"`{name}` and the collection `{other}` would share documents. Choose another folder.")
+    folder = project.data / name
+    if not folder.resolve().is_relative_to(project.data):
+        raise UserError(f"{folder} is a link that leads out of the data directory. Move the folder in.")
+    folder.mkdir(parents=True, exist_ok=True)
+    changed = configure(project.data, folder, task, _types_in_use(folder), project.state / "backups")
+    collection = project.configure(name, task=task)
+    catalogue.scan(collection)
+    return collection, changed
+
+
+def _types_in_use(folder: Path) -> list[str]:
+    """The most frequent first."""
+    counts: Counter[str] = Counter()
+    for name in document_names(folder):
+        try:
+            lines = standoff.parse(DocumentFiles(f"{folder}/{name}", name).read_annotations())
+        except (UserError, OSError):
+            continue  # The scan reports it.
+        counts.update(line.type for line in lines if line.fragments)
+    return sorted(counts, key=lambda kind: (-counts[kind], kind))

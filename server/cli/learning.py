@@ -1,0 +1,89 @@
+"""`train`, `tag` and `models`."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import click
+
+from server.cli.root import cli, open_project, progress_bar, say
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--full", is_flag=True, help="Start afresh instead of going on from the model in service.")
+def train(name: str, full: bool) -> None:
+    """Learn from the done documents now."""
+    from server.learning import training
+    from server.learning.mirror import Mirror
+
+    with progress_bar(name) as progress:
+        model = training.train(Mirror(open_project().collection(name)), full=full, asked=True, progress=progress)
+    say(f"{name}: {model.outcome if model else 'the model in service has learnt everything that is done.'}")
+    if model and model.refusal:
+        raise SystemExit(1)
+
+
+@cli.command()
+@click.argument("name")
+@click.argument("file", type=click.File("rb"))
+@click.option("--confidence", is_flag=True, help="Add `confidence`, a number for each label.")
+def tag(name: str, file: BinaryIO, confidence: bool) -> None:
+    """Label plain text: a line of JSON for each line of FILE.
+
+    FILE is UTF-8; `-` is standard input.
+    """
+    from server.learning import passes
+
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for line, found in passes.tag(passes.tagger(open_project().collection(name)), _lines(file)):
+        record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
+        if confidence:
+            record["confidence"] = [round(each.confidence, 3) for each in found]
+        sys.stdout.buffer.write(f"{encode(record)}\n".encode())
+
+
+def _lines(file: BinaryIO) -> Iterator[str]:
+    import io
+
+    from ner.errors import UserError
+
+    try:
+        for line in io.TextIOWrapper(file, encoding="utf-8-sig"):
+            yield line.removesuffix("\n")
+    except UnicodeDecodeError:
+        raise UserError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--use", "version", type=int, metavar="VERSION", help="Put this model into service.")
+@click.option("--pause/--resume", default=None, help="Stop or start training whenever a document is done.")
+def models(name: str, version: int | None, pause: bool | None) -> None:
+    """List a collection's models, roll back, or pause automatic training.
+
+    F1 is what a model scored on the documents that were finished while it served, before they were learnt.
+    """
+    from ner.scores import total
+    from server.learning.models import Models
+
+    project = open_project()
+    registry = Models(project.collection(name))
+    if version is not None:
+        registry.put_in_service(version)
+        say(f"Model {version} is in service. The next training goes on from it.")
+    if pause is not None:
+        project.configure(project.collection(name).name, auto_train=not pause)
+        say(f"Automatic training is {'paused' if pause else 'on'}.")
+    scores = registry.scores()
+    click.echo(f"{'version':>7}  {'trained':16}  {'done':>6}  {'seconds':>7}  {'F1':>5}")
+    for each in registry.versions():
+        f1 = f"{total(scores[each.version]).f1:.1f}" if each.version in scores else "-"
+        state = "in service" if each.in_service else f"refused: {each.refusal}" if each.refusal else ""
+        notes = ", ".join(
+            filter(None, ["full" * each.full, state, "" if registry.is_kept(each.version) else "not kept"])
+        )
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.time))
+        click.echo(f"{each.version:7}  {when}  {each.documents:6}  {each.seconds:7.1f}  {f1:>5}  {notes}".rstrip())

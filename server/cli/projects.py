@@ -1,0 +1,42 @@
+"""`init` and `add`."""
+
+from pathlib import Path
+
+import click
+
+from server.cli.root import cli, counted, open_project, say
+
+
+@cli.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.option("--data", metavar="EXISTING", type=Path, help="Use the data directory of an existing Brat.")
+def init(folder: Path, data: Path | None) -> None:
+    """Make a project in DIR."""
+    from server.project import Project
+
+    with Project.create(folder, data):
+        say(f"Made the project {folder}. Next: brat-assist -C {folder} add NAME --task projection|mongolian|text")
+
+
+@cli.command()
+@click.argument("name")
+@click.option(
+    "--task",
+    required=True,
+    type=click.Choice(["projection", "mongolian", "text"]),
+    help="Parallel text, Mongolian, or any one other language.",
+)
+def add(name: str, task: str) -> None:
+    """Create the collection NAME, or adopt the folder of that name.
+
+    Spans that are there count as human work. Nothing is suggested yet.
+    """
+    from server.adoption import add_collection
+    from server.review import catalogue
+
+    collection, changed = add_collection(open_project(), name, task)
+    for path in changed:
+        say(f"Wrote {path}")
+    documents = counted(len(catalogue.entries(collection)), "document")
+    say(f"Added {collection.name}, with {documents} and the types {', '.join(collection.types())}.")
+    say(f"Put .txt files into {collection.folder}, or `import` them. Then `serve`.")

@@ -1,0 +1,102 @@
+"""`suggest`, `done` and `status`."""
+
+import json
+from typing import Any
+
+import click
+
+from server.cli.root import cli, counted, open_project, progress_bar, say
+
+_PROBLEMS_SHOWN = 10
+
+
+@cli.command()
+@click.argument("name", required=False)
+def suggest(name: str | None) -> None:
+    """Record decisions, learn, and write suggestions, once.
+
+    Without NAME, for every collection.
+    """
+    from ner.errors import UserError
+    from server.learning.passes import suggest_once
+
+    project = open_project()
+    if not project.collections:
+        raise UserError("The project has no collection. Add one with `brat-assist add`.")
+    failed = False
+    for collection in [project.collection(name)] if name else project.collections.values():
+        try:
+            with progress_bar(collection.name) as progress:
+                result = suggest_once(collection, progress)
+        except UserError as error:
+            say(f"Error: {error}")
+            failed = True
+            continue
+        if result.model:
+            say(f"{collection.name}: {result.model.outcome}")
+        missed = f"; {result.failed:,} could not be" if result.failed else ""
+        say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
+        failed |= bool(result.failed)
+    project.database.back_up()
+    if failed:
+        raise SystemExit(1)
+
+
+@cli.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--accept", is_flag=True, help="Accept the suggestions that are still pending.")
+@click.option("--reject", is_flag=True, help="Reject them.")
+@click.option("--undo", is_flag=True, help="Reopen the documents instead.")
+def done(paths: tuple[str, ...], accept: bool, reject: bool, undo: bool) -> None:
+    """Mark documents done, so that they are learnt from and exported.
+
+    A PATH is a collection, or a folder or document in one: NAME/FOLDER/DOCUMENT.
+    """
+    from server.review.finishing import finish_all, reopen_all
+
+    if accept + reject + undo > 1:
+        raise click.UsageError("Give only one of --accept, --reject and --undo.")
+    project = open_project()
+    if undo:
+        say(f"Reopened {counted(reopen_all(project, paths), 'document')}.")
+    else:
+        finished = finish_all(project, paths, "accept" if accept else "reject" if reject else None)
+        say(f"Marked {counted(finished, 'document')} done.")
+
+
+@cli.command()
+@click.option("--json", "as_json", is_flag=True, help="For programs, with every problem listed.")
+def status(as_json: bool) -> None:
+    """Show each collection's progress, model and problems."""
+    from server.review import catalogue
+    from server.status import collection_status
+
+    found = {}
+    for name, collection in open_project().collections.items():
+        catalogue.scan(collection)
+        found[name] = collection_status(collection)
+    if as_json:
+        click.echo(json.dumps({"collections": found}, ensure_ascii=False, indent=2))
+    else:
+        text = "\n\n".join(_described(name, facts) for name, facts in found.items())
+        click.echo(text or "The project has no collection. Add one with `brat-assist add`.")
+
+
+def _described(name: str, facts: dict[str, Any]) -> str:
+    model, problems = facts["model"], facts["problems"]
+    about = f"version {model['version']}, from {counted(model['documents'], 'done document')}" if model else "none yet"
+    about += f"; F1 {facts['f1']} on the latest documents, before learning them" if facts["f1"] is not None else ""
+    rows = {
+        "done": f"{facts['done']:,} of {counted(facts['documents'], 'document')}",
+        "spans": f"{facts['spans']:,} by people, {facts['pending']:,} pending, {facts['unsure']:,} unsure",
+        "decisions": ", ".join(f"{count:,} {kind}" for kind, count in facts["decisions"].items()),
+        "model": about + ("" if facts["auto_train"] else "; automatic training is paused"),
+        "next": ", ".join(facts["next"]),
+    }
+    lines = [f"{name} ({facts['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        line = f":{problem['line']}" if problem["line"] else ""
+        lines.append(f"  {'problem':10} {problem['file']}{line}: {problem['message']}")
+    if len(problems) > _PROBLEMS_SHOWN:
+        lines.append(f"  {'':10} and {len(problems) - _PROBLEMS_SHOWN:,} more; `brat-assist check {name}` lists them")
+    return "\n".join(lines)

@@ -1,0 +1,54 @@
+"""`serve` and `demo`."""
+
+import click
+
+from server.cli.root import cli, open_project, say
+
+_port = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8001, show_default=True, help="0 takes any free one."
+)
+
+
+@cli.command()
+@_port
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--watch-only", is_flag=True, help="Run no Brat: work beside one that somebody else runs.")
+def serve(port: int, host: str, watch_only: bool) -> None:
+    """Serve Brat and the dashboard, and keep suggestions fresh."""
+    from server.accounts import Accounts
+    from server.web import serving
+
+    project = open_project()
+
+    def ready(address: str) -> None:
+        if not (accounts := Accounts(project)).all():
+            say(f"Sign in as `lead` with the password {accounts.add('lead', 'lead')} (it is not shown again).")
+        click.echo(address)
+        say("Press Ctrl-C to stop.")
+
+    serving.serve(project, host, port, ready, watch_only=watch_only)
+
+
+@cli.command()
+@_port
+def demo(port: int) -> None:
+    """Serve a sample project, which is thrown away afterwards."""
+    import secrets
+    import tempfile
+    from pathlib import Path
+
+    from server.accounts import Accounts
+    from server.demo import FIRST_DOCUMENT, build_demo
+    from server.web import serving
+    from server.web.guard import Welcome
+
+    welcome = Welcome(secrets.token_urlsafe(16), "demo", FIRST_DOCUMENT)
+
+    def ready(address: str) -> None:
+        say("The samples are model-written, and no speaker has checked them. Nothing you do here is kept. Open:")
+        click.echo(f"{address}login?token={welcome.token}")
+        say("Press Ctrl-C to stop.")
+
+    with tempfile.TemporaryDirectory(prefix="brat-assist-demo-") as folder, build_demo(Path(folder)) as project:
+        Accounts(project).add(welcome.account, "lead")
+        serving.serve(project, "127.0.0.1", port, ready, welcome=welcome)

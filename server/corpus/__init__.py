@@ -1,0 +1,1 @@
+"""Material into a collection, and the corrected corpus out of it."""

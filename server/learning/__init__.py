@@ -1,0 +1,1 @@
+"""Suggesting and training for a collection, and the models that result."""

@@ -1,0 +1,112 @@
+"""A suggester that is kept in step with a collection: its setup, its documents and the model in service."""
+
+import hashlib
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ner.documents import Document
+from ner.errors import UserError
+from ner.suggester import Setup, Suggester
+from ner.types import Types
+from server.learning.models import Models
+from server.learning.names import typed_names
+from server.project import Collection
+from server.review import catalogue
+from server.review.held import PATIENCE, Busy, hold
+from server.review.state import State
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class News:
+    """What catching up with the files found."""
+
+    changed: dict[str, State] = field(default_factory=dict)
+    #: Other documents whose suggestions may now differ.
+    affected: set[str] = field(default_factory=set)
+    #: Documents that somebody was still writing.
+    busy: set[str] = field(default_factory=set)
+    #: Whether a text or a done document came, went or changed, which is worth a new model at once.
+    teaches: bool = False
+
+
+def setup_digest(collection: Collection) -> str:
+    """What changes whenever a collection needs a new suggester."""
+    files = sorted(path for path in collection.lists.rglob("*") if path.is_file() and not path.name.startswith("."))
+    lists = [
+        (path.relative_to(collection.lists).as_posix(), path.stat().st_mtime_ns, path.stat().st_size) for path in files
+    ]
+    chosen = collection.settings.model_dump(exclude={"auto_train", "accounts"})
+    return hashlib.sha256(ascii((chosen, collection.types(), typed_names(collection), lists)).encode()).hexdigest()
+
+
+class Mirror:
+    def __init__(self, collection: Collection) -> None:
+        self.collection = collection
+        self.models = Models(collection)
+        self.setup_digest = setup_digest(collection)
+        types = Types(collection.types(), collection.settings.aliases)
+        setup = Setup(types, collection.lists, typed_names(collection), self.models.parent())
+        self.suggester: Suggester = collection.task.suggester(setup)
+        self.documents: dict[str, Document] = {}
+        self.versions: dict[str, int] = {}
+        #: The version of the model in use, or 0.
+        self.model = 0
+        self._tried = 0
+
+    def adopt_model(self) -> bool:
+        """Use the model that is in service, and say whether it is another. A damaged one is reported once."""
+        current = self.models.in_service()
+        if current is None or current.version == self._tried:
+            return False
+        self._tried = current.version
+        try:
+            self.suggester.use(self.models.load(current.version))
+        except UserError as error:
+            log.warning("%s", error)
+            return False
+        self.model = current.version
+        return True
+
+    def catch_up(self, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> News:
+        """Show the suggester what has changed in these documents, or in all."""
+        if not self.collection.folder.is_dir():
+            raise UserError(f"The folder {self.collection.folder} is gone. Put it back; every decision is kept.")
+        asked = None if names is None else set(names)
+        scan = catalogue.scan(self.collection, asked, patience=patience)
+        news = News(busy=scan.busy)
+        for name, version in list(scan.versions.items()):
+            if self.versions.get(name) != version:
+                try:
+                    news.changed[name] = scan.states.get(name) or self._read(name, patience)
+                except Busy:
+                    news.busy.add(name)
+                except UserError:
+                    del scan.versions[name]
+                else:
+                    self.versions[name] = version
+        known = self.documents.keys() if asked is None else self.documents.keys() & asked
+        removed = sorted(known - scan.versions.keys() - scan.busy)
+        news.teaches = bool(removed)
+        for name in removed:
+            del self.documents[name], self.versions[name]
+        documents = []
+        for name, state in news.changed.items():
+            old, new = self.documents.get(name), state.document
+            if old != new:
+                news.teaches |= old is None or old.done or new.done or old.text != new.text
+                self.documents[name] = new
+                documents.append(new)
+        if documents or removed:
+            news.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - news.changed.keys()
+        return news
+
+    def basis(self) -> str:
+        """What changes whenever there may be something new to learn."""
+        return hashlib.sha256(ascii((self.setup_digest, sorted(self.versions.items()))).encode()).hexdigest()
+
+    def _read(self, name: str, patience: float) -> State:
+        with hold(self.collection, name, patience=patience) as held:
+            return held.state

@@ -1,0 +1,1 @@
+"""What runs under `serve`: the watcher, and a loop and a training process for each collection."""

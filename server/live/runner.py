@@ -1,0 +1,183 @@
+"""The loop that keeps one collection's suggestions fresh."""
+
+import logging
+import math
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+
+from brat_plugin.documents import QUIET
+from ner.documents import Document
+from ner.errors import UserError
+from ner.spans import Suggestion
+from server.faults import explain
+from server.learning.assistant import Assistant
+from server.learning.mirror import setup_digest
+from server.live.trainer import Trainer
+from server.project import Collection
+from server.review import catalogue
+
+log = logging.getLogger(__name__)
+
+#: Seconds between looks at the settings, the lists and the model in service.
+_CHECK_EVERY = 2
+#: Seconds between rescans, for changes that raise no event, with and without a working watcher.
+_RESCAN_EVERY, _RESCAN_UNWATCHED = 60, 3
+#: Decisions in unfinished documents act at once through the name memory, so training on them can wait this long.
+_TRAIN_AFTER = 120
+_RANK_AFTER = 0.5
+_DOCUMENTS_AT_ONCE = 50
+
+
+class Runner:
+    """A thread that takes in changes and rewrites suggestions: first where people just worked, then everywhere."""
+
+    def __init__(self, collection: Collection, watched: Callable[[], bool]) -> None:
+        self.collection = collection
+        self.trainer = Trainer(collection.project.root, collection.name, self.check)
+        #: Why the collection is not being served with suggestions, if it is not.
+        self.trouble = ""
+        #: Set whenever every known change has been dealt with.
+        self.idle = threading.Event()
+        self._watched = watched
+        self._assistant: Assistant | None = None
+        self._working = threading.Lock()
+        self._wake = threading.Condition()
+        self._noticed: set[str] = set()
+        self._busy: set[str] = set()
+        #: The documents to refresh, in order.
+        self._stale: dict[str, None] = {}
+        #: When each chore is next due, on the monotonic clock.
+        self._due = {"check": 0.0, "rescan": 0.0, "retry": math.inf, "train": math.inf, "rank": math.inf}
+        self._stopped = False
+        self._thread = threading.Thread(target=self._run, name=f"runner of {collection.name}", daemon=True)
+        self._thread.start()
+
+    def notice(self, names: Iterable[str]) -> None:
+        """Look at these documents soon. It is cheap to name one that has not changed."""
+        with self._wake:
+            self._noticed.update(names)
+            self.idle.clear()
+            self._wake.notify()
+
+    def rescan(self) -> None:
+        self._schedule("rescan", QUIET)
+
+    def check(self) -> None:
+        """Look at the settings, the lists and the model in service now."""
+        self._schedule("check", 0)
+
+    def documents(self) -> list[Document]:
+        """The collection as the suggester last saw it."""
+        assistant = self._assistant
+        return list(assistant.mirror.documents.copy().values()) if assistant else []
+
+    def failures(self) -> list[str]:
+        """A sentence for each document that cannot be written."""
+        assistant = self._assistant
+        return list(assistant.failures.copy().values()) if assistant else []
+
+    def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
+        with self._working:
+            if self._assistant is None:
+                raise UserError(self.trouble or f"{self.collection.name} is still starting. Try again in a moment.")
+            return self._assistant.mirror.suggester.tag(lines)
+
+    def stop(self) -> None:
+        with self._wake:
+            self._stopped = True
+            self._wake.notify()
+        self.trainer.stop()
+        self._thread.join()
+
+    def _schedule(self, chore: str, delay: float) -> None:
+        with self._wake:
+            self._due[chore] = min(self._due[chore], time.monotonic() + delay)
+            if delay <= _RANK_AFTER:
+                self.idle.clear()
+            self._wake.notify()
+
+    def _run(self) -> None:
+        while True:
+            with self._wake:
+                if not (self._noticed or self._stale or self._stopped):
+                    if self._due["retry"] == self._due["rank"] == math.inf:
+                        self.idle.set()
+                    self._wake.wait(min(self._due.values()) - time.monotonic())
+                if self._stopped:
+                    return
+                noticed, self._noticed = self._noticed, set()
+                chores = {chore for chore, due in self._due.items() if due <= time.monotonic()}
+                self._due |= dict.fromkeys(chores, math.inf)
+            try:
+                with self._working:
+                    self._step(noticed, chores)
+            except Exception as error:  # One collection's fault must not end its loop, or another's.
+                self._set_aside(error)
+
+    def _step(self, noticed: set[str], chores: set[str]) -> None:
+        if "check" in chores:
+            self._schedule("check", _CHECK_EVERY)
+            if self._assistant is None or self._assistant.mirror.setup_digest != setup_digest(self.collection):
+                self._assistant = Assistant(self.collection, patience=0)
+                chores.add("rescan")
+        if (assistant := self._assistant) is None:
+            return
+        if "check" in chores and assistant.mirror.adopt_model():
+            self._stale |= dict.fromkeys(self._by_urgency(assistant.mirror.documents))
+        if "retry" in chores:
+            self._stale = dict.fromkeys(sorted(self._busy)) | self._stale
+            noticed, self._busy = noticed | self._busy, set()
+        if noticed or "rescan" in chores:
+            self._catch_up(assistant, None if "rescan" in chores else noticed)
+        self.trouble = ""
+        if "train" in chores and self.collection.settings.auto_train:
+            self.trainer.request()
+        if batch := list(islice(self._stale, _DOCUMENTS_AT_ONCE)):
+            for name in batch:
+                del self._stale[name]
+            self._retry(assistant.refresh(batch))
+        if self._stale or (batch and "rank" not in chores):
+            self._schedule("rank", _RANK_AFTER)
+        elif "rank" in chores:
+            assistant.rank()
+
+    def _catch_up(self, assistant: Assistant, names: set[str] | None) -> None:
+        news = assistant.catch_up(names)
+        self._retry(news.busy)
+        changed = set(news.changed)
+        if names is None:
+            self._schedule("rescan", _RESCAN_EVERY if self._watched() else _RESCAN_UNWATCHED)
+            changed |= assistant.spared | assistant.failures.keys()
+        first = self._by_urgency(changed) + self._by_urgency(news.affected)
+        self._stale = dict.fromkeys(first) | self._stale
+        for name in news.busy:
+            self._stale.pop(name, None)
+        if news.teaches or news.changed:
+            self._schedule("train", 0 if news.teaches else _TRAIN_AFTER)
+
+    def _retry(self, names: set[str]) -> None:
+        if names:
+            self._busy |= names
+            self._schedule("retry", QUIET / 3)
+
+    def _by_urgency(self, names: Iterable[str]) -> list[str]:
+        """Open documents first, then those that annotators will be sent to next."""
+        names = sorted(names)
+        if len(names) <= _DOCUMENTS_AT_ONCE:
+            return names
+        listed = catalogue.queue(catalogue.entries(self.collection))
+        places = {entry.name: (not entry.is_open, place) for place, entry in enumerate(listed)}
+        return sorted(names, key=lambda name: places.get(name, (True, len(places))))
+
+    def _set_aside(self, error: Exception) -> None:
+        """Report a fault once, and start afresh at the next check."""
+        expected = isinstance(error, UserError | OSError | sqlite3.Error)
+        trouble = explain(error) if expected else f"An internal error stopped the suggestions: {error!r}."
+        if trouble != self.trouble:
+            log.warning("%s: %s", self.collection.name, trouble, exc_info=None if expected else error)
+        self.trouble, self._assistant = trouble, None
+        self._stale.clear()
+        self._schedule("check", _CHECK_EVERY)

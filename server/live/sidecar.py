@@ -1,0 +1,113 @@
+"""Everything that runs under `serve` apart from the web front."""
+
+import logging
+import sqlite3
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from brat_plugin.process import Brat, brat_root
+from ner.errors import UserError
+from server.faults import explain
+from server.live.runner import Runner
+from server.live.watcher import Watcher
+from server.locks import Locked
+from server.project import Project
+
+log = logging.getLogger(__name__)
+
+_UPKEEP_EVERY = 1
+
+
+class Sidecar:
+    """Starts on entering, and leaves no thread or process behind. With `watch_only` it runs no Brat."""
+
+    def __init__(self, project: Project, *, watch_only: bool = False) -> None:
+        self.project = project
+        checkout = project.root / project.settings.brat if project.settings.brat else None
+        self.brat_root: Path | None = None if watch_only else brat_root(checkout)
+        self.brat = Brat(self.brat_root, project.data, project.state / "brat") if self.brat_root else None
+        self.runners: dict[str, Runner] = {}
+        #: What is wrong with the project as a whole, if anything is.
+        self.trouble = ""
+        self._watcher = Watcher(project.data, self._changed)
+        self._settings_seen = project.settings_file.read_bytes()
+        self._reconfigured = threading.Event()
+        self._stopping = threading.Event()
+        self._syncing = threading.Lock()
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self.project.locks.hold("serve", wait=False))
+            except Locked:
+                raise UserError(
+                    f"{self.project.root} is being served already. Use that server, or stop it first."
+                ) from None
+            if self.brat:
+                stack.callback(self.brat.close)
+                self.brat.start()
+            self._watcher.start()
+            stack.callback(self._watcher.stop)
+            stack.callback(self._stop_runners)
+            self._sync_runners()
+            upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
+            upkeep.start()
+            stack.callback(upkeep.join)
+            stack.callback(self._stopping.set)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def runner(self, name: str) -> Runner:
+        """The runner of a collection, as the settings now are."""
+        self._sync_runners()
+        return self.runners[self.project.collection(name).name]
+
+    def _stop_runners(self) -> None:
+        for runner in self.runners.values():
+            runner.stop()
+
+    def _sync_runners(self) -> None:
+        with self._syncing:
+            collections = self.project.collections
+            for name, runner in self.runners.items():
+                if runner.collection is not collections.get(name):
+                    runner.stop()
+            kept = {name: runner for name, runner in self.runners.items() if runner.collection is collections.get(name)}
+            self.runners = {
+                name: kept.get(name) or Runner(collection, lambda: self._watcher.works)
+                for name, collection in collections.items()
+            }
+
+    def _changed(self, path: str, is_folder: bool) -> None:
+        if path.endswith(".conf") or is_folder:
+            self._reconfigured.set()
+        for name, runner in self.runners.items():
+            inside = path.startswith(f"{name}/")
+            if is_folder and (inside or f"{name}/".startswith(f"{path}/")):
+                runner.rescan()
+            elif inside and path.endswith((".txt", ".ann")):
+                runner.notice([path[len(name) + 1 : -4]])
+
+    def _keep_up(self) -> None:
+        """Follow the settings and Brat's configuration, and back the ledger up. A fault leaves things as they were."""
+        while not self._stopping.wait(_UPKEEP_EVERY):
+            try:
+                if self._reconfigured.is_set() and self.brat:
+                    self._reconfigured.clear()
+                    self.brat.restart()
+                self.project.database.back_up()
+                if (seen := self.project.settings_file.read_bytes()) != self._settings_seen or self.trouble:
+                    self._settings_seen = seen
+                    self.project.reload()
+                self._sync_runners()
+                self.trouble = ""
+            except (UserError, OSError, sqlite3.Error) as error:
+                if explain(error) != self.trouble:
+                    self.trouble = explain(error)
+                    log.warning("%s", self.trouble)

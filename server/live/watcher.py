@@ -1,0 +1,49 @@
+"""Noticing changes in Brat's data directory."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from brat_plugin.documents import is_hidden
+
+log = logging.getLogger(__name__)
+
+#: Reads raise events too, and must not count.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+]
+
+
+class Watcher(events.FileSystemEventHandler):
+    """Reports the path, inside the data directory, of each file or folder that changes, and whether it is a folder."""
+
+    def __init__(self, data: Path, report: Callable[[str, bool], None]) -> None:
+        self._data, self._report = data, report
+        self._observer = Observer()
+
+    @property
+    def works(self) -> bool:
+        return self._observer.is_alive() and all(emitter.is_alive() for emitter in self._observer.emitters)
+
+    def start(self) -> None:
+        try:
+            self._observer.schedule(self, os.fspath(self._data), recursive=True, event_filter=_CHANGES)
+            self._observer.start()
+        except OSError as error:
+            log.warning("%s cannot be watched (%s), so it is read again every few seconds instead.", self._data, error)
+
+    def stop(self) -> None:
+        if self._observer.is_alive():
+            self._observer.stop()
+            self._observer.join()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for path in filter(None, (event.src_path, event.dest_path)):
+            inside = os.path.relpath(os.fsdecode(path), self._data)
+            if not any(map(is_hidden, inside.split("/"))):
+                self._report(inside, event.is_directory)

@@ -1,0 +1,128 @@
+"""A project on disk, and the collections in it."""
+
+import hashlib
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from brat_plugin.conf import entity_types
+from brat_plugin.documents import is_hidden
+from ner.errors import UserError
+from ner.task import Task
+from server import settings
+from server.database import Database
+from server.locks import Locks
+
+
+class Project:
+    """Settings, Brat's data directory and our state. Threads may share one; close it when finished."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.settings_file = self.root / settings.FILE_NAME
+        if not self.settings_file.is_file():
+            raise UserError(
+                f"{self.root} has no {settings.FILE_NAME}. Name a project with `-C DIR`, "
+                "or make one with `brat-assist init DIR`."
+            )
+        self.settings = settings.read_settings(self.settings_file)
+        self.data = (self.root / self.settings.data).resolve()
+        self.state = self.root / "state"
+        _check_apart(self.data, self.state)
+        if not self.data.is_dir():
+            raise UserError(f"The data directory {self.data} is missing. Restore it, or mend {self.settings_file}.")
+        self.collections: dict[str, Collection] = {}
+        self._list_collections()
+        self.state.mkdir(mode=0o700, exist_ok=True)
+        self.locks = Locks(self.state / "locks")
+        with self.locks.hold("ledger"):
+            self.database = Database(self.state / "ledger.sqlite")
+
+    @classmethod
+    def create(cls, root: Path, data: Path | None = None) -> Self:
+        """Make a project, with a data directory of its own unless an existing one is named."""
+        if (root / settings.FILE_NAME).exists():
+            raise UserError(f"{root} is a project already. Add collections to it with `brat-assist -C {root} add`.")
+        if data is not None:
+            if not data.is_dir():
+                raise UserError(f"{data} is not a folder. Give `--data` the data directory of your Brat.")
+            _check_apart(data.resolve(), root.resolve() / "state")
+        (root if data else root / "data").mkdir(parents=True, exist_ok=True)
+        settings.create_settings(root / settings.FILE_NAME, str(data.resolve()) if data else "data")
+        return cls(root)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def reload(self) -> None:
+        """Read the settings again. Collections whose settings are the same stay the same objects."""
+        self.settings = settings.read_settings(self.settings_file)
+        self._list_collections()
+
+    def configure(self, name: str, **values: Any) -> "Collection":
+        """Change a collection's settings, or list a new collection."""
+        with self.locks.hold("settings"):
+            settings.change_collection(self.settings_file, name, values)
+            self.reload()
+        return self.collections[name]
+
+    def collection(self, name: str) -> "Collection":
+        if found := self.collections.get(name.rstrip("/")):
+            return found
+        known = f"It has: {', '.join(self.collections)}." if self.collections else "Add one with `brat-assist add`."
+        raise UserError(f"The project has no collection `{name}`. {known}")
+
+    def locate(self, path: str) -> "tuple[Collection, str] | None":
+        """The collection that holds a path in the data directory, and the rest of that path."""
+        for name, collection in self.collections.items():
+            if path == name or path.startswith(name + "/"):
+                return collection, path[len(name) + 1 :]
+        return None
+
+    def _list_collections(self) -> None:
+        listed = {}
+        for name, values in self.settings.collections.items():
+            check_name(name, f"{self.settings_file}: the collection")
+            known = self.collections.get(name)
+            listed[name] = known if known and known.settings == values else Collection(self, name, values)
+        self.collections = listed
+
+
+class Collection:
+    """A folder tree of documents with one task."""
+
+    def __init__(self, project: Project, name: str, values: settings.CollectionSettings) -> None:
+        self.project, self.name, self.settings = project, name, values
+        self.folder = project.data / name
+        self.lists = project.root / "lists" / name
+
+    @cached_property
+    def task(self) -> Task:
+        return settings.read_task(self.project.settings_file, self.name, self.settings)
+
+    def types(self, document: str = "") -> tuple[str, ...]:
+        """The entity types that Brat offers in a document, or at the top of the collection."""
+        return entity_types(self.project.data, self.folder / document.rpartition("/")[0])
+
+    def is_blind(self, identifier: int) -> bool:
+        """Whether the document with this ledger ID is kept free of suggestions. A larger share only adds documents."""
+        return hashlib.sha256(b"%d" % identifier).digest()[0] < 256 * self.settings.blind_share
+
+
+def check_name(name: str, what: str) -> None:
+    """Refuse a path that leaves its folder, or that Brat would not show."""
+    if not name.isprintable() and any(character < " " or "\ud800" <= character <= "\udfff" for character in name):
+        raise UserError(f"{what} {name!r} has a control character or is not UTF-8. Rename it.")
+    if any(not part or is_hidden(part) or len(os.fsencode(part)) > 250 for part in name.split("/")):
+        raise UserError(f"{what} `{name}` needs a plain name: not empty, and not starting with `/`, `.` or `hidden_`.")
+
+
+def _check_apart(data: Path, state: Path) -> None:
+    if state.is_relative_to(data):
+        raise UserError(
+            f"{state} would lie inside the data directory, which Brat hands out. Put the project elsewhere."
+        )

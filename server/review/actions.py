@@ -1,0 +1,152 @@
+"""What people ask of a document through us rather than through Brat's own dialogs.
+
+Each function takes a held document and makes one write, which the ledger reads as it would an edit in Brat.
+"""
+
+from collections.abc import Collection as Ids
+from functools import partial
+from typing import Literal
+
+from brat_plugin import standoff
+from brat_plugin.marks import Annotations
+from ner.errors import UserError
+from ner.spans import Source, Span, overlap, stripped
+from server.project import Collection
+from server.review.held import Held, Missing, change
+from server.review.ledger import Action
+from server.review.state import State
+
+Leftovers = Literal["accept", "reject"]
+
+
+def accept(held: Held, identifiers: Ids[str], action: Action) -> None:
+    """Accept suggestions, or settle spans flagged as unsure. IDs that are gone or settled already are passed over.
+
+    Call `confirm_sources` afterwards, in case a source lies in the other file of a pair.
+    """
+    _write(held, _accepting(held.state, identifiers), action)
+
+
+def reject(held: Held, identifiers: Ids[str], action: Action) -> None:
+    """Remove suggestions or human spans. One that a relation or an event needs is refused."""
+    _write(held, _rejecting(held, identifiers), action)
+
+
+def correct(held: Held, identifier: str, span: Span, action: Action) -> None:
+    """Give an entity another type or other bounds, as settled human work. All that refers to it survives."""
+    state = held.state
+    old = _entity(held, identifier)
+    if span.bounds == old.span.bounds:
+        line = standoff.fragmented(identifier, _checked(held, span).type, old.fragments, state.text)
+    else:
+        line = standoff.text_bound(identifier, _checked(held, span), state.text)
+    marks = state.annotations.replacing(line).accepting({identifier})
+    _write(held, _clearing(marks, span), action)
+
+
+def add(held: Held, span: Span, action: Action) -> str:
+    """Add a human span in place of any suggestions that overlap it, and return its ID."""
+    span, marks = _checked(held, span), held.state.annotations
+    if same := next((key for key, line in marks.entities.items() if line.span == span), None):
+        accept(held, {same}, action)
+        return same
+    _write(held, _clearing(marks.adding(span, held.state.text), span), action)
+    return f"T{marks.next_id}"
+
+
+def doubt(held: Held, identifier: str, note: str, action: Action) -> None:
+    """Flag an entity for the lead. Its segment stays out of training and export until it is accepted or rejected."""
+    _entity(held, identifier)
+    _write(held, held.state.annotations.doubting(identifier, note), action)
+
+
+def finish(held: Held, author: str, leftovers: Leftovers | None = None, shown: Ids[str] | None = None) -> None:
+    """Mark a document done, accepting or rejecting what is pending on its target side: only the `shown`, if given."""
+    state = held.state
+    pending = set(state.pending_on("target"))
+    decided = set() if leftovers is None else pending if shown is None else pending.intersection(shown)
+    if left := len(pending - decided):
+        raise UserError(
+            f"{held.files.label} has {left} suggestion{'s' * (left > 1)} that nobody has reviewed. "
+            "Review them, or say `--accept` or `--reject`."
+        )
+    if decided or not state.annotations.done:
+        marks = _rejecting(held, decided) if leftovers == "reject" else _accepting(state, decided)
+        held.write(marks, Action("done", author, bulk=True), done=True)
+
+
+def reopen(held: Held, author: str) -> None:
+    if held.state.annotations.done:
+        held.write(held.state.annotations, Action("reopen", author), done=False)
+
+
+def confirm_sources(collection: Collection, state: State, action: Action) -> None:
+    """Accept the pending source spans from which this document's accepted spans were projected. Hold nothing."""
+    by_document: dict[str, set[Source]] = {}
+    for source in _sources(state, state.annotations.human):
+        by_document.setdefault(source.document, set()).add(source)
+    for name, sources in by_document.items():
+        try:
+            change(collection, name, partial(_confirm, sources=sources, action=action))
+        except Missing:
+            continue
+
+
+def _confirm(held: Held, sources: set[Source], action: Action) -> None:
+    # A done document's bytes change only by somebody's own hand.
+    if not held.state.annotations.done:
+        _write(held, held.state.annotations.accepting(_pending_among(held.state, sources)), action)
+
+
+def _sources(state: State, identifiers: Ids[str]) -> set[Source]:
+    """The sources of those entities that still have the type they were offered with."""
+    entities = state.annotations.entities
+    offers = ((key, state.offers[key]) for key in identifiers if key in state.offers and key in entities)
+    return {offer.source for key, offer in offers if offer.source and offer.span.type == entities[key].type}
+
+
+def _pending_among(state: State, sources: set[Source]) -> set[str]:
+    return {key for key, line in state.annotations.pending.items() if Source(state.name, line.span) in sources}
+
+
+def _accepting(state: State, identifiers: Ids[str]) -> Annotations:
+    """Accepted along with their sources in the same file. A suggestion that the text has moved away from is not."""
+    fitting = {key for key in identifiers if key not in state.misfits or key in state.annotations.human}
+    astray = (state.misfits & state.annotations.replaceable.keys()).intersection(identifiers)
+    return state.annotations.accepting(fitting | _pending_among(state, _sources(state, fitting))).without(astray)
+
+
+def _rejecting(held: Held, identifiers: Ids[str]) -> Annotations:
+    marks = held.state.annotations
+    present = marks.entities.keys() & identifiers
+    for key in sorted(present):
+        if links := marks.links(key):
+            raise UserError(
+                f"In {held.files.label}, “{marks.entities[key].tail}” takes part in {links[0].type} ({links[0].id}). "
+                "Delete that in Brat first."
+            )
+    return marks.without(present)
+
+
+def _clearing(marks: Annotations, span: Span) -> Annotations:
+    return marks.without({key for key, line in marks.replaceable.items() if overlap(line.span, span)})
+
+
+def _entity(held: Held, identifier: str) -> standoff.Line:
+    if line := held.state.annotations.entities.get(identifier):
+        return line
+    raise UserError(f"That span is no longer in {held.files.label}: somebody else has removed it.")
+
+
+def _checked(held: Held, span: Span) -> Span:
+    text = held.state.text
+    if span.type not in held.collection.types(held.name):
+        raise UserError(f"`{span.type}` is not a type of {held.collection.name}. Declare it in annotation.conf first.")
+    if not 0 <= span.start < span.end <= len(text) or not text[span.start : span.end].strip():
+        raise UserError(f"{span.start}–{span.end} is not a stretch of words in {held.files.label}. Select them again.")
+    return stripped(text, span)
+
+
+def _write(held: Held, marks: Annotations, action: Action) -> None:
+    if marks.lines != held.state.annotations.lines:
+        held.write(marks, action)

@@ -1,0 +1,130 @@
+"""A collection's documents as the ledger lists them, and keeping that list true to the files."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from brat_plugin.documents import document_names, signature
+from ner.errors import UserError
+from server.project import Collection
+from server.review.held import OPEN_FOR, PATIENCE, Busy, Missing, hold
+from server.review.ledger import Record
+from server.review.state import Problem, State
+
+log = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    """One row of the ledger's `documents`, which `schema.sql` explains."""
+
+    id: int
+    name: str
+    version: int
+    done: bool
+    reviewable: bool
+    spans: int
+    pending: int
+    unsure: int
+    rank: int | None
+    opened_at: float
+    opened_by: str
+    lost: int | None
+    stored_problems: str
+
+    @property
+    def is_open(self) -> bool:
+        return time.time() - self.opened_at < OPEN_FOR
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = [Problem(*row) for row in json.loads(self.stored_problems)] if self.stored_problems != "[]" else []
+        if self.lost:
+            message = f"Human work vanished from this file. Snapshot {self.lost} in its `history` restores it."
+            found.insert(0, Problem(".ann", 0, message))
+        return found
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What a look at the files found."""
+
+    #: The version of each document that is there and can be read.
+    versions: dict[str, int]
+    #: Those of them that had to be read.
+    states: dict[str, State]
+    #: Documents that somebody was still writing.
+    busy: set[str]
+
+
+def entries(collection: Collection) -> list[Entry]:
+    """The documents that were there at the last scan, by name."""
+    columns = ", ".join(Entry._fields).replace("stored_problems", "problems")
+    sql = f"SELECT {columns} FROM documents WHERE collection = ? AND signature != '' ORDER BY name"
+    return [Entry(*row) for row in collection.project.database.query(sql, collection.name)]
+
+
+def queue(listed: Iterable[Entry]) -> list[Entry]:
+    """The documents that are left to annotate, the most useful first."""
+    left = (entry for entry in listed if entry.reviewable and not entry.done)
+    return sorted(left, key=lambda entry: (entry.rank is None, entry.rank))
+
+
+def store_ranks(collection: Collection, names: Iterable[str]) -> None:
+    database = collection.project.database
+    ranks = {name: rank for rank, name in enumerate(names)}
+    changed = [entry for entry in entries(collection) if entry.rank != ranks.get(entry.name)]
+    with database.transaction():
+        database.update_all("documents", "rank", {entry.id: ranks.get(entry.name) for entry in changed})
+
+
+def scan(collection: Collection, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> Scan:
+    """Record what changed in these documents, or in all. Only files that changed are read."""
+    collection.task  # noqa: B018 - a fault in the settings is the collection's, not each document's
+    database = collection.project.database
+    sql = "SELECT name, signature, version FROM documents WHERE collection = ?"
+    if names is None:
+        rows = {row[0]: row for row in database.query(sql, collection.name)}
+        names = rows.keys() | document_names(collection.folder)
+    else:
+        names = set(names)
+        listed = database.query(
+            f"{sql} AND name IN (SELECT value FROM json_each(?))", collection.name, json.dumps([*names])
+        )
+        rows = {row[0]: row for row in listed}
+    found, folder = Scan({}, {}, set()), os.fspath(collection.folder)
+    for name in sorted(names):
+        row, seen = rows.get(name), signature(f"{folder}/{name}")
+        if row and row[1] == seen:
+            if seen:
+                found.versions[name] = row[2]
+        elif not (row and row[1] == _refusal(seen)):
+            _read(collection, name, found, patience)
+    return found
+
+
+def _read(collection: Collection, name: str, found: Scan, patience: float) -> None:
+    database = collection.project.database
+    seen = signature(f"{collection.folder}/{name}")
+    try:
+        with hold(collection, name, patience=patience) as held:
+            found.versions[name], found.states[name] = held.record["version"], held.state
+    except Busy:
+        found.busy.add(name)
+    except Missing:
+        if record := Record.find(database, collection.name, name):
+            record.set(signature="")
+    except UserError as error:
+        log.warning("%s", error)
+        if name.isprintable():
+            record = Record.find(database, collection.name, name) or Record.create(database, collection.name, name)
+            problems = json.dumps([Problem(".txt", 0, str(error))])
+            record.set(signature=_refusal(seen), problems=problems, reviewable=False, done=False, pending=0)
+
+
+def _refusal(seen: str) -> str:
+    """The signature under which files that cannot be read are listed, so that they are tried again once they change."""
+    return f"unreadable {seen}"

@@ -1,0 +1,72 @@
+"""Marking many documents done, or reopening them."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from ner.errors import UserError
+from server.project import Collection, Project
+from server.review import actions, catalogue
+from server.review.held import Held, change, hold
+from server.review.ledger import Action
+from server.review.state import State
+
+
+def locate(project: Project, path: str) -> tuple[Collection, str]:
+    """The collection and the path in it, for `NAME/…` or for a file as a shell completes it."""
+    on_disk = Path(path).resolve()
+    spellings = [path.strip("/")]
+    if on_disk.is_relative_to(project.data):
+        spellings.append(on_disk.relative_to(project.data).as_posix())
+    for collection, rest in filter(None, map(project.locate, spellings)):
+        is_file = rest.endswith((".txt", ".ann")) and not (collection.folder / f"{rest}.txt").exists()
+        return collection, rest[:-4] if is_file else rest
+    known = ", ".join(project.collections) or "none yet"
+    raise UserError(f"`{path}` is in no collection. Start it with the name of one: {known}.")
+
+
+def select(project: Project, paths: Iterable[str]) -> list[tuple[Collection, catalogue.Entry]]:
+    """The documents that these documents, folders or collections stand for, as they are now."""
+    listed: dict[Collection, list[catalogue.Entry]] = {}
+    chosen: dict[int, tuple[Collection, catalogue.Entry]] = {}
+    for path in paths:
+        collection, rest = locate(project, path)
+        if collection not in listed:
+            catalogue.scan(collection)
+            listed[collection] = catalogue.entries(collection)
+        named = [entry for entry in listed[collection] if not rest or f"{entry.name}/".startswith(f"{rest}/")]
+        if not named:
+            raise UserError(f"`{path}` names no document. Documents are the .txt files under {collection.folder}.")
+        if len(named) == 1 and not named[0].reviewable:
+            with hold(collection, named[0].name):  # Raises if it cannot be read.
+                raise UserError(f"`{path}` holds only the source side. Mark its translation done instead.")
+        chosen |= {entry.id: (collection, entry) for entry in named if entry.reviewable}
+    return list(chosen.values())
+
+
+def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftovers | None, author: str = "") -> int:
+    """Mark documents done, and say how many. If any has suggestions that nobody decides on, none is marked."""
+    chosen = select(project, paths)
+    waiting = [f"{collection.name}/{entry.name} ({entry.pending})" for collection, entry in chosen if entry.pending]
+    if waiting and leftovers is None:
+        more = f" and {len(waiting) - 5} more" if len(waiting) > 5 else ""
+        raise UserError(
+            f"Suggestions are still pending in {', '.join(waiting[:5])}{more}. "
+            "Review them in Brat, or say `--accept` or `--reject`."
+        )
+
+    def finish(held: Held) -> State:
+        actions.finish(held, author, leftovers)
+        return held.state
+
+    for collection, entry in chosen:
+        actions.confirm_sources(collection, change(collection, entry.name, finish), Action("review", author))
+    return len(chosen)
+
+
+def reopen_all(project: Project, paths: Iterable[str], author: str = "") -> int:
+    """Reopen those of the documents that are done, and say how many."""
+    chosen = [(collection, entry) for collection, entry in select(project, paths) if entry.done]
+    for collection, entry in chosen:
+        change(collection, entry.name, partial(actions.reopen, author=author))
+    return len(chosen)

@@ -1,0 +1,236 @@
+"""A document under its lock: reading what changed into the ledger, and writing so that a crash loses nothing."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import TypeVar
+
+from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature
+from brat_plugin.marks import Annotations
+from ner.errors import UserError
+from server.project import Collection, check_name
+from server.review.decisions import decisions, is_lost_write, vanished
+from server.review.ledger import Action, Record, digest, dump_offers, load_offers
+from server.review.state import Offers, State, tidied
+
+log = logging.getLogger(__name__)
+
+#: For this many seconds after a view, an edit or a heartbeat, a document counts as open.
+OPEN_FOR = 300
+#: How long a command waits for a file that somebody keeps writing, in seconds.
+PATIENCE = 30
+T = TypeVar("T")
+
+
+class Missing(UserError):
+    """There is no such document."""
+
+
+class Busy(UserError):
+    """Somebody else keeps writing the document."""
+
+
+@contextmanager
+def hold(collection: Collection, name: str, *, patience: float = PATIENCE) -> Iterator["Held"]:
+    """Lock a document against every other writer of ours and every Brat request, and bring its record up to date.
+
+    Hold one document at a time. Raises `UserError` if it cannot be read.
+    """
+    check_name(name, "The document")
+    with collection.project.locks.hold(f"document {collection.name}/{name}"):
+        yield Held(collection, name, patience)
+
+
+def change(collection: Collection, name: str, step: "Callable[[Held], T]", *, patience: float = PATIENCE) -> T:
+    """Take a step that writes a document. If another writer comes first, it is taken again on what they wrote."""
+    with hold(collection, name, patience=patience) as held:
+        while True:
+            try:
+                return step(held)
+            except Changed:
+                held.look()
+
+
+class Held:
+    """A locked document. `state` and `record` follow each `look` and `write`."""
+
+    state: State
+    record: Record
+
+    def __init__(self, collection: Collection, name: str, patience: float) -> None:
+        self.collection, self.name = collection, name
+        self._deadline = time.monotonic() + patience
+        self._database = collection.project.database
+        self.files = DocumentFiles(f"{collection.folder}/{name}", f"{collection.name}/{name}")
+        self.look()
+
+    @property
+    def is_open(self) -> bool:
+        opened_at: float = self.record["opened_at"]
+        return time.time() - opened_at < OPEN_FOR
+
+    def touch(self, user: str) -> None:
+        """Note that somebody has the document open."""
+        self.record.set(opened_at=time.time(), opened_by=user)
+
+    def look(self, author: str | None = None) -> None:
+        """Record what changed in the files. Name the `author` only after passing their edit to Brat under this lock."""
+        record = Record.find(self._database, self.collection.name, self.name)
+        seen, text, content = self._read(record, settled=author is not None)
+        self.record = record = (
+            record or self._renamed(text) or Record.create(self._database, self.collection.name, self.name)
+        )
+        if record["intended"] is not None:
+            self._recover(text, content)
+        offers = load_offers(record["offers"])
+        found = Annotations.parse(content, record["next_id"])
+        if found.too_new:
+            raise UserError(f"{self.files.label}.ann was marked by a newer brat-assist. Upgrade it.")
+        after = tidied(found, offers, text)
+        if record["content"] == content and record["digest"] == digest(text):
+            self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
+            if record["signature"] != seen:
+                record.set(signature=seen, **_summary(self.state))
+            return
+        before = tidied(Annotations.parse(record["content"]), offers, text)
+        if not record["digest"]:
+            action = Action("found")
+        elif is_lost_write(record["content"], content, witnessed=author is not None):
+            action = Action("lost")
+            log.warning(
+                "%s.ann was cut short or set back, so what it lacks is not read as rejected. "
+                "`brat-assist history %s` shows its earlier states and restores one.",
+                self.files.label,
+                self.files.label,
+            )
+        else:
+            action = Action("edit", author or "")
+        with self._database.transaction():
+            self._record(action, text, before, after, offers, content)
+            record.set(signature=seen)
+            if action.cause == "edit" and before.lines != after.lines:
+                record.set(opened_at=max(record["opened_at"], time.time() - self.files.age()), opened_by=action.author)
+
+    def write(
+        self, annotations: Annotations, action: Action, *, offers: Offers | None = None, done: bool | None = None
+    ) -> None:
+        """Replace the `.ann`, under a new stamp. Raises `Changed`, having harmed nothing, if another writer came first.
+
+        The intention is recorded first. After a crash, the stamp in the file says whether it was carried out.
+        """
+        state, record = self.state, self.record
+        offers = state.offers if offers is None else offers
+        stamped = annotations.stamped(record["revision"] + 1, done=state.annotations.done if done is None else done)
+        content = stamped.to_bytes()
+        with self._database.transaction():
+            intention = json.dumps([asdict(action), dump_offers(offers)])
+            record.set(intended=content, intention=intention, revision=stamped.revision, next_id=stamped.next_id)
+        try:
+            self.files.replace_annotations(record["content"], content)
+        except OSError as error:
+            message = f"{self.files.label}.ann cannot be written ({error.strerror}). It is unchanged; mend that."
+            raise UserError(message) from error
+        seen = signature(self.files.stem)
+        # Where the files are no longer as we left them, the signature must not vouch for them.
+        intact = self.files.read_annotations() == content and seen.split()[:1] == record["signature"].split()[:1]
+        with self._database.transaction():
+            self._record(action, state.text, state.annotations, stamped, offers, content)
+            record.set(signature=seen if intact else "changed")
+
+    def keep_offers(self, offers: Offers) -> None:
+        """Store new confidences and reasons for a file that stays as it is."""
+        if offers != self.state.offers:
+            self.record.set(offers=dump_offers(offers))
+            self.state = replace(self.state, offers=offers)
+
+    def _read(self, record: Record | None, *, settled: bool) -> tuple[str, str, bytes]:
+        """The signature, text and `.ann`, from a moment when nobody else was writing them."""
+        files = self.files
+        while True:
+            if not (seen := signature(files.stem)):
+                raise Missing(f"There is no document {files.label}.txt. Check its name.")
+            known = record is not None and record["signature"] == seen
+            if not known:
+                self._check_inside()
+            wait = 0.0 if settled or known else QUIET - files.age()
+            if wait <= 0:
+                try:
+                    text, content = files.read_text(), files.read_annotations()
+                except OSError as error:
+                    raise UserError(f"{files.label} cannot be read ({error.strerror}). Mend that.") from error
+                if signature(files.stem) == seen:
+                    return seen, text, content
+            if time.monotonic() + wait > self._deadline:
+                raise Busy(f"Something keeps writing {files.label}. Try again when it has finished.")
+            time.sleep(max(wait, 0))
+
+    def _check_inside(self) -> None:
+        if not all(
+            path.resolve().is_relative_to(self.collection.project.data) for path in (self.files.txt, self.files.ann)
+        ):
+            raise UserError(f"{self.files.label} is a link that leads out of the data directory. Copy the file in.")
+
+    def _renamed(self, text: str) -> Record | None:
+        """Take over the record of a document that had this text and is gone."""
+        sql = "SELECT id, name FROM documents WHERE digest = ? AND collection = ?"
+        for identifier, name in self._database.query(sql, digest(text), self.collection.name):
+            if not signature(f"{self.collection.folder}/{name}"):
+                self._database.update("documents", identifier, name=self.name, signature="changed")
+                return Record.find(self._database, self.collection.name, self.name)
+        return None
+
+    def _recover(self, text: str, content: bytes) -> None:
+        """Settle a write that was intended and never confirmed."""
+        record = self.record
+        intended = Annotations.parse(record["intended"])
+        with self._database.transaction():
+            if Annotations.parse(content).revision == intended.revision:
+                action, offers = json.loads(record["intention"])
+                before = tidied(Annotations.parse(record["content"]), load_offers(record["offers"]), text)
+                self._record(Action(**action), text, before, intended, load_offers(offers), record["intended"])
+            record.set(intended=None, intention=None)
+
+    def _record(
+        self, action: Action, text: str, before: Annotations, after: Annotations, offers: Offers, content: bytes
+    ) -> None:
+        """Move the record on to a new state of the files, inside a transaction."""
+        record, wording = self.record, digest(text)
+        reworded = wording != record["digest"]
+        if reworded:
+            record.keep_text(text)
+        if action.cause == "lost" and record["lost"] is None and vanished(before, after):
+            record.set(lost=record.latest_snapshot())
+        elif record["lost"] and not vanished(record.snapshot(record["lost"]) or after, after):
+            record.set(lost=None)
+        human = action.cause != "model" and (action.cause == "found" or content != record["content"])
+        if human:
+            verdict = action.cause in ("edit", "review", "done")
+            record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording)
+        self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
+        record.set(
+            content=content,
+            offers=dump_offers(offers),
+            intended=None,
+            intention=None,
+            digest=wording,
+            revision=max(record["revision"], after.revision),
+            next_id=after.next_id,
+            version=record["version"] + (human or reworded),
+            **_summary(self.state),
+        )
+
+
+def _summary(state: State) -> dict[str, object]:
+    """The columns from which documents are listed without opening them."""
+    marks = state.annotations
+    return {
+        "done": marks.done,
+        "reviewable": not state.segments or any(segment.side == "target" for segment in state.segments),
+        "spans": sum(state.side(line) == "target" for line in marks.human.values()),
+        "pending": len(state.pending_on("target")),
+        "unsure": len(marks.unsure),
+        "problems": json.dumps(state.problems()),
+    }

@@ -1,0 +1,160 @@
+"""What the ledger holds of one document: its last known files, offers, snapshots and decisions."""
+
+import hashlib
+import json
+import secrets
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from brat_plugin import standoff
+from brat_plugin.marks import Annotations
+from ner.spans import Bounds, Source, Span, Suggestion
+from server.database import Database
+from server.review.decisions import Decision
+from server.review.state import Offers
+
+#: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
+Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
+_RECENT_SNAPSHOTS = 50
+_DAILY_SNAPSHOTS = 30
+
+
+@dataclass(frozen=True)
+class Action:
+    """Who changes a file, and why. Writes that share an action are undone together."""
+
+    cause: Cause
+    author: str = ""
+    bulk: bool = False
+    #: The snapshots whose decisions it takes back.
+    undoes: tuple[int, ...] = ()
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+def dump_offers(offers: Offers) -> str:
+    return json.dumps(offers, ensure_ascii=False, separators=(",", ":"))
+
+
+def load_offers(stored: str) -> dict[str, Suggestion]:
+    return {
+        key: Suggestion(Span(*span), confidence, reason, source and Source(source[0], Span(*source[1])))
+        for key, (span, confidence, reason, source) in json.loads(stored).items()
+    }
+
+
+class Record:
+    """One document's rows. Whoever changes them holds the document's lock."""
+
+    def __init__(self, database: Database, row: sqlite3.Row) -> None:
+        self._database = database
+        self._values = dict(row)
+        self.id: int = row["id"]
+
+    @classmethod
+    def find(cls, database: Database, collection: str, name: str) -> "Record | None":
+        sql = "SELECT * FROM documents JOIN contents USING (id) WHERE collection = ? AND name = ?"
+        rows = database.query(sql, collection, name)
+        return cls(database, rows[0]) if rows else None
+
+    @classmethod
+    def create(cls, database: Database, collection: str, name: str) -> "Record":
+        with database.transaction():
+            database.insert("contents", id=database.insert("documents", collection=collection, name=name))
+        record = cls.find(database, collection, name)
+        assert record
+        return record
+
+    def __getitem__(self, column: str) -> Any:
+        return self._values[column]
+
+    def set(self, **columns: object) -> None:
+        """Store those of the columns that differ."""
+        changed = {column: value for column, value in columns.items() if self._values[column] != value}
+        bulky = {"content", "offers", "unmatched", "intended", "intention"}
+        for table, names in (("contents", changed.keys() & bulky), ("documents", changed.keys() - bulky)):
+            if names:
+                self._database.update(table, self.id, **{column: changed[column] for column in sorted(names)})
+        self._values |= changed
+
+    def keep_text(self, text: str) -> None:
+        self._database.insert("texts", document=self.id, digest=digest(text), content=zlib.compress(text.encode(), 1))
+
+    def texts(self) -> list[str]:
+        """Every wording that the document has had, the newest first."""
+        rows = self._database.query("SELECT content FROM texts WHERE document = ? ORDER BY id DESC", self.id)
+        return [zlib.decompress(row[0]).decode() for row in rows]
+
+    def rejected(self, text: str) -> frozenset[Bounds]:
+        """The bounds that people refused, moved along with any edit of the text since."""
+        sql = "SELECT digest, start, end FROM decisions WHERE document = ? AND NOT undone AND kind IN (?, ?)"
+        by_wording: dict[str, list[Bounds]] = {}
+        for wording, start, end in self._database.query(sql, self.id, "rejected", "corrected"):
+            by_wording.setdefault(wording, []).append((start, end))
+        found = set(by_wording.pop(digest(text), ())) if by_wording else set()
+        if by_wording:
+            from server.review.offsets import TextEdit
+
+            for old in self.texts():
+                if earlier := by_wording.get(digest(old)):
+                    found.update(filter(None, map(TextEdit(old, text).moved, earlier)))
+        return frozenset(found)
+
+    def snapshot(self, identifier: int) -> Annotations | None:
+        content = self._database.value(
+            "SELECT content FROM snapshots WHERE id = ? AND document = ?", identifier, self.id
+        )
+        return None if content is None else Annotations.parse(zlib.decompress(content))
+
+    def latest_snapshot(self) -> int | None:
+        latest: int | None = self._database.value("SELECT max(id) FROM snapshots WHERE document = ?", self.id)
+        return latest
+
+    def note_change(
+        self, action: Action, before: Annotations, after: Annotations, found: Iterable[Decision], wording: str
+    ) -> None:
+        """Keep a snapshot of a change, with the decisions that it holds and without those that it takes back."""
+        common = {"document": self.id, "time": time.time(), "author": action.author}
+        snapshot = self._database.insert(
+            "snapshots",
+            **common,
+            action=action.id,
+            cause=action.cause,
+            removed=_lines_only_in(before, after),
+            added=b"" if action.cause == "found" else _lines_only_in(after, before),
+            content=zlib.compress(after.to_bytes()),
+        )
+        for kind, line, suggested in found:
+            words = line.tail.encode(errors="replace").decode()
+            about = {"kind": kind, "suggested": suggested, "entity": line.id, "words": words, "digest": wording}
+            self._database.insert(
+                "decisions", **common, **about, **line.span._asdict(), snapshot=snapshot, bulk=action.bulk
+            )
+        for undone in action.undoes:
+            self._database.update("snapshots", undone, undone=True)
+            self._database.query("UPDATE decisions SET undone = 1 WHERE document = ? AND snapshot = ?", self.id, undone)
+        if snapshot % 10 == 0:
+            self._thin_snapshots()
+
+    def _thin_snapshots(self) -> None:
+        """Keep the first, the most recent, the last of each recent day, and one that holds lost work."""
+        sql = """
+            DELETE FROM snapshots WHERE document = ?1 AND id IS NOT ?2
+            AND id > (SELECT min(id) FROM snapshots WHERE document = ?1)
+            AND id NOT IN (SELECT id FROM snapshots WHERE document = ?1 ORDER BY id DESC LIMIT ?3)
+            AND id NOT IN (SELECT max(id) FROM snapshots WHERE document = ?1
+                           GROUP BY CAST(time / 86400 AS INTEGER) ORDER BY 1 DESC LIMIT ?4)
+        """
+        self._database.query(sql, self.id, self["lost"], _RECENT_SNAPSHOTS, _DAILY_SNAPSHOTS)
+
+
+def _lines_only_in(one: Annotations, other: Annotations) -> bytes:
+    shared = {line.content for line in other.lines}
+    return standoff.serialise(line for line in one.unstamped().lines if line.content not in shared)

@@ -1,0 +1,31 @@
+"""Following spans through an edit of their text."""
+
+from bisect import bisect_right
+
+from rapidfuzz.distance import Levenshtein
+
+from ner.spans import Bounds
+
+
+class TextEdit:
+    """The stretches that two wordings of a text share."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self._old, self._new = old, new
+        # With a hint, the time grows with the size of the edit and not with the square of the text's.
+        blocks = Levenshtein.editops(old, new, score_hint=64).as_matching_blocks()
+        self._blocks = [(block.a, block.b, block.size) for block in blocks if block.size]
+
+    def moved(self, bounds: Bounds) -> Bounds | None:
+        """Where the same words now stand, unless they were changed themselves."""
+        start, end = bounds
+        words = self._old[start:end]
+        # An insertion next to the span may be matched a little into it, so either end can be the anchor.
+        for anchor in (start, end - 1):
+            index = bisect_right(self._blocks, anchor, key=lambda block: block[0]) - 1
+            if index >= 0:
+                old_start, new_start, size = self._blocks[index]
+                begins = start + new_start - old_start
+                if anchor < old_start + size and begins >= 0 and self._new.startswith(words, begins):
+                    return begins, begins + len(words)
+        return None

@@ -1,0 +1,107 @@
+"""One document as it stands: its files, read in the light of the ledger."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from brat_plugin.marks import Annotations
+from brat_plugin.standoff import Line
+from ner.documents import Document
+from ner.spans import Bounds, Segment, Side, Span, Suggestion, overlap, segment_at
+from ner.task import Task
+
+#: The suggestion made under each ID, for as long as it is pending or somebody has decided on it.
+Offers = Mapping[str, Suggestion]
+
+
+class Problem(NamedTuple):
+    """A fault in one of a document's files. Line 0 is the whole file."""
+
+    suffix: Literal[".txt", ".ann"]
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    task: Task
+    text: str
+    annotations: Annotations
+    offers: Offers
+    rejected: frozenset[Bounds]
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        """All of them, also those that somebody is unsure of."""
+        return self.task.segments(self.name, self.text)
+
+    @cached_property
+    def misfits(self) -> frozenset[str]:
+        """The entities whose offsets do not hold the words that they quote."""
+        return frozenset(key for key, line in self.annotations.entities.items() if not line.fits(self.text))
+
+    @cached_property
+    def sound(self) -> bool:
+        """Whether all the human spans can be placed in the text."""
+        unreadable = any(line.id[:1] == "T" and not line.fragments for line in self.annotations.lines)
+        return not unreadable and self.misfits.isdisjoint(self.annotations.human)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """The settled human spans that fit the text, untrimmed."""
+        unfit = self.misfits | self.annotations.unsure
+        return [
+            span for key, line in self.annotations.human.items() if key not in unfit for span in line.spans(self.text)
+        ]
+
+    @cached_property
+    def document(self) -> Document:
+        """What suggesters and exports may know. With a span astray or a suggestion left, it does not count as done."""
+        marks = self.annotations
+        doubted = [line.span for key, line in marks.entities.items() if key in marks.unsure]
+        segments = [segment for segment in self.segments if not any(overlap(segment, span) for span in doubted)]
+        done = marks.done and self.sound and not self.pending_on("target")
+        return self.task.document(self.name, self.text, self.spans, self.rejected, done=done, segments=segments)
+
+    def side(self, line: Line) -> Side:
+        """The side that an entity is on. What lies outside every segment, like a title, counts as source."""
+        index = segment_at(self.segments, self.task.trim(self.text, line.span).start)
+        if index is not None:
+            return self.segments[index].side
+        return "source" if any(segment.side == "source" for segment in self.segments) else "target"
+
+    def pending_on(self, side: Side) -> list[str]:
+        return [key for key, line in self.annotations.pending.items() if self.side(line) == side]
+
+    def problems(self) -> list[Problem]:
+        found = [
+            Problem(".txt", self.text.count("\n", 0, flaw.offset) + 1, flaw.message)
+            for flaw in self.task.flaws(self.name, self.text)
+        ]
+        seen = set()
+        for number, line in enumerate(self.annotations.lines, 1):
+            if not line.type:
+                message = "Brat cannot read this line." if line.content.strip() else "Brat refuses a blank line."
+                found.append(Problem(".ann", number, f"{message} It is kept; mend or remove it."))
+            elif line.id in seen and line.id != "*":
+                found.append(Problem(".ann", number, f"{line.id} is used twice. Give this line another ID."))
+            elif line.id in self.misfits and line.id in self.annotations.human:
+                there = " ".join(self.text[start:end] for start, end in line.fragments)
+                message = f"{line.id} quotes {line.tail[:60]!r}, but its offsets hold {there[:60]!r}."
+                found.append(Problem(".ann", number, f"{message} It is kept and not learnt from; run `check`."))
+            seen.add(line.id)
+        return found
+
+
+def tidied(annotations: Annotations, offers: Offers, text: str) -> Annotations:
+    """The file without stale markers: on a suggestion that a person changed, or on one that is cut off or gone."""
+    marks = annotations.without_stump()
+    changed = {
+        key
+        for key, line in marks.pending.items()
+        if key in offers and line.span != offers[key].span and line.fits(text)
+    }
+    orphans = marks.suggested - marks.entities.keys()
+    return marks.accepting(changed).without(orphans) if changed or orphans else marks

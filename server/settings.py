@@ -1,0 +1,108 @@
+"""`brat-assist.toml`: what it may say, and changing it without losing the lead's comments."""
+
+import tomllib
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ner.errors import UserError
+from ner.files import decode, write_atomically
+from ner.task import Task
+
+FILE_NAME = "brat-assist.toml"
+FORMAT = 1
+TASKS = {
+    "projection": ("projector.task", "ProjectionTask"),
+    "mongolian": ("mongolian.task", "MongolianTask"),
+    "text": ("ner.text", "TextTask"),
+}
+_NEW_FILE = f"""\
+# The settings of a brat-assist project. A running `serve` picks up changes to collections.
+format = {FORMAT}
+
+# Brat's data directory. Each collection is a folder in it; `brat-assist add` lists it below.
+data = "data"
+"""
+
+
+class CollectionSettings(BaseModel):
+    """One `[collections.NAME]` table. Its other keys are the settings of its task."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    task: Literal["projection", "mongolian", "text"] = Field(description="How its documents are read.")
+    auto_train: bool = Field(True, description="Whether a done document starts training by itself.")
+    blind_share: float = Field(0, ge=0, le=1, description="The share of documents that get no suggestions.")
+    aliases: dict[str, str] = Field({}, description="Other names for its types, such as `{ PER = 'Hun' }`.")
+    start_from: str | None = Field(None, description="Another collection, whose model it starts from.")
+    accounts: list[str] | None = Field(None, description="The only annotators who may open it. Leads always may.")
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format: int = Field(FORMAT, description="The version of this file's format.")
+    data: str = Field("data", description="Brat's data directory, relative to the project.")
+    brat: str | None = Field(None, description="A Brat checkout to run instead of the installed one.")
+    collections: dict[str, CollectionSettings] = Field({}, description="One table for each collection.")
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(_read(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+    if table.get("format", FORMAT) != FORMAT:
+        raise UserError(f"{path} has format {table['format']!r}, and this brat-assist reads {FORMAT}. Upgrade it.")
+    try:
+        return Settings.model_validate(table)
+    except ValidationError as error:
+        raise _explained(error, path) from None
+
+
+def task_class(task: str) -> type[Task]:
+    module, name = TASKS[task]
+    found: type[Task] = getattr(import_module(module), name)
+    return found
+
+
+def read_task(path: Path, name: str, settings: CollectionSettings) -> Task:
+    """The task of a collection, with its settings checked."""
+    try:
+        return task_class(settings.task).model_validate(settings.model_extra)
+    except ValidationError as error:
+        raise _explained(error, path, "collections", name) from None
+
+
+def create_settings(path: Path, data: str) -> None:
+    import tomlkit
+
+    document = tomlkit.parse(_NEW_FILE)
+    document["data"] = data
+    write_atomically(path, tomlkit.dumps(document).encode())
+
+
+def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
+    """Set keys of a collection's table, which is created if need be."""
+    import tomlkit
+
+    document: Any = tomlkit.parse(_read(path))
+    if "collections" not in document:
+        document["collections"] = tomlkit.table(is_super_table=True)
+    if name not in document["collections"]:
+        document["collections"][name] = tomlkit.table()
+    document["collections"][name].update(values)
+    write_atomically(path, tomlkit.dumps(document).encode())
+
+
+def _read(path: Path) -> str:
+    return decode(path.read_bytes(), str(path), "utf-8-sig")
+
+
+def _explained(error: ValidationError, path: Path, *table: str) -> UserError:
+    first = error.errors()[0]
+    key = ".".join(map(str, (*table, *first["loc"])))
+    cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+    return UserError(f"{path}, `{key}`: {cause[0].lower()}{cause[1:]}. Mend or remove that line.")

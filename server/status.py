@@ -1,0 +1,47 @@
+"""Where a collection stands, for `status`, the dashboard and the API."""
+
+from typing import Any
+
+from ner.scores import Score, total
+from server.learning.models import Models
+from server.project import Collection
+from server.review import catalogue
+
+#: The score is that of the trials on the documents finished last.
+_RECENT_TRIALS = 20
+_NEXT_LISTED = 5
+
+
+def collection_status(collection: Collection) -> dict[str, Any]:
+    """Plain data that JSON can hold, from the ledger alone. Scan first for what changed since."""
+    entries = catalogue.entries(collection)
+    reviewable = [entry for entry in entries if entry.reviewable]
+    models = Models(collection)
+    current = models.in_service()
+    recent = sum((total(trial.scores) for trial in models.trials()[-_RECENT_TRIALS:] if trial.model), Score())
+    return {
+        "task": collection.settings.task,
+        "documents": len(reviewable),
+        "done": sum(entry.done for entry in reviewable),
+        "spans": sum(entry.spans for entry in reviewable),
+        "pending": sum(entry.pending for entry in reviewable),
+        "unsure": sum(entry.unsure for entry in entries),
+        "decisions": dict.fromkeys(("accepted", "corrected", "rejected", "added"), 0) | _decisions(collection),
+        "model": current and {"version": current.version, "documents": current.documents},
+        "f1": round(recent.f1, 1) if recent.wanted else None,
+        "auto_train": collection.settings.auto_train,
+        "next": [entry.name for entry in catalogue.queue(entries)[:_NEXT_LISTED]],
+        "problems": [
+            {"file": f"{collection.name}/{entry.name}{suffix}", "line": line, "message": message}
+            for entry in entries
+            for suffix, line, message in entry.problems
+        ],
+    }
+
+
+def _decisions(collection: Collection) -> dict[str, int]:
+    sql = """
+        SELECT kind, count(*) FROM decisions JOIN documents ON documents.id = document
+        WHERE collection = ? AND signature != '' AND NOT undone GROUP BY kind
+    """
+    return {row[0]: row[1] for row in collection.project.database.query(sql, collection.name)}
