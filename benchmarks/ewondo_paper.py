@@ -1,0 +1,120 @@
+"""Tables 5 and 6 of the Ewondo paper, beside the published figures: python -m benchmarks.ewondo_paper"""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from benchmarks.harness import corpora, report
+from ner.files import decode
+from projector.paper.experiment import SPLITS, Labelled, System, cross_validate
+from projector.paper.measure import OTHER, is_word
+
+#: Precision, recall and F1, each with its deviation, on the training set, the validation set and the projection.
+PUBLISHED = {
+    System("side", "binary"): (
+        "80.20±3.49 56.53±2.78 69.09±3.3",
+        "78.79±4.02 59.15±3.23 72.03±1.48",
+        "69.99±2.67 47.83±2.16 60.16±2.59",
+    ),
+    System("phrase", "natural"): (
+        "87.13±0.98 83.59±1.41 85.11±0.41",
+        "84.79±1.49 80.09±1.25 81.46±0.69",
+        "75.72±1.65 67.18±2.34 70.72±1.38",
+    ),
+    System("phrase", "logarithmic"): (
+        "85.89±1.43 72.07±3.70 77.22±2.56",
+        "78.04±3.63 67.57±4.66 75.66±3.15",
+        "74.60±1.46 57.82±3.45 63.63±2.66",
+    ),
+    System("phrase", "maximal"): (
+        "79.24±4.24 57.80±1.38 68.12±3.20",
+        "75.92±4.24 58.69±3.14 71.81±2.99",
+        "68.73±3.09 49.14±1.30 59.44±3.00",
+    ),
+    System("phrase", "log average"): (
+        "79.24±4.24 69.15±2.55 73.19±2.06",
+        "80.76±5.70 65.68±5.66 73.36±4.55",
+        "61.97±2.27 28.87±2.18 37.75±2.07",
+    ),
+    System("side", "natural"): (
+        "87.35±0.99 83.81±2.80 84.50±2.40",
+        "85.63±2.6 81.44±1.45 82.29±1.18",
+        "78.15±1.61 67.29±1.95 71.23±1.89",
+    ),
+    System("side", "logarithmic"): (
+        "85.58±1.07 77.76±2.33 80.89±1.31",
+        "83.86±2.70 75.17±2.44 78.18±1.86",
+        "73.96±1.29 65.12±1.88 68.60±0.96",
+    ),
+    System("side", "maximal"): (
+        "74.44±1.65 55.89±4.23 69.13±2.96",
+        "77.00±3.42 53.04±4.16 65.78±3.19",
+        "66.20±1.47 47.58±3.91 59.80±2.97",
+    ),
+    System("side", "log average"): (
+        "84.26±4.00 75.62±3.01 80.13±2.43",
+        "79.69±2.47 72.03±4.98 77.09±4.03",
+        "71.83±3.40 63.16±2.78 67.37±2.30",
+    ),
+    System("corpus", "natural"): (
+        "88.26±1.08 83.34±2.50 85.21±1.85",
+        "85.42±1.60 78.77±2.37 80.70±1.28",
+        "78.68±1.25 64.95±2.02 70.52±1.53",
+    ),
+    System("corpus", "logarithmic"): (
+        "80.78±4.30 73.37±3.01 80.13±2.23",
+        "76.98±2.06 72.45±2.50 79.26±3.15",
+        "68.86±3.42 62.47±2.69 80.13±2.23",
+    ),
+    System("corpus", "maximal"): (
+        "72.68±5.02 51.08±2.22 68.14±3.36",
+        "68.65±2.55 52.51±2.52 72.29±2.50",
+        "61.27±2.56 43.59±1.83 61.93±3.09",
+    ),
+    System("corpus", "log average"): (
+        "86.50±2.07 79.27±2.43 82.09±1.3",
+        "82.44±3.35 76.13±3.49 77.53±2.30",
+        "73.87±2.05 67.50±2.00 69.87±0.89",
+    ),
+}
+SYSTEMS = [*PUBLISHED, System("side", "binary", recurrent=True), System("side", "natural", recurrent=True)]
+#: Table 3's shares come out only if the corpus's one `Hour` is a miscellaneous name.
+_LABELS = {"O": OTHER, "Hour": "Misc"}
+
+
+def read(path: Path) -> Labelled:
+    """The authors' file: a token and its tag on each line, and a blank line before each phrase."""
+    phrases = []
+    for block in decode(path.read_bytes(), str(path)).strip().split("\n\n"):
+        tagged = ((token, tag.rpartition("-")[2]) for token, tag in (line.split("\t") for line in block.splitlines()))
+        phrases.append([(token, _LABELS.get(tag, tag)) for token, tag in tagged if is_word(token)])
+    return phrases
+
+
+def name(system: System) -> str:
+    signature = "binary" if system.normalisation == "binary" else f"{system.frequency} {system.normalisation}"
+    return f"recurrent, {signature}" if system.recurrent else signature
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--only", action="append", choices=list(map(name, SYSTEMS)), help="a system; may be repeated")
+    options = parser.parse_args()
+    source, target = (read(corpora() / "ewondo-bible-paper-tokens" / f"corpus-{side}.txt") for side in ("en", "ewo"))
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    report(f"Word types, mean±deviation of {options.runs} runs on {device}", "precision recall F1")
+    for system in SYSTEMS:
+        if options.only and name(system) not in options.only:
+            continue
+        for protocol, carry_over in (("weights carried over", True), ("fresh weights", False)):
+            results = cross_validate(source, target, system, carry_over=carry_over, runs=options.runs, device=device)
+            for index, split in enumerate(SPLITS):
+                ours = " ".join(f"{measure.mean():5.2f}±{measure.std():<5.2f}" for measure in results[:, index].T)
+                published = f"published {PUBLISHED[system][index]}" if system in PUBLISHED else ""
+                report(f"{name(system)}, {protocol}: {split}", ours, published)
+
+
+if __name__ == "__main__":
+    main()
