@@ -34,7 +34,7 @@ class Links(NamedTuple):
 
 @dataclass(frozen=True)
 class Stems:
-    """The stems of one side, sorted. `novelty` is the share of a stem that no lift explains; its last is for strangers."""
+    """One side's stems, sorted. `novelty` is the share of each that no lift explains, and ends with a stranger's."""
 
     keys: Keys = field(default_factory=lambda: np.zeros(0, np.uint64))
     novelty: Floats = field(default_factory=lambda: np.ones(1, np.float32))

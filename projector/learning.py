@@ -1,6 +1,6 @@
 """Learning a collection: its lexicon, spelling and signatures, the annotators' ways, and the names it holds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,17 +9,19 @@ from zlib import crc32
 
 import numpy as np
 
+from ner.spans import Span
 from ner.suggester import Progress
-from projector import decisions
+from projector import decisions, glossary
 from projector.alignment import Lexicon
 from projector.batches import Batch, batches
-from projector.knowledge import Gloss, Knowledge, Stamp
-from projector.library import Entry, Library
+from projector.knowledge import Knowledge, Stamp
+from projector.library import Entry, Library, Stretch
+from projector.offers import offers
 from projector.projection import project
 from projector.ranker import Weights, fit
-from projector.readings import Finder
 from projector.signatures import Signatures
 from projector.spelling import Spelling
+from projector.unlabelled import proper_words
 
 #: Alignment is learnt from this many verses, and from those that a name needs to be seen `_SIGHTINGS` times.
 _SAMPLE = 2500
@@ -53,7 +55,7 @@ def learn(
     examples, retyped = decisions.study(decided, library, knowledge)
     knowledge = replace(knowledge, weights=fit(examples, prior, _STIFFNESS) if examples else prior, retyped=retyped)
     progress("Listing names", 0.7)
-    return replace(knowledge, glossary=_glossary(_lesson(entries), library, knowledge))
+    return replace(knowledge, glossary=glossary.learn(_lesson(entries), entries, library, knowledge))
 
 
 def from_text(entries: Sequence[Entry], library: Library, earlier: Knowledge | None, progress: Progress) -> Knowledge:
@@ -106,30 +108,34 @@ def _alignment(lesson: list[Batch]) -> tuple[Lexicon, Spelling]:
     return lexicon, Spelling.learn(chain.from_iterable(linked))
 
 
-def _glossary(lesson: list[Entry], library: Library, knowledge: Knowledge) -> dict[str, Gloss]:
-    """The projected names, each weighed by the share of its occurrences that projection marks."""
-    origins: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    found: Counter[str] = Counter()
-    covered = []
-    for (source, target, mentions, _), picks in zip(
-        lesson, project(lesson, library.vocabulary, knowledge), strict=True
-    ):
-        assert source and target
-        sure = [(mention, pick) for mention, pick in zip(mentions, picks, strict=True) if pick.chance > 0.5]
-        covered.append((target, [(target.first + pick.first, target.first + pick.after) for _, pick in sure]))
-        for (mention, _), bounds in zip(sure, covered[-1][1], strict=True):
-            text = source.reading.document.text[mention.span.start : mention.span.end]
-            origins[target.reading.name(*bounds)][mention.span.type, " ".join(text.split())] += 1
-    finder = Finder(origins)
-    for (reading, first, after), taken in covered:
-        for start, end, name in finder.find(reading.shapes, first, after):
-            found[name] += (start, end) in taken or not any(start < last and at < end for at, last in taken)
-    glossary = {}
-    for name, counts in origins.items():
-        kinds: Counter[str] = Counter()
-        for (kind, _), count in counts.items():
-            kinds[kind] += count
-        kind, count = kinds.most_common(1)[0]
-        if (confidence := count / (found[name] + 0.5)) > 0.2:
-            glossary[name] = Gloss(kind, round(confidence, 2), counts.most_common(1)[0][0][1])
-    return glossary
+def recogniser_lesson(
+    entries: Sequence[Entry], library: Library, knowledge: Knowledge
+) -> list[tuple[Stretch, list[Span]]]:
+    """Translations whose names are all known: the done ones, and those whose source's names were all found in them."""
+    proper = proper_words(library.readings.values())
+    done = [entry for entry in entries if entry.target and entry.target.reading.document.done]
+    complete = [
+        entry
+        for entry in entries
+        if entry.target and not entry.target.reading.document.done and _is_complete(entry, proper)
+    ]
+    complete = _lesson(complete)
+    lesson: list[tuple[Stretch, list[Span]]] = [(entry.target, []) for entry in done if entry.target]
+    for entry, picks in zip(complete, project(complete, library.vocabulary, knowledge), strict=True):
+        offered = offers(entry, picks, (), library, knowledge)
+        if entry.target and not offered.unmatched:
+            lesson.append((entry.target, [suggestion.span for suggestion in offered.suggestions]))
+    return [
+        (target, spans + [mark.span for mark in target.reading.marks(target.first, target.after) if mark.whole])
+        for target, spans in lesson
+        if target.first < target.after
+    ]
+
+
+def _is_complete(entry: Entry, proper: set[str]) -> bool:
+    """Whether every word of the source that looks like a name is part of a mention."""
+    if not entry.source:
+        return False
+    reading, first, after = entry.source
+    names = (at for at in range(first, after) if reading.shapes[at] in proper)
+    return all(any(mention.first <= at < mention.after for mention in entry.mentions) for at in names)

@@ -79,16 +79,19 @@ class NameMemory:
         return outcomes
 
     def _omissions(self, reading: Reading) -> _Outcomes:
-        """Known names left unmarked where someone has worked: in a done translation, or a source verse with a span."""
+        """Known names left unmarked where someone has worked: in a done translation, or a source verse with a span.
+
+        A name without a capital is likely a plain phrase too, so it is counted throughout such a source.
+        """
         outcomes: _Outcomes = Counter()
         if self._side == "target" and not reading.document.done:
             return outcomes
-        for passage in reading.ranges(self._side):
-            if self._side == "target" or reading.marks(*passage):
-                for first, after, name in self.finder.find(reading.shapes, *passage):
-                    bounds = reading.bounds(first, after)
-                    if not reading.touches_span(bounds) and bounds not in reading.document.rejected:
-                        outcomes[name, _UNMARKED] += 1
+        passages = reading.ranges(self._side)
+        worked = [self._side == "target" or bool(reading.marks(*passage)) for passage in passages]
+        for passage, here in zip(passages, worked, strict=True) if any(worked) else ():
+            for first, after, name in self.finder.find(reading.shapes, *passage):
+                if (here or name.islower()) and reading.may_offer(reading.bounds(first, after)):
+                    outcomes[name, _UNMARKED] += 1
         return outcomes
 
     def _verdict(self, name: str) -> Verdict:
@@ -100,7 +103,7 @@ class NameMemory:
         if name in self._given:
             return Verdict(self._given[name], _coarse((marked + 3) / (marked + 3 + rejected)), 1)
         # A source verse may be only half annotated, so an omission there says less.
-        against = rejected + unmarked * (0.5 if self._side == "source" else 1)
+        against = rejected + unmarked * (2 if name.islower() else 0.5 if self._side == "source" else 1)
         kind = max(sorted(kinds), key=kinds.__getitem__, default="")
         confidence = kinds.get(kind, 0) / (marked + against + 0.25)
         return Verdict(kind, _coarse(confidence), round(min((2 * marked + 1) / (marked + against + 1), 1), 1))

@@ -1,15 +1,18 @@
 """What one verse's translation is offered: the projected names, then known names that the source does not have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ner.spans import Source, Span, Suggestion, overlap
+from ner.types import Types
 from projector.knowledge import Knowledge
 from projector.library import Entry, Library, Mention, Stretch
 from projector.projection import Pick
+from projector.words import fold
 
 #: A known name counts for this much beside a projected one, which has the source to vouch for it.
 _SECOND_PASS = 0.8
+_MARKED = "marked elsewhere in the translation"
 
 
 class Offers(NamedTuple):
@@ -32,25 +35,27 @@ def offers(
         if source
     ]
     remembered = list(_remembered(target, library))
-    projected = [_widened(suggestion, remembered) for suggestion in projected]
-    unsourced = sorted([*remembered, *_glossed(target, library, knowledge), *recognised], key=_longest_then_surest)
-    chosen: list[Suggestion] = []
-    for suggestion in (*sorted(projected, key=_surest), *unsourced):
-        span = suggestion.span
-        if suggestion.confidence < library.threshold or any(overlap(span, other.span) for other in chosen):
-            continue
-        if target.reading.may_offer(span.bounds):
-            chosen.append(suggestion)
+    projected = _trusted((_widened(suggestion, remembered) for suggestion in projected), target, library)
+    known = _trusted([*known_names(target, source, library.types, knowledge), *recognised], target, library)
+    chosen = settle(target, projected, [*remembered, *known], library.threshold)
     doubtful = [suggestion for suggestion in projected if 0.1 < suggestion.confidence < 0.9]
     return Offers(chosen, _unmatched(target, projected, chosen), doubtful)
 
 
-def _surest(suggestion: Suggestion) -> float:
-    return -suggestion.confidence
-
-
-def _longest_then_surest(suggestion: Suggestion) -> tuple[int, float]:
-    return suggestion.span.start - suggestion.span.end, -suggestion.confidence
+def settle(
+    target: Stretch, projected: list[Suggestion], others: Iterable[Suggestion], threshold: float
+) -> list[Suggestion]:
+    """Those that may be offered and do not overlap: the surest projected ones, then the longest of the others."""
+    chosen: list[Suggestion] = []
+    for suggestion in (
+        *sorted(projected, key=lambda one: -one.confidence),
+        *sorted(others, key=lambda one: (one.span.start - one.span.end, -one.confidence)),
+    ):
+        span = suggestion.span
+        free = not any(overlap(span, other.span) for other in chosen)
+        if free and suggestion.confidence >= threshold and target.reading.may_offer(span.bounds):
+            chosen.append(suggestion)
+    return chosen
 
 
 def _projected(
@@ -58,16 +63,13 @@ def _projected(
 ) -> Suggestion:
     first, after = target.first + pick.first, target.first + pick.after
     confidence = pick.chance * (mention.pending.confidence if mention.pending else 1)
-    if verdict := library.target_memory.verdicts.get(target.reading.name(first, after)):
-        confidence *= verdict.trust
     kind = library.types.resolve(mention.span.type) or ""
     if knowledge.retyped and (usual := knowledge.retyped.get(f"{kind} {source.reading.name(*mention[:2])}")):
         kind = library.types.resolve(usual) or kind
-    document = source.reading.document
-    name = " ".join(document.text[mention.span.start : mention.span.end].split())
+    name = source.reading.wording(mention.span)
     reason = f"from {name}{' (itself a suggestion)' if mention.pending else ''}: {_grounds(pick)}"
     span = Span(*target.reading.bounds(first, after), kind)
-    return Suggestion(span, round(confidence, 2), reason, Source(document.name, mention.span))
+    return Suggestion(span, round(confidence, 2), reason, Source(source.reading.document.name, mention.span))
 
 
 def _grounds(pick: Pick) -> str:
@@ -86,18 +88,34 @@ def _remembered(target: Stretch, library: Library) -> Iterator[Suggestion]:
     for start, end, name in library.target_memory.finder.find(reading.shapes, first, after):
         kind, confidence, _ = library.target_memory.verdicts[name]
         if kind:
-            yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, "marked elsewhere in the translation")
+            yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, _MARKED)
 
 
-def _glossed(target: Stretch, library: Library, knowledge: Knowledge) -> Iterator[Suggestion]:
+def known_names(target: Stretch, source: Stretch | None, types: Types, knowledge: Knowledge) -> Iterator[Suggestion]:
+    """The glossary's names. One whose source is in this verse is for projection to find, or to leave."""
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
-        gloss, verdict = knowledge.glossary[name], library.target_memory.verdicts.get(name)
-        if kind := library.types.resolve(gloss.type):
-            confidence = round(_SECOND_PASS * gloss.confidence * (verdict.trust if verdict else 1), 2)
-            yield Suggestion(
-                Span(*reading.bounds(start, end), kind), confidence, f"stands for {gloss.source} elsewhere"
-            )
+        gloss = knowledge.glossary[name]
+        if source and gloss.source and fold(gloss.source.split()[-1]) in _lower_words(source):
+            continue
+        if kind := types.resolve(gloss.type):
+            reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
+            yield Suggestion(Span(*reading.bounds(start, end), kind), round(_SECOND_PASS * gloss.confidence, 2), reason)
+
+
+def _lower_words(stretch: Stretch) -> list[str]:
+    return stretch.reading.name(stretch.first, stretch.after).lower().split()
+
+
+def _trusted(suggestions: Iterable[Suggestion], target: Stretch, library: Library) -> list[Suggestion]:
+    """The suggestions, each discounted as often as people have refused its name."""
+    verdicts, reading = library.target_memory.verdicts, target.reading
+    if not verdicts:
+        return list(suggestions)
+    judged = ((one, verdicts.get(reading.name(*reading.range(one.span)))) for one in suggestions)
+    return [
+        one._replace(confidence=round(one.confidence * verdict.trust, 2)) if verdict else one for one, verdict in judged
+    ]
 
 
 def _widened(suggestion: Suggestion, remembered: list[Suggestion]) -> Suggestion:

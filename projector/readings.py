@@ -100,6 +100,10 @@ class Reading:
     def name(self, first: int, after: int) -> str:
         return " ".join(self.shapes[first:after])
 
+    def wording(self, bounds: Bounds | Span) -> str:
+        """The text there, on one line."""
+        return " ".join(self.document.text[bounds[0] : bounds[1]].split())
+
     def ranges(self, side: Side) -> list[Range]:
         return [self.range(segment) for segment in self.document.segments if segment.side == side]
 
@@ -127,6 +131,4 @@ class Reading:
         return [span.start for span in spans], list(accumulate((span.end for span in spans), max))
 
     def may_offer(self, bounds: Bounds) -> bool:
-        if bounds in self.document.rejected or self.touches_span(bounds):
-            return False
-        return len(self.document.text[bounds[0] : bounds[1]].splitlines()) == 1
+        return bounds not in self.document.rejected and not self.touches_span(bounds)

@@ -1,7 +1,8 @@
 """The default projector, as the sidecar sees it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ner.documents import Document
 from ner.errors import UserError
@@ -9,14 +10,18 @@ from ner.model import Model
 from ner.spans import Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task
-from projector import learning
+from projector import learning, recogniser
 from projector.knowledge import Knowledge
-from projector.library import Library
-from projector.offers import offers
+from projector.library import Library, Stretch
+from projector.offers import known_names, offers, settle
 from projector.projection import project
+from projector.readings import Reading
+from projector.words import Vocabulary
 
 #: Decisions outside done documents are learnt once there are this many new ones, or a tenth more.
 _NEW_DECISIONS = 25
+#: The recogniser takes longer than all the rest, so unasked it is learnt only if this share of verses has no source.
+_WITHOUT_SOURCE = 0.02
 
 
 class ProjectionSuggester:
@@ -26,34 +31,53 @@ class ProjectionSuggester:
         self._library = Library(setup, task.threshold)
         self._knowledge = Knowledge.from_model(setup.parent)
         self._prior = self._knowledge.weights
+        self._recogniser: recogniser.Recogniser | None = None
 
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
         return self._library.observe(documents, removed)
 
     def use(self, model: Model) -> None:
-        self._knowledge = Knowledge.from_model(model)
+        self._knowledge, self._recogniser = Knowledge.from_model(model), None
 
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
         library, knowledge = self._library, self._knowledge
         entries = library.entries(name for name in names if not library.readings[name].document.done)
         suggestions: defaultdict[str, set[Suggestion]] = defaultdict(set)
         unmatched: defaultdict[str, set[Span]] = defaultdict(set)
-        doubts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for entry, picks in zip(entries, project(entries, library.vocabulary, knowledge), strict=True):
-            source, target, mentions, _ = entry
+        doubts: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        alone = {index: entry.target for index, entry in enumerate(entries) if entry.target and not entry.pair}
+        recognised = dict(zip(alone, self._recognise(list(alone.values())), strict=True))
+        for index, picks in enumerate(project(entries, library.vocabulary, knowledge)):
+            source, target, mentions, _ = entries[index]
             if source:
                 suggestions[source.reading.document.name].update(one.pending for one in mentions if one.pending)
             if not target or target.reading.document.done:
                 continue
-            document = target.reading.document
-            offered = offers(entry, picks, (), library, knowledge)
-            suggestions[document.name].update(offered.suggestions)
+            offered = offers(entries[index], picks, recognised.get(index, ()), library, knowledge)
+            suggestions[target.reading.document.name].update(offered.suggestions)
+            _note_doubts(doubts[target.reading.document.name], target.reading, offered.doubtful)
             if source:
                 unmatched[source.reading.document.name].update(offered.unmatched)
-        return [Proposal(sorted(suggestions[name]), dict(doubts[name]), sorted(unmatched[name])) for name in names]
+        return [Proposal(sorted(suggestions[name]), doubts[name], sorted(unmatched[name])) for name in names]
 
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
-        raise UserError("The collection has no recogniser yet. Run `brat-assist train NAME --full`.")
+        library, knowledge, vocabulary = self._library, self._knowledge, Vocabulary()
+        if not knowledge.recogniser and not knowledge.glossary:
+            raise UserError("No name has been learnt yet. Mark some in the source, then run `brat-assist train NAME`.")
+        readings = [Reading(Document("", line, ()), vocabulary) for line in lines]
+        stretches = [Stretch(reading, 0, len(reading.tokens.forms)) for reading in readings]
+        return [
+            sorted(settle(line, [], [*known_names(line, None, library.types, knowledge), *names], library.threshold))
+            for line, names in zip(stretches, self._recognise(stretches), strict=True)
+        ]
+
+    def _recognise(self, stretches: list[Stretch]) -> list[list[Suggestion]]:
+        if not (stretches and self._knowledge.recogniser):
+            return [[] for _ in stretches]
+        if not self._recogniser:
+            library = self._library
+            self._recogniser = recogniser.Recogniser(self._knowledge.recogniser, library.types, library.threshold)
+        return self._recogniser.recognise(stretches)
 
     def needs_learning(self) -> bool:
         now, learnt = learning.stamp(self._library), self._knowledge.stamp
@@ -66,7 +90,19 @@ class ProjectionSuggester:
         entries = library.entries(library.readings)
         if not any(entry.target for entry in entries):
             raise UserError("The collection has no translated verse to learn from. Add parallel text to it first.")
-        same_text = not full and learning.stamp(library).texts == self._knowledge.stamp.texts
-        return learning.learn(
-            entries, library, self._prior, self._knowledge if same_text else None, progress
-        ).to_model()
+        earlier = self._knowledge if not full and learning.stamp(library).texts == self._knowledge.stamp.texts else None
+        knowledge = learning.learn(entries, library, self._prior, earlier, progress)
+        alone = sum(not entry.pair for entry in entries if entry.target)
+        if full or self._knowledge.recogniser or alone > _WITHOUT_SOURCE * len(entries):
+            lesson = learning.recogniser_lesson(entries, library, knowledge)
+            if any(spans for _, spans in lesson):
+                start = None if full else self._knowledge.recogniser
+                knowledge = replace(knowledge, recogniser=recogniser.learn(lesson, library.types, start, progress))
+        return knowledge.to_model()
+
+
+def _note_doubts(doubts: dict[str, float], reading: Reading, suggestions: list[Suggestion]) -> None:
+    """A word's doubt is the greatest of the spans over it: 1 at even odds, and 0 at certainty."""
+    for span, confidence, *_ in suggestions:
+        for word in reading.name(*reading.range(span)).lower().split():
+            doubts[word] = max(doubts.get(word, 0), round(2 * min(confidence, 1 - confidence), 2))

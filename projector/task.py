@@ -1,14 +1,19 @@
 """The `projection` task: parallel text whose source side is annotated first."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from ner.documents import Document
 from ner.spans import Bounds, Segment
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
 from ner.tokens import tokenise
 from projector import layouts
+
+if TYPE_CHECKING:
+    from projector.unlabelled import Unlabelled
 
 
 class ProjectionTask(Task):
@@ -32,6 +37,12 @@ class ProjectionTask(Task):
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         return layouts.flaws(name, text, self.source_language)
+
+    def unlabelled_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> "list[Unlabelled]":
+        """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
+        from projector.unlabelled import unlabelled_names
+
+        return unlabelled_names(documents, given)
 
     def suggester(self, setup: Setup) -> Suggester:
         from projector.suggester import ProjectionSuggester

@@ -13,6 +13,8 @@ from projector.tally import Ints, hashes
 
 #: Words that start with the same letters count as one, which pools inflected forms.
 STEM_LETTERS = 5
+#: After these, a capital may only mark the start of a sentence or a quotation.
+STOPS = frozenset('.!?:"“”«„‘’')
 
 _SPLITTER = regex.compile(f"({TOKEN.pattern})")
 _PREFIX = regex.compile(r"(?:\p{Lu}\p{M}*)??(?:\p{Ll}\p{M}*){0,5}(?=\p{Lu}\p{M}*\p{Ll})")
@@ -111,7 +113,7 @@ class Vocabulary(dict[str, int]):
         traits["capital"] = [form[0].isupper() for form in bare]
         traits["acronym"] = np.array([form.isupper() for form in bare]) & (traits["letters"] > 1)
         traits["number"] = [form[0].isdigit() for form in bare]
-        traits["stop"] = [form in '.!?:"“«„‘' for form in bare]
+        traits["stop"] = [form in STOPS for form in bare]
         traits["joiner"] = [form in "-‐‑'’" for form in bare]
         self._traits = np.concatenate([self._traits, traits])
         self._spellings = np.concatenate([self._spellings, np.array(spellings, object)])

@@ -1,0 +1,66 @@
+"""The target language's names as projection and annotators have found them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from projector.knowledge import Gloss, Knowledge
+from projector.library import Entry, Library, Stretch
+from projector.projection import Pick, project
+from projector.readings import Finder, Range
+
+#: A name that is marked less often than this where it occurs is not kept.
+_LEAST_CONFIDENCE = 0.2
+
+#: The names in a translation: for each range of tokens, its type, and its source's text if it has one.
+_Names = dict[Range, tuple[str, str]]
+
+
+def learn(
+    lesson: Sequence[Entry], entries: Sequence[Entry], library: Library, knowledge: Knowledge
+) -> dict[str, Gloss]:
+    """The names projected in the lesson, and those that people marked in any entry.
+
+    Each is weighed by the share of its occurrences in those verses that are marked.
+    """
+    verses: dict[Stretch, _Names] = {}
+    for entry, picks in zip(lesson, project(lesson, library.vocabulary, knowledge), strict=True):
+        if entry.target:
+            verses[entry.target] = _names(entry, picks)
+    for entry in entries:
+        target = entry.target
+        if target and target not in verses and (target.reading.document.done or target.reading.marks(*target[1:])):
+            verses[target] = _names(entry, [])
+    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    sources: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for target, names in verses.items():
+        for tokens, (kind, source) in names.items():
+            name = target.reading.name(*tokens)
+            kinds[name][kind] += 1
+            sources[name][source] += bool(source)
+    finder = Finder(kinds)
+    occurrences = Counter(
+        name
+        for (reading, *passage), names in verses.items()
+        for start, end, name in finder.find(reading.shapes, *passage)
+        if (start, end) in names or not any(start < after and first < end for first, after in names)
+    )
+    glossary = {}
+    for name, counts in kinds.items():
+        kind, count = counts.most_common(1)[0]
+        if (confidence := count / (occurrences[name] + 0.5)) > _LEAST_CONFIDENCE:
+            glossary[name] = Gloss(kind, round(confidence, 2), sources[name].most_common(1)[0][0])
+    return glossary
+
+
+def _names(entry: Entry, picks: Sequence[Pick]) -> _Names:
+    """The human spans and, unless the document is done, the likely picks that nobody has overruled."""
+    assert entry.target
+    reading, offset, after = entry.target
+    names = {(mark.first, mark.after): (mark.span.type, "") for mark in reading.marks(offset, after) if mark.whole}
+    for mention, pick in zip(entry.mentions, picks, strict=False):
+        tokens = offset + pick.first, offset + pick.after
+        allowed = not reading.document.done and reading.may_offer(reading.bounds(*tokens))
+        if entry.source and pick.chance > 0.5 and (allowed or tokens in names):
+            kind = names[tokens][0] if tokens in names else mention.span.type
+            names[tokens] = kind, entry.source.reading.wording(mention.span)
+    return names

@@ -1,0 +1,82 @@
+"""The names in the source that nobody has labelled, for a lead to give each a type once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ner.documents import Document
+from ner.spans import segment_at
+from projector.readings import Finder, Reading
+from projector.words import STOPS, Vocabulary
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """A name as it is first written, how often it occurs, and where it first does."""
+
+    name: str
+    count: int
+    document: str
+    reference: str
+    start: int
+    end: int
+
+
+def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -> list[Unlabelled]:
+    """The commonest first. Names that a person has marked or rejected anywhere, or has `given` a type, are left out."""
+    vocabulary = Vocabulary()
+    readings = [Reading(document, vocabulary) for document in sorted(documents, key=lambda document: document.name)]
+    proper = proper_words(readings)
+    known = {vocabulary.name(text) for text in given}
+    for reading in readings:
+        known.update(reading.rejected_names("source"))
+        marks = (mark for passage in reading.ranges("source") for mark in reading.marks(*passage))
+        known.update(reading.name(mark.first, mark.after) for mark in marks if mark.whole)
+    finder = Finder(known)
+    counts: Counter[str] = Counter()
+    places: dict[str, tuple[Reading, int, int]] = {}
+    for reading in readings:
+        for passage in reading.ranges("source"):
+            labelled = {at for first, after, _ in finder.find(reading.shapes, *passage) for at in range(first, after)}
+            for first, after in _runs(reading, [at for at in range(*passage) if at not in labelled], proper):
+                counts[reading.name(first, after)] += 1
+                places.setdefault(reading.name(first, after), (reading, first, after))
+    return [_entry(count, *places[name]) for name, count in counts.most_common()]
+
+
+def proper_words(readings: Iterable[Reading]) -> set[str]:
+    """The source's words that have a capital inside a sentence more often than they have none."""
+    inner: Counter[str] = Counter()
+    for reading in readings:
+        for first, after in reading.ranges("source"):
+            shapes = reading.shapes[first:after]
+            # In a heading with a capital on most words, capitals tell nothing.
+            if len(shapes) > 12 or 2 * sum(shape[0].isupper() for shape in shapes) <= len(shapes) + 1:
+                inner.update(shape for before, shape in pairwise(shapes) if before not in STOPS)
+    return {
+        word for word, count in inner.items() if len(word) > 1 and word[0].isupper() and count > inner[word.lower()]
+    }
+
+
+def _runs(reading: Reading, tokens: list[int], proper: set[str]) -> Iterator[tuple[int, int]]:
+    """Each run of proper words among these tokens. A run takes in the rest of a hyphenated word."""
+    first = after = -1
+    for at in tokens:
+        joined = at == after and reading.bounds(at, at + 1)[0] == reading.bounds(first, after)[1]
+        hyphen = joined and reading.shapes[at] == "-" and "".join(reading.shapes[at + 1 : at + 2]).isalpha()
+        if at == after and (hyphen or (joined and reading.shapes[at - 1] == "-") or reading.shapes[at] in proper):
+            after += 1
+        elif reading.shapes[at] in proper:
+            if first >= 0:
+                yield first, after
+            first, after = at, at + 1
+    if first >= 0:
+        yield first, after
+
+
+def _entry(count: int, reading: Reading, first: int, after: int) -> Unlabelled:
+    document = reading.document
+    start, end = reading.bounds(first, after)
+    reference = document.segments[segment_at(document.segments, start) or 0].reference
+    return Unlabelled(reading.wording((start, end)), count, document.name, reference, start, end)
