@@ -1,8 +1,13 @@
-"""Who may sign in. Passwords are kept only as hashes, in a file that only its owner can read."""
+"""Who may sign in. Passwords and tokens are kept only as hashes, in a file that only its owner can read."""
 
+import hashlib
 import json
 import secrets
-from typing import Literal, NamedTuple
+import time
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple, get_args
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
@@ -12,19 +17,51 @@ from server.project import Collection, Project
 
 FORMAT = 1
 Role = Literal["annotator", "lead"]
+#: How long a login lasts, in seconds.
+LOGIN_LASTS = 30 * 86400
+MAX_NAME = 64
+PASSWORD_LENGTHS = range(10, 201)
+#: Easy to read out and to type: no capitals, and no letter that looks like a digit.
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Token(NamedTuple):
+    """What lets a script use the API as an account. The label is unique within the account."""
+
+    label: str
+    created: float
+    digest: str
+
+
+class Login(NamedTuple):
+    """What a browser holds, in a signed cookie."""
+
+    name: str
+    seal: str
+    since: float
 
 
 class Account(NamedTuple):
     name: str
     role: Role
     password_hash: str
+    tokens: tuple[Token, ...] = ()
+    #: When each login began that was signed out of, until it would have expired anyway.
+    signed_out: tuple[float, ...] = ()
+
+    @property
+    def seal(self) -> str:
+        """What changes with the password, and differs from that of an earlier account of this name."""
+        return _digest(self.password_hash)[:24]
 
     def may_open(self, collection: Collection) -> bool:
         allowed = collection.settings.accounts
-        return self.role == "lead" or allowed is None or self.name in allowed
+        return self.role == "lead" or allowed is None or folded(self.name) in map(folded, allowed)
 
 
 class Accounts:
+    """Each change is on disk when it returns, and a running server follows it from its next request."""
+
     def __init__(self, project: Project) -> None:
         self._path = project.state / "accounts.json"
         self._locks = project.locks
@@ -32,25 +69,148 @@ class Accounts:
     def all(self) -> dict[str, Account]:
         if not self._path.exists():
             return {}
-        stored = json.loads(self._path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise UserError(f"{self._path} was written by a newer brat-assist. Upgrade it.")
-        return {each["name"]: Account(**each) for each in stored["accounts"]}
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if stored["format"] != FORMAT:
+                raise UserError(f"{self._path} was written by a newer brat-assist. Upgrade it.")
+            found = (Account(**each) for each in stored["accounts"])
+            return {each.name: each._replace(tokens=tuple(map(Token._make, each.tokens))) for each in found}
+        except (ValueError, LookupError, TypeError):
+            raise UserError(
+                "The project's state/accounts.json is damaged, so nobody can sign in. "
+                "Restore it from a backup, or delete it and run `brat-assist user add`."
+            ) from None
 
-    def add(self, name: str, role: Role) -> str:
-        """Create an account, and return its random password."""
-        password = secrets.token_urlsafe(12)
-        with self._locks.hold("accounts"):
-            accounts = self.all()
-            if name in accounts:
-                raise UserError(f"There is an account `{name}` already. Choose another name.")
-            self._store({**accounts, name: Account(name, role, generate_password_hash(password))})
+    def named(self, name: str) -> Account:
+        """The account, however the name's letters are capitalised or composed."""
+        if found := self._find(name):
+            return found
+        raise UserError(f"There is no account `{name}`. `brat-assist user list` shows those that there are.")
+
+    def add(self, name: str, role: Role, password: str | None = None) -> str:
+        """Create an account, and return its password: a random one, unless one is given."""
+        name, password = _checked_name(name, "An account's name"), _checked_password(password)
+        account = Account(name, _checked_role(role), _hashed(password))
+        with self._changing() as accounts:
+            if taken := self._find(name):
+                raise UserError(f"There is an account `{taken.name}` already. Choose another name.")
+            accounts[name] = account
         return password
 
-    def verify(self, name: str, password: str) -> Account | None:
-        account = self.all().get(name)
-        return account if account and check_password_hash(account.password_hash, password) else None
+    def remove(self, name: str) -> None:
+        """End an account with its logins and tokens. Its work, and its name in the history, stay."""
+        with self._changing() as accounts:
+            del accounts[self.named(name).name]
 
-    def _store(self, accounts: dict[str, Account]) -> None:
-        stored = {"format": FORMAT, "accounts": [account._asdict() for account in accounts.values()]}
-        write_atomically(self._path, json.dumps(stored, indent=1).encode(), mode=0o600)
+    def set_password(self, name: str, password: str | None = None) -> str:
+        """Give an account a new password, random unless one is given, and return it. Its logins end."""
+        password = _checked_password(password)
+        hashed = _hashed(password)
+        with self._changing() as accounts:
+            account = self.named(name)
+            accounts[account.name] = account._replace(password_hash=hashed, signed_out=())
+        return password
+
+    def set_role(self, name: str, role: Role) -> None:
+        with self._changing() as accounts:
+            account = self.named(name)
+            accounts[account.name] = account._replace(role=_checked_role(role))
+
+    def add_token(self, name: str, label: str) -> str:
+        """Create a token with the account's rights, and return it. It cannot be shown again."""
+        label, secret = _checked_name(label, "A token's label"), f"ba_{secrets.token_urlsafe(32)}"
+        with self._changing() as accounts:
+            account = self.named(name)
+            if any(token.label == label for token in account.tokens):
+                raise UserError(f"`{account.name}` has a token `{label}` already. Revoke it, or choose another label.")
+            token = Token(label, time.time(), _digest(secret))
+            accounts[account.name] = account._replace(tokens=(*account.tokens, token))
+        return secret
+
+    def revoke_token(self, name: str, label: str) -> None:
+        with self._changing() as accounts:
+            account = self.named(name)
+            kept = tuple(token for token in account.tokens if token.label != _tidied(label))
+            if kept == account.tokens:
+                raise UserError(f"`{account.name}` has no token `{label}`. `brat-assist user list` shows its tokens.")
+            accounts[account.name] = account._replace(tokens=kept)
+
+    def verify(self, name: str, password: str) -> Account | None:
+        """The account, if this is its password. It takes as long for a name that has no account."""
+        if (account := self._find(name)) is None:
+            _hashed(password)
+            return None
+        return account if check_password_hash(account.password_hash, _tidied(password)) else None
+
+    def with_token(self, secret: str) -> Account | None:
+        digest = _digest(secret)
+        return next((each for each in self.all().values() if digest in (token.digest for token in each.tokens)), None)
+
+    def with_login(self, login: Login) -> Account | None:
+        """The account, unless the login has ended."""
+        account = self.all().get(login.name)
+        if account and account.seal == login.seal and login.since not in account.signed_out:
+            return account if time.time() - login.since < LOGIN_LASTS else None
+        return None
+
+    def end_login(self, login: Login) -> None:
+        """Make every copy of one browser's cookie worthless."""
+        with self._changing() as accounts:
+            account = self.named(login.name)
+            recent = (since for since in account.signed_out if time.time() - since < LOGIN_LASTS)
+            accounts[account.name] = account._replace(signed_out=(*recent, login.since))
+
+    def _find(self, name: str) -> Account | None:
+        wanted = folded(name)
+        return next((account for account in self.all().values() if folded(account.name) == wanted), None)
+
+    @contextmanager
+    def _changing(self) -> Iterator[dict[str, Account]]:
+        """The accounts, which are stored afterwards unless that would leave the project without a lead."""
+        with self._locks.hold("accounts"):
+            accounts = self.all()
+            leads = [name for name, account in accounts.items() if account.role == "lead"]
+            yield accounts
+            if leads and all(account.role != "lead" for account in accounts.values()):
+                raise UserError(f"`{leads[0]}` is the only lead. Make somebody else a lead first.")
+            stored = {"format": FORMAT, "accounts": [account._asdict() for account in accounts.values()]}
+            write_atomically(self._path, json.dumps(stored, indent=1).encode(), mode=0o600)
+
+
+def folded(name: str) -> str:
+    """What all the ways to type a name have in common."""
+    return _tidied(name).casefold()
+
+
+def _tidied(typed: str) -> str:
+    return unicodedata.normalize("NFC", typed.strip())
+
+
+def _checked_name(typed: str, what: str) -> str:
+    name = _tidied(typed)
+    # Mongolian's suffix separator and vowel separator are not printable to Python.
+    if not 0 < len(name) <= MAX_NAME or not name.replace("\u202f", "").replace("\u180e", "").isprintable():
+        raise UserError(f"{what} needs 1 to {MAX_NAME} characters, none of them invisible. Choose another.")
+    return name
+
+
+def _checked_role(role: Role) -> Role:
+    if role not in get_args(Role):
+        raise UserError(f"There is no role `{role}`. Choose annotator or lead.")
+    return role
+
+
+def _checked_password(password: str | None) -> str:
+    if password is None:
+        return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+    if len(_tidied(password)) not in PASSWORD_LENGTHS:
+        raise UserError(f"A password needs {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters. Choose another.")
+    return password
+
+
+def _hashed(password: str) -> str:
+    return generate_password_hash(_tidied(password), "scrypt")
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

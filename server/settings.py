@@ -1,11 +1,12 @@
 """`brat-assist.toml`: what it may say, and changing it without losing the lead's comments."""
 
+import re
 import tomllib
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError, field_validator
 
 from ner.errors import UserError
 from ner.files import decode, write_atomically
@@ -46,7 +47,16 @@ class Settings(BaseModel):
     format: int = Field(FORMAT, description="The version of this file's format.")
     data: str = Field("data", description="Brat's data directory, relative to the project.")
     brat: str | None = Field(None, description="A Brat checkout to run instead of the installed one.")
+    url: str | None = Field(None, description="The address that people type, such as `https://example.org/ner`.")
+    proxy: IPvAnyAddress | None = Field(None, description="The reverse proxy's IP address, if on another machine.")
     collections: dict[str, CollectionSettings] = Field({}, description="One table for each collection.")
+
+    @field_validator("url")
+    @classmethod
+    def _plain_url(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?(/[\w.~-]+)*/?", url, re.ASCII | re.IGNORECASE):
+            raise ValueError("it must look like https://example.org/ner, in ASCII")
+        return url
 
 
 def read_settings(path: Path) -> Settings:

@@ -1,5 +1,6 @@
 """The Flask application."""
 
+import hashlib
 import pkgutil
 import secrets
 import sqlite3
@@ -11,11 +12,15 @@ from werkzeug.exceptions import HTTPException
 
 from ner.errors import UserError
 from ner.files import write_atomically
+from server.accounts import LOGIN_LASTS
 from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.review.held import Missing
 from server.web import routes
-from server.web.guard import Welcome, guard
+from server.web.guard import MAX_REQUEST, Welcome, guard
+from server.web.headers import finish
+from server.web.site import Site
+from server.web.throttle import Throttle
 
 LANGUAGES = ("en", "fr")
 
@@ -23,8 +28,25 @@ LANGUAGES = ("en", "fr")
 def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | None = None) -> Flask:
     """The front of a sidecar that listens on `host`. Every module in `routes` adds its `blueprint`."""
     app = Flask(__name__, static_url_path="/assets")
-    app.config.update(SECRET_KEY=_secret(sidecar), SESSION_COOKIE_SAMESITE="Lax", WELCOME=welcome, HOST=host)
-    app.extensions["sidecar"] = sidecar
+    site, secret = Site(host, sidecar.project.settings.url), _secret(sidecar)
+    app.config.update(
+        SECRET_KEY=secret,
+        # Cookies know no ports, so two projects on one machine need two names.
+        SESSION_COOKIE_NAME=f"brat-assist-{hashlib.sha256(secret).hexdigest()[:8]}",
+        SESSION_COOKIE_PATH=site.prefix or "/",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=site.is_secure,
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LOGIN_LASTS,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST,
+        MAX_FORM_PARTS=10_000,
+        WELCOME=welcome,
+    )
+    app.extensions.update(sidecar=sidecar, site=site, throttle=Throttle())
+    app.wsgi_app = site.mounted(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    # Flask would redirect to the name that the proxy knows us by.
+    app.url_map.merge_slashes = False
+    app.after_request(finish)
     Babel(app, locale_selector=_language)
     app.before_request(guard)
     for module in pkgutil.iter_modules(routes.__path__):
@@ -57,6 +79,6 @@ def _refusal(error: Exception) -> Response:
 def _secret(sidecar: Sidecar) -> bytes:
     """The key that signs logins. It is kept, so that a restart signs nobody out."""
     path = sidecar.project.state / "secret"
-    if not path.exists():
+    if not path.exists() or path.stat().st_size < 32:
         write_atomically(path, secrets.token_bytes(32), mode=0o600)
     return path.read_bytes()

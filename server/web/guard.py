@@ -1,5 +1,6 @@
 """Who is asking, and what they may reach. Every route needs a login unless it is marked `public`."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -7,11 +8,14 @@ from flask import abort, current_app, g, redirect, request, session, url_for
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
-from server.accounts import Account, Accounts
+from server.accounts import Account, Accounts, Login
 from server.live.sidecar import Sidecar
 from server.project import Collection
+from server.web.site import Site
 
 View = TypeVar("View", bound=Callable[..., object])
+#: The largest body in bytes: of a lead's upload, of any other request with a login, and of one without.
+MAX_UPLOAD, MAX_REQUEST, MAX_PUBLIC_REQUEST = 100_000_000, 16_000_000, 10_000
 
 
 class Welcome(NamedTuple):
@@ -64,19 +68,56 @@ def document_at(path: str) -> tuple[Collection, str]:
     return collection_named(found[0].name), found[1]
 
 
+def begin_login(found: Account) -> None:
+    """Sign this browser in. Call it again for somebody who has just changed their own password."""
+    session.clear()
+    session.permanent = True
+    session["login"] = list(Login(found.name, found.seal, time.time()))
+
+
+def current_login() -> Login | None:
+    return Login(*session["login"]) if "login" in session else None
+
+
 def guard() -> Response | None:
     """Run before every request."""
+    _check_site()
     view = current_app.view_functions.get(request.endpoint or "")
     role = None if request.endpoint == "static" else getattr(view, "role", "annotator")
-    if request.method not in ("GET", "HEAD") and request.origin not in (None, request.host_url.rstrip("/")):
-        abort(403, gettext("This request came from another site, and was refused."))
     if role is None:
+        _limit_body(MAX_PUBLIC_REQUEST)
         return None
-    g.account = Accounts(sidecar().project).all().get(session.get("account", ""))
+    g.account = _asking()
     if g.account is None:
-        if request.accept_mimetypes.best == "text/html":
-            return redirect(url_for("login.sign_in", next=request.full_path.rstrip("?")))
-        abort(401, gettext("Sign in first."))
+        if request.accept_mimetypes.best != "text/html":
+            abort(401, gettext("Sign in first."))
+        onward = request.full_path.rstrip("?") if request.method == "GET" else None
+        return redirect(url_for("login.sign_in", next=onward))
     if role == "lead" and g.account.role != "lead":
         abort(403, gettext("Only a lead may do this."))
+    is_upload = g.account.role == "lead" and request.mimetype == "multipart/form-data"
+    _limit_body(MAX_UPLOAD if is_upload else MAX_REQUEST)
     return None
+
+
+def _check_site() -> None:
+    site: Site = current_app.extensions["site"]
+    advice = gettext("If this address is right, the lead must set it as `url` in brat-assist.toml.")
+    if not site.is_named_by(request):
+        abort(400, f"{gettext('This server does not answer to that name.')} {advice}")
+    if request.method not in ("GET", "HEAD") and not site.is_source_of(request):
+        abort(403, f"{gettext('This request came from another site, and was refused.')} {advice}")
+
+
+def _asking() -> Account | None:
+    accounts = Accounts(sidecar().project)
+    if request.authorization and request.authorization.type == "bearer":
+        return accounts.with_token(request.authorization.token or "")
+    login = current_login()
+    return accounts.with_login(login) if login else None
+
+
+def _limit_body(limit: int) -> None:
+    request.max_content_length = limit
+    if (request.content_length or 0) > limit:
+        abort(413, gettext("This is more than %(size)g MB. Send it in parts.", size=limit / 10**6))

@@ -1,17 +1,29 @@
 """Running the front under waitress until it is told to stop."""
 
+import logging
 import signal
 import socket
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from waitress.server import create_server
 
 from ner.errors import UserError
 from server.live.sidecar import Sidecar
 from server.project import Project
+from server.settings import Settings
 from server.web.app import create_app
-from server.web.guard import Welcome
+from server.web.guard import MAX_UPLOAD, Welcome
+
+_LIMITS: dict[str, Any] = {
+    "threads": 16,
+    # A browser keeps six connections open. Only `poll` can watch that many.
+    "connection_limit": 600,
+    "asyncore_use_poll": True,
+    # Waitress takes a whole body in, on disk, before we see it. Just past our limit, the refusal is still ours.
+    "max_request_body_size": 2 * MAX_UPLOAD,
+}
 
 
 def serve(
@@ -26,12 +38,22 @@ def serve(
     """Serve until Ctrl-C or SIGTERM. `ready` is given the address once it answers; port 0 takes any that is free."""
     # By default a thread that wants the interpreter waits 5 ms each time, which adds up in a page's many small reads.
     sys.setswitchinterval(0.0005)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
     with Sidecar(project, watch_only=watch_only) as sidecar, _listening(host, port) as listener:
-        server = create_server(create_app(sidecar, host=host, welcome=welcome), sockets=[listener], threads=16)
+        app = create_app(sidecar, host=host, welcome=welcome)
+        server = create_server(app, sockets=[listener], **_LIMITS, **_proxy(project.settings, host))
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
         server.run()
+
+
+def _proxy(settings: Settings, host: str) -> dict[str, Any]:
+    """Believe the proxy about who is asking, so that one stranger's failed logins do not count against everybody."""
+    if settings.url is None:
+        return {}
+    address = settings.proxy or ("::1" if ":" in host else "127.0.0.1")
+    return {"trusted_proxy": str(address), "trusted_proxy_headers": "x-forwarded-for"}
 
 
 def _listening(host: str, port: int) -> socket.socket:
