@@ -107,3 +107,12 @@ CREATE TABLE IF NOT EXISTS names (
     type       TEXT NOT NULL,
     PRIMARY KEY (collection, name)
 );
+
+-- Source spans of which an annotator has said that the translation does not name them.
+CREATE TABLE IF NOT EXISTS dismissed_hints (
+    document INTEGER NOT NULL REFERENCES documents,
+    start    INTEGER NOT NULL,                -- in the text that holds the source side
+    end      INTEGER NOT NULL,
+    step     TEXT NOT NULL,                   -- the action whose undoing brings the hint back
+    PRIMARY KEY (document, start, end)
+);

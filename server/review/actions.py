@@ -37,16 +37,16 @@ def correct(held: Held, identifier: str, span: Span, action: Action) -> None:
     state = held.state
     old = _entity(held, identifier)
     if span.bounds == old.span.bounds:
-        line = standoff.fragmented(identifier, _checked(held, span).type, old.fragments, state.text)
+        line = standoff.fragmented(identifier, checked(held, span).type, old.fragments, state.text)
     else:
-        line = standoff.text_bound(identifier, _checked(held, span), state.text)
+        line = standoff.text_bound(identifier, checked(held, span), state.text)
     marks = state.annotations.replacing(line).accepting({identifier})
     _write(held, _clearing(marks, span), action)
 
 
 def add(held: Held, span: Span, action: Action) -> str:
     """Add a human span in place of any suggestions that overlap it, and return its ID."""
-    span, marks = _checked(held, span), held.state.annotations
+    span, marks = checked(held, span), held.state.annotations
     if same := next((key for key, line in marks.entities.items() if line.span == span), None):
         accept(held, {same}, action)
         return same
@@ -138,7 +138,8 @@ def _entity(held: Held, identifier: str) -> standoff.Line:
     raise UserError(f"That span is no longer in {held.files.label}: somebody else has removed it.")
 
 
-def _checked(held: Held, span: Span) -> Span:
+def checked(held: Held, span: Span) -> Span:
+    """The span without white space at its ends, if it is one that the document can have."""
     text = held.state.text
     if span.type not in held.collection.types(held.name):
         raise UserError(f"`{span.type}` is not a type of {held.collection.name}. Declare it in annotation.conf first.")
