@@ -157,11 +157,15 @@ class Annotations:
         return result.with_lines([*result.lines, standoff.comment(f"#{number}", _NOTE, identifier, words)])
 
     def without_stump(self) -> "Annotations":
-        """Without a marker or stamp at which the file was cut off. Half a marker could point at a human's span."""
-        last = self.lines[-1].raw if self.lines else ""
-        number = _NUMBER.match(last)
-        marker = standoff.attribute(number[0], SUGGESTED, f"T{number[1]}").content if number else ""
-        cut = len(last) > 4 and any(whole.startswith(last) and whole != last for whole in (marker, f"{_STAMP_ID}\t."))
+        """Without the start of a line of ours at which the file was cut. Half a marker may point at a human's span."""
+        last = self.lines[-1].raw if self.lines else "\n"
+        if last.endswith("\n"):
+            return self
+        # Its number is in the line itself or the one before, or else it is the next that is free.
+        near = [int(match[1]) for line in self.lines[-2:] if (match := _NUMBER.fullmatch(line.id))]
+        numbers = {self.next_id, *near}
+        starts = [f"{_STAMP_ID}\t.", *(start for n in numbers for start in (f"A{n}\t{SUGGESTED} T{n}", f"T{n}\t."))]
+        cut = any(start.startswith(last) and start != last for start in starts)
         return self.with_lines(self.lines[:-1]) if cut else self
 
     def unstamped(self) -> "Annotations":

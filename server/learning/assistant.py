@@ -72,7 +72,8 @@ class Assistant:
         if self.collection.is_blind(held.record.id):
             proposal = Proposal()
         marks, offers = reconcile(state, proposal.suggestions, types, is_open=held.is_open)
-        if marks.to_bytes() == held.record["content"]:
+        # After a lost write the file gets a new stamp in any case, so that the next loss is recognised too.
+        if marks.to_bytes() == held.record["content"] and marks.revision == held.record["revision"]:
             held.keep_offers(offers)
         else:
             held.write(marks, Action("model"), offers=offers)

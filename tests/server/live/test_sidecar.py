@@ -1,0 +1,114 @@
+import os
+import signal
+import threading
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from server.learning.models import Models
+from server.live.sidecar import Sidecar
+from server.live.trainer import Trainer
+from tests.serving import eventually, served
+
+SENTENCE = "Yesterday Anna flew to Lima again.\n"
+BOTH = [("Anna", "Person"), ("Lima", "Location")]
+
+
+@pytest.fixture
+def runner(news, monkeypatch):
+    """The runner of `c` beside no Brat, once it has caught up."""
+    monkeypatch.undo()
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        eventually(sidecar.runner("c").documents)
+        assert sidecar.runner("c").idle.wait(60)
+        yield sidecar.runner("c")
+
+
+def suggested(workspace, path):
+    return eventually(lambda: workspace.ann(path).exists() and workspace.pending(path))
+
+
+def version(runner):
+    return Models(runner.collection).in_service().version
+
+
+def test_documents_are_followed_as_they_come_change_move_and_go(news, runner):
+    (news.data / "c/new/deep").mkdir(parents=True)
+    (news.data / "c/new/deep/d.txt").write_text(SENTENCE)
+    assert suggested(news, "c/new/deep/d") == BOTH
+
+    (news.data / "c/new/deep/d.txt").write_text("Later Clara walked to Oslo alone.\n")
+    eventually(lambda: news.pending("c/new/deep/d") == [("Clara", "Person"), ("Oslo", "Location")])
+
+    (news.data / "c/new").rename(news.data / "c/moved")
+    (news.data / "c/a.txt").unlink()
+    eventually(lambda: {each.name for each in runner.documents()} == {"taught", "sub/b", "moved/deep/d"})
+
+
+def test_a_start_with_nothing_changed_and_a_touch_train_and_write_nothing(news, runner):
+    os.utime(news.data / "c/taught.txt")
+    before = news.files()
+    news.write("c/marker", SENTENCE)
+    suggested(news, "c/marker")
+    assert runner.idle.wait(60)
+    eventually(lambda: not runner.trainer.status.running)
+    assert {path: news.files()[path] for path in before} == before
+    assert (news.marks("c/marker").revision, version(runner)) == (1, 1)
+
+
+def test_done_retrains_and_refreshes_what_is_pending(news, runner):
+    news.write("c/next", "We met at the mill of yarl today.\n")
+    news.write("c/lesson", "".join(f"We met at the mill of [Location {name}] today.\n" for name in "abcdefgh"))
+    news.run("done", "c/lesson", "--reject")
+    assert suggested(news, "c/next") == [("yarl", "Location")]
+    assert version(runner) == 2
+
+
+def test_a_collection_that_is_added_meanwhile_is_served(news, runner):
+    news.write("d/known", "[Person Zedekiah] left.\n")
+    news.write("d/a", "Then Zedekiah came.\n")
+    news.run("add", "d", "--task", "text")
+    assert suggested(news, "d/a") == [("Zedekiah", "Person")]
+
+
+def test_twenty_requests_make_one_round_and_one_more(news):
+    rounds, release = [], threading.Event()
+    trainer = Trainer(news.root, "c", lambda: (rounds.append(1), release.wait()))
+    trainer.request()
+    eventually(lambda: rounds)
+    for _ in range(20):
+        trainer.request()
+    release.set()
+    eventually(lambda: not trainer.status.running)
+    trainer.stop()
+    assert len(rounds) == 2
+
+
+def test_a_killed_trainer_is_replaced_and_the_old_model_serves_meanwhile(news, runner):
+    with runner.collection.project.locks.hold("training c"):
+        runner.trainer.request(full=True, asked=True)
+        os.kill(eventually(lambda: runner.trainer.pid), signal.SIGKILL)
+        news.write("c/meanwhile", SENTENCE)
+        assert (suggested(news, "c/meanwhile"), version(runner)) == (BOTH, 1)
+    eventually(lambda: version(runner) == 2)
+
+
+def children(pid):
+    return [
+        int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+    ]
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="finds processes through Linux's /proc")
+def test_ctrl_c_leaves_no_process_behind(news):
+    with served(news) as server:
+        with urllib.request.urlopen(f"{server.url}healthz") as reply:
+            assert reply.status == 200
+        news.run("done", "c/a", "--accept")
+        eventually(lambda: len(children(server.process.pid)) == 2)
+        started = children(server.process.pid)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+    assert not [pid for pid in started if Path(f"/proc/{pid}").exists()]
+    assert "Traceback" not in server.log.read_text()
