@@ -1,6 +1,8 @@
 """What to annotate next: the documents that would teach most for their length, without near-duplicates at the top."""
 
 import heapq
+import math
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,6 +10,8 @@ from typing import NamedTuple
 _CHOSEN = 100
 #: Opening a document and marking it done costs about as much as reading this many tokens.
 _OVERHEAD = 40
+#: A word is worth more the more documents are in doubt about it, by this power of their number.
+_SPREAD = 0.4
 
 
 class Pending(NamedTuple):
@@ -20,19 +24,17 @@ class Pending(NamedTuple):
 def rank(documents: Mapping[str, Pending]) -> list[str]:
     """Every name, the most instructive first. Documents that teach nothing come last, by name.
 
-    A word's doubt counts once: it is settled by the first document that holds it. A gain can only fall as others are
+    A word counts once, for the first document chosen that is in doubt about it. A gain can only fall as others are
     chosen, so only the head of the queue need be worked out again (Minoux's lazy greedy method).
     """
-    settled: set[str] = set()
+    holders = Counter(word for pending in documents.values() for word in pending.doubts)
+    worth = {word: count**_SPREAD for word, count in holders.items()}
 
     def place(name: str) -> tuple[float, str]:
         doubts, tokens = documents[name]
-        gain = sum(doubts.values()) - sum(doubts[word] for word in sorted(settled.intersection(doubts)))
-        return -round(gain / (tokens + _OVERHEAD), 9), name
+        return -math.fsum(doubt * worth[word] for word, doubt in doubts.items()) / (tokens + _OVERHEAD), name
 
-    queue = [
-        (-round(sum(doubts.values()) / (tokens + _OVERHEAD), 9), name) for name, (doubts, tokens) in documents.items()
-    ]
+    queue = list(map(place, documents))
     heapq.heapify(queue)
     chosen: list[str] = []
     while queue and len(chosen) < _CHOSEN:
@@ -41,5 +43,5 @@ def rank(documents: Mapping[str, Pending]) -> list[str]:
             heapq.heappush(queue, head)
         else:
             chosen.append(head[1])
-            settled.update(documents[head[1]].doubts)
+            worth.update(dict.fromkeys(documents[head[1]].doubts, 0))
     return chosen + [name for _, name in sorted(queue)]

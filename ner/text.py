@@ -11,32 +11,30 @@ from ner.suggester import Setup, Suggester
 from ner.task import Task
 from ner.tokens import tokenise
 
-_BREAKS = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-LINE_BREAK = re.compile(f"[{_BREAKS}]")
-_LINE = re.compile(rf"[^\s\ufeff](?:[^{_BREAKS}]*[^\s\ufeff])?")
+#: Where `str.splitlines` cuts.
+LINE_BREAK = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_BLANK = "\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 #: Shorter lines are left whole: they are most likely one sentence, and cutting can only do harm.
 PARAGRAPH = 400
-#: A full stop counts only before a space. The others are Chinese, Mongolian, Devanagari, Arabic and Ethiopic.
-_SENTENCE_END = re.compile(r"(?:[.!?…][\"'”’»)\]]{0,3}(?=\s)|[。！？᠃᠉।؟።]{1,3}[”’»」』》)\]]{0,3})\s*")
-_LAST_WORD = re.compile(r"[^\s\"'“‘«(\[]*\Z")
+#: Western stops count only before a space. The others are Chinese, Mongolian, Devanagari, Arabic and Ethiopic.
+_SENTENCE_END = re.compile(
+    r"[.!?…。！？᠃᠉।؟።](?:(?<=[.!?…])[\"'”’»)\]]{0,3}\s+|(?<![.!?…])[。！？”’»」』》)\]]{0,3}\s*)"
+)
 
 
 def sentences(text: str) -> list[Segment]:
     """The lines of a text, without white space at their ends, and with long ones cut into sentences."""
-    segments = []
-    for line in _LINE.finditer(text):
-        start, end = line.span()
-        if end - start > PARAGRAPH and _letters(line[0]) > PARAGRAPH:
+    segments, offset = [], 0
+    for line in text.splitlines(keepends=True):
+        start, end = offset + len(line) - len(line.lstrip(_BLANK)), offset + len(line.rstrip(_BLANK))
+        offset += len(line)
+        if end - start > PARAGRAPH and len(normalize("NFC", text[start:end])) > PARAGRAPH:
             for stop, restart in _cuts(text, start, end):
                 segments.append(Segment(start, stop))
                 start = restart
-        segments.append(Segment(start, end))
+        if start < end:
+            segments.append(Segment(start, end))
     return segments
-
-
-def _letters(text: str) -> int:
-    """The same for composed and decomposed letters."""
-    return len(normalize("NFC", text))
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
@@ -44,15 +42,14 @@ def _cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
     for mark in _SENTENCE_END.finditer(text, start, end):
         if mark.end() == end or text[mark.end()].islower():
             continue
-        if mark[0][0] == ".":
-            word = _LAST_WORD.search(text, max(start, mark.start() - 20), mark.start())
-            if word and _may_be_short_for_something(normalize("NFC", word[0])):
-                continue
+        if mark[0][0] == "." and _may_be_short_for_something(text[max(start, mark.start() - 20) : mark.start() + 1]):
+            continue
         yield mark.start() + len(mark[0].rstrip()), mark.end()
 
 
-def _may_be_short_for_something(word: str) -> bool:
-    """`Б`, `Prof`, `U.S`, `ул` and the `3` of `3. Mai` may be; `байна` and `Ulaanbaatar` are not."""
+def _may_be_short_for_something(text: str) -> bool:
+    """Of the last word: `Б.`, `Prof.`, `U.S.`, `ул.` and `3.` may be; `байна.` and `London.` are not."""
+    word = normalize("NFC", text.rsplit(maxsplit=1)[-1]).lstrip("\"'“‘«([")[:-1]
     return "." in word or 0 < len(word) <= (2 if word.islower() else 5)
 
 

@@ -16,7 +16,7 @@ Doubles = NDArray[np.float64]
 #: Less likely names are neither recorded nor suggested.
 FLOOR = 0.02
 #: The record is kept in bins around these log-odds.
-_BINS = np.arange(-4, 8.5, 0.5)
+BINS = np.arange(-4, 8.5, 0.5)
 #: The slope and intercept with no record, and how firmly each is held.
 _USUAL, _FIRMNESS = np.array([0.8, -0.1]), np.array([100.0, 30.0])
 
@@ -34,13 +34,13 @@ def _chances(log_odds: NDArray[Any]) -> Doubles:
 class Calibration:
     """`record` (2, bins) counts the names that were offered, and those that were right."""
 
-    record: Doubles = field(default_factory=lambda: np.zeros((2, len(_BINS))))
+    record: Doubles = field(default_factory=lambda: np.zeros((2, len(BINS))))
 
     def updated(self, probabilities: NDArray[Any], right: NDArray[np.bool_], kept: float = 1) -> "Calibration":
         """With these outcomes added to the share of the record that is `kept`."""
-        bins = np.digitize(_log_odds(probabilities), (_BINS[1:] + _BINS[:-1]) / 2)
+        bins = np.digitize(_log_odds(probabilities), (BINS[1:] + BINS[:-1]) / 2)
         return Calibration(
-            kept * self.record + [np.bincount(part, minlength=len(_BINS)) for part in (bins, bins[right])]
+            kept * self.record + [np.bincount(part, minlength=len(BINS)) for part in (bins, bins[right])]
         )
 
     def confidences(self, probabilities: NDArray[Any]) -> Doubles:
@@ -56,7 +56,7 @@ class Calibration:
     def _line(self) -> tuple[float, float]:
         """Logistic regression by Böhning's (1992) bound on the Hessian, which converges from anywhere."""
         offered, right = self.record
-        inputs = np.stack([_BINS, np.ones_like(_BINS)])
+        inputs = np.stack([BINS, np.ones_like(BINS)])
         step = np.linalg.inv((inputs * offered / 4) @ inputs.T + np.diag(_FIRMNESS))
         line = _USUAL
         for _ in range(100):
