@@ -2,10 +2,11 @@
 
 import json
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 
 from ner.errors import UserError
+from ner.ranking import Pending, rank
 from ner.suggester import Proposal
 from server.learning.mirror import Mirror, News
 from server.project import Collection
@@ -29,7 +30,7 @@ class Assistant:
         self.failures: dict[str, str] = {}
         self.written = 0
         self._patience = patience
-        self._doubts: dict[str, Mapping[str, float]] = {}
+        self._pending: dict[str, Pending] = {}
 
     def catch_up(self, names: Iterable[str] | None = None) -> News:
         """Take in what changed in these documents, or in all."""
@@ -48,7 +49,7 @@ class Assistant:
         types = cache(lambda folder: self.collection.types(f"{folder}/"))
         busy = set()
         for name, proposal in zip(left, self.mirror.suggester.suggest(left) if left else (), strict=True):
-            self._doubts[name] = proposal.doubts
+            self._pending[name] = Pending(proposal.doubts, documents[name].text.count(" ") + 1)
             step = partial(self._write, proposal=proposal, types=types(name.rpartition("/")[0]))
             try:
                 change(self.collection, name, step, patience=self._patience)
@@ -61,7 +62,11 @@ class Assistant:
 
     def rank(self) -> None:
         """Store the order in which the documents that are left would teach the most."""
-        catalogue.store_ranks(self.collection, sorted(self._doubts, key=lambda name: -sum(self._doubts[name].values())))
+        documents = self.mirror.documents
+        self._pending = {
+            name: each for name, each in self._pending.items() if name in documents and not documents[name].done
+        }
+        catalogue.store_ranks(self.collection, rank(self._pending))
 
     def _write(self, held: Held, proposal: Proposal, types: Sequence[str]) -> None:
         state = held.state

@@ -81,8 +81,8 @@ def exported(workspace, name):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_chapter_is_reviewed_and_exported(workspace, page, sign_in, line_end):
-    workspace.write("v/one", ("\ufeff" * (line_end != "\n")) + VERSES.replace("\n", line_end))
     workspace.run("add", "v", "--task", "projection")
+    workspace.write("v/one", ("\ufeff" * (line_end != "\n")) + VERSES.replace("\n", line_end))
     workspace.run("suggest")
     with served(workspace) as server:
         sign_in(server)
@@ -113,12 +113,12 @@ def test_a_name_marked_in_the_english_is_suggested_in_the_translation(workspace,
 
 
 def test_reviewed_news_teaches_a_model_that_improves_another_document(workspace, page, sign_in):
+    workspace.run("add", "n", "--task", "mongolian")
     workspace.write("n/one", "Улаанбаатар хотод цас оров.\nЯпон болон Солонгос зочид ирэв.\nБүгд тэмдэглэв.\n")
     workspace.write(
         "n/lesson", "".join(f"Бид [Misc {name}] тэмдэглэв.\n" for name in ("наадам", "шинэ жил", "ой", "баяр") * 3)
     )
     workspace.write("n/other", "Бид хурим тэмдэглэв.\n")
-    workspace.run("add", "n", "--task", "mongolian")
     with served(workspace) as server:
         eventually(lambda: len(workspace.pending("n/one")) >= 3)
         assert workspace.pending("n/other") == []
