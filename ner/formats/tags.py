@@ -1,0 +1,69 @@
+"""Spans as one tag for each token, and back."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from ner.formats.labelled import Labelled
+from ner.spans import Bounds, Span, overlap
+
+Scheme = Literal["bio2", "bioes"]
+OUTSIDE = "O"
+
+
+class Tagged(NamedTuple):
+    tokens: list[str]
+    tags: list[str]
+    #: The spans that tags cannot hold: they overlap a longer one, or cover no token.
+    left_out: list[Span]
+
+
+def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagged:
+    """Tag the tokens with these bounds. A token in which a span starts or ends is split there."""
+    text = sentence.text
+    kept: list[Span] = []
+    left_out: list[Span] = []
+    for span in sorted(sentence.spans, key=lambda span: (span.start - span.end, span)):
+        (left_out if any(overlap(span, other) for other in kept) else kept).append(span)
+    pieces = [piece for piece in _split(bounds, kept) if not text[piece[0]].isspace()]
+    tags = [OUTSIDE] * len(pieces)
+    for span in kept:
+        first, after = bisect_left(pieces, (span.start,)), bisect_left(pieces, (span.end,))
+        if first == after:
+            left_out.append(span)
+            continue
+        tags[first:after] = [f"B-{span.type}"] + [f"I-{span.type}"] * (after - first - 1)
+        if scheme == "bioes":
+            tags[after - 1] = f"{'S' if after - first == 1 else 'E'}-{span.type}"
+    return Tagged([text[start:end] for start, end in pieces], tags, left_out)
+
+
+def _split(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bounds]:
+    pieces = list(bounds)
+    for cut in (offset for span in spans for offset in span.bounds):
+        index = bisect_right(pieces, (cut,)) - 1
+        if index >= 0 and cut < pieces[index][1]:
+            pieces[index : index + 1] = pairwise((pieces[index][0], cut, pieces[index][1]))
+    return pieces
+
+
+def decode(bounds: Iterable[Bounds], tags: Iterable[str]) -> list[Span]:
+    """The spans of tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`."""
+    spans: list[Span] = []
+    continued = ""
+    for (start, end), tag in zip(bounds, tags, strict=True):
+        if tag == OUTSIDE:
+            continued = ""
+            continue
+        place, kind = (tag[0], tag[2:]) if has_prefix(tag) else ("I", tag)
+        if kind == continued and place in "IMEL":
+            spans[-1] = Span(spans[-1].start, end, kind)
+        else:
+            spans.append(Span(start, end, kind))
+        continued = kind if place in "BIM" else ""
+    return spans
+
+
+def has_prefix(tag: str) -> bool:
+    return len(tag) > 2 and tag[0] in "BIMELSU" and tag[1] in "-_"

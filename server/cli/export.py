@@ -1,0 +1,42 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from server.cli.root import cli, counted, open_project, progress_bar, say
+
+
+@cli.command()
+@click.argument("name")
+@click.option(
+    "--format",
+    required=True,
+    type=click.Choice(["jsonl", "conll", "brat", "parallel", "names"]),
+    help="`parallel` is JSONL with both sides of each verse; `names` is a CSV list of name translations.",
+)
+@click.option("--output", "-o", required=True, metavar="PATH", type=Path, help="A file; for brat or --split, a folder.")
+@click.option("--scheme", type=click.Choice(["bio2", "bioes"], case_sensitive=False), default="bio2", help="Of tags.")
+@click.option("--tokens", is_flag=True, help="JSONL with tokens and tags, as Hugging Face `datasets` loads it.")
+@click.option("--side", type=click.Choice(["target", "source"]), default="target", help="Of parallel text.")
+@click.option("--include-pending", is_flag=True, help="Silver data: all documents, with their pending suggestions.")
+@click.option(
+    "--split",
+    metavar="[80/10/10]",
+    is_flag=False,
+    flag_value="80/10/10",
+    default="",
+    help="Write train, dev and test sets, with these percentages of the documents.",
+)
+def export(name: str, output: Path, **options: Any) -> None:
+    """Write the done documents as a corpus, with a data card beside it."""
+    from server.corpus.export import ExportOptions, export
+
+    with progress_bar(name) as progress:
+        report = export(open_project().collection(name), ExportOptions(**options), output, progress)
+    for note in report.notes:
+        say(note)
+    contents = f"{counted(report.segments, 'segment')} and {counted(report.spans, 'span')}"
+    say(f"Exported {counted(report.documents, 'document')}, with {contents}, to {report.path}.")
+    say(f"The data card is {report.card}.")

@@ -1,0 +1,162 @@
+"""Which documents and segments an export may hold, and an account of what stays out."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ner.documents import Document
+from ner.errors import UserError
+from ner.formats.labelled import Labelled, Pair
+from ner.spans import Segment, Span, overlap, segment_at
+from ner.suggester import Progress
+from projector.verses import family, verses
+from server.project import Collection
+from server.review import catalogue
+from server.review.held import hold
+from server.review.state import State
+
+UNSURE = "segments with a span flagged as unsure"
+_OVERRUN = "segments with a span that runs out of them"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A document to export. In `silver` data its pending suggestions count as spans."""
+
+    id: int
+    state: State
+    silver: bool
+
+    @cached_property
+    def document(self) -> Document:
+        """With all its segments, and trimmed spans."""
+        state, marks = self.state, self.state.annotations
+        offered = (line for key, line in marks.pending.items() if self.silver and key not in state.misfits)
+        spans = state.spans + [span for line in offered for span in line.spans(state.text)]
+        return state.task.document(state.name, state.text, spans, segments=state.segments)
+
+    @cached_property
+    def done(self) -> bool:
+        return self.state.annotations.done and not self.state.pending_on("target")
+
+    @cached_property
+    def units(self) -> list[Segment]:
+        """The segments, with those joined that a name runs across."""
+        segments, joined = self.state.segments, set[int]()
+        for span in self.document.spans:
+            first, last = segment_at(segments, span.start), segment_at(segments, span.end - 1)
+            if first is not None and last is not None:
+                joined.update(range(first + 1, last + 1))
+        units: list[Segment] = []
+        for index, segment in enumerate(segments):
+            if index in joined and units[-1].side == segment.side:
+                units[-1] = units[-1]._replace(end=segment.end)
+            else:
+                units.append(segment)
+        return units
+
+    def is_unsure(self, segment: Segment) -> bool:
+        marks = self.state.annotations
+        return any(overlap(segment, marks.entities[key].span) for key in marks.unsure if key in marks.entities)
+
+    def spans_in(self, segment: Segment) -> list[Span] | None:
+        """None if a span lies only partly inside, so that the segment could not be labelled truly."""
+        spans = self.document.spans
+        near = spans[bisect_left(spans, (segment.start - self._longest,)) : bisect_left(spans, (segment.end,))]
+        inside = [span for span in near if span.end > segment.start]
+        return inside if all(segment.start <= start and end <= segment.end for start, end, _ in inside) else None
+
+    def labelled(self, segment: Segment, left_out: Counter[str], *, silver: bool) -> Labelled | None:
+        """The segment with LF line ends, unless it must stay out."""
+        if (spans := self.spans_in(segment)) is None or self.is_unsure(segment):
+            left_out[_OVERRUN if spans is None else UNSURE] += 1
+            return None
+        text = self.state.text[segment.start : segment.end]
+        spans = [span.shifted(-segment.start) for span in spans]
+        if "\r\n" in text:
+            spans = [Span(*(at - text.count("\r\n", 0, at) for at in span.bounds), span.type) for span in spans]
+        return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max((end - start for start, end, _ in self.document.spans), default=0)
+
+
+@dataclass
+class Selection:
+    """The documents to export, by name. The source files of their pairs are among them."""
+
+    documents: dict[str, Chosen] = field(default_factory=dict)
+    #: The documents that should have been among them, and why they are not.
+    skipped: dict[str, str] = field(default_factory=dict)
+    #: How many of each kind of thing stayed out.
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def targets(self) -> Iterator[Labelled]:
+        for chosen in self.documents.values():
+            for segment in chosen.units:
+                if segment.side == "target" and (
+                    sentence := chosen.labelled(segment, self.left_out, silver=not chosen.done)
+                ):
+                    yield sentence
+
+    def pairs(self) -> Iterator[Pair]:
+        """The verses that have both sides.
+
+        `done` speaks of the translation alone. A source verse counts as reviewed once somebody has worked on that side
+        of its document, no suggestion in it is pending, and it has a name if its translation has one.
+        """
+        waiting = {name: _pending_sources(chosen.state) for name, chosen in self.documents.items()}
+        worked = {name for name, chosen in self.documents.items() if _has_human_source(chosen.state)}
+        for reference, source, target in verses(chosen.document for chosen in self.documents.values()):
+            if not (source and target):
+                self.left_out["verses that lack a side"] += 1
+                continue
+            first, second = self.documents[source.document.name], self.documents[target.document.name]
+            translation = second.labelled(target.segment, self.left_out, silver=not second.done)
+            if translation and (original := first.labelled(source.segment, self.left_out, silver=True)):
+                pending = any(overlap(span, source.segment) for span in waiting[original.document])
+                named = original.spans or not translation.spans
+                reviewed = second.done and original.document in worked and named and not pending
+                yield Pair(original._replace(silver=not reviewed), translation._replace(reference=reference))
+
+
+def select(collection: Collection, *, silver: bool, progress: Progress) -> Selection:
+    """The done documents as they are now, or for `silver` data all of them."""
+    fresh = catalogue.scan(collection)
+    entries = catalogue.entries(collection)
+    wanted = {entry.name for entry in entries if entry.reviewable and (silver or entry.done)}
+    families = set(map(family, wanted))
+    selection = Selection()
+    for index, entry in enumerate(entries):
+        progress("reading", index / len(entries))
+        readable = entry.name in fresh.versions
+        if readable and entry.name not in wanted and (entry.reviewable or family(entry.name) not in families):
+            continue
+        try:
+            chosen = Chosen(entry.id, fresh.states.get(entry.name) or _read(collection, entry.name), silver)
+        except UserError as error:
+            selection.skipped[entry.name] = str(error)
+            continue
+        if not chosen.state.sound:
+            selection.skipped[entry.name] = "Its spans no longer fit its text. `brat-assist check` says why."
+        elif silver or chosen.done or not entry.reviewable:
+            selection.documents[entry.name] = chosen
+        else:
+            selection.skipped[entry.name] = "It is not done, or has suggestions again. Mark it done once more."
+    return selection
+
+
+def _read(collection: Collection, name: str) -> State:
+    with hold(collection, name) as held:
+        return held.state
+
+
+def _pending_sources(state: State) -> list[Span]:
+    return [state.annotations.pending[key].span for key in state.pending_on("source")]
+
+
+def _has_human_source(state: State) -> bool:
+    return any(state.side(line) == "source" for line in state.annotations.human.values())
