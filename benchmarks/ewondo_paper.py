@@ -1,14 +1,23 @@
 """Tables 5 and 6 of the Ewondo paper, beside the published figures: python -m benchmarks.ewondo_paper"""
 
 import argparse
+import resource
+import time
+from itertools import dropwhile, groupby
 from pathlib import Path
 
 import torch
 
 from benchmarks.harness import corpora, report
 from ner.files import decode
+from ner.spans import Span
+from ner.suggester import Setup
+from ner.types import Types
+from projector.layouts import interleave
 from projector.paper.experiment import SPLITS, Labelled, System, cross_validate
-from projector.paper.measure import OTHER, is_word
+from projector.paper.measure import OTHER, is_word, words
+from projector.paper.suggester import NetworkSuggester
+from projector.task import ProjectionTask
 
 #: Precision, recall and F1, each with its deviation, on the training set, the validation set and the projection.
 PUBLISHED = {
@@ -97,11 +106,43 @@ def name(system: System) -> str:
     return f"recurrent, {signature}" if system.recurrent else signature
 
 
+def testament() -> None:
+    """Learn from the English–Swahili New Testament, with the English words that name a person or a place marked."""
+
+    def rows(file: str) -> list[list[str]]:
+        return [line.split("\t") for line in (corpora() / "bible" / file).read_text("utf-8").splitlines()]
+
+    english, swahili = dict(rows("eng-bsb.tsv")), dict(rows("swh-onen.tsv"))
+    types = {row[3]: row[1] for row in rows("acai-verse-entities.tsv") if row[1] in ("person", "place")}
+    references = [*dropwhile(lambda reference: reference != "MAT 1:1", filter(swahili.get, english))]
+    task, documents = ProjectionTask(method="network"), []
+    for chapter, verses in groupby(references, key=lambda reference: reference.split(":")[0]):
+        sides = [(reference.split(":")[1], english[reference], swahili[reference]) for reference in verses]
+        text, starts = interleave(sides)
+        spans = [
+            Span(word.start, word.end, types[word.form]).shifted(start)
+            for (start, _), (_, source, _) in zip(starts, sides, strict=True)
+            for word in words(source)
+            if word.form in types
+        ]
+        documents.append(task.document(chapter, text, spans))
+    started = time.process_time()
+    suggester = NetworkSuggester(task, Setup(Types(("person", "place"))))
+    suggester.observe(documents)
+    suggester.learn()
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    report(f"Learning {len(references):,} verses", f"{time.process_time() - started:.0f} CPU-s, {megabytes:.0f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--only", action="append", choices=list(map(name, SYSTEMS)), help="a system; may be repeated")
+    parser.add_argument("--testament", action="store_true", help="time the suggester on a New Testament instead")
     options = parser.parse_args()
+    if options.testament:
+        testament()
+        return
     source, target = (read(corpora() / "ewondo-bible-paper-tokens" / f"corpus-{side}.txt") for side in ("en", "ewo"))
     device = "cuda" if torch.cuda.is_available() else "cpu"
     report(f"Word types, mean±deviation of {options.runs} runs on {device}", "precision recall F1")

@@ -53,10 +53,11 @@ def test_run_without_labels_stands_still():
 
 
 def test_target_labels_do_not_change_what_is_learnt():
-    source = [[("the", OTHER), (f"word{number}", OTHER), ("Paul", "Person")] for number in range(6)]
+    source = [[(name, "Person")] for name in ("Paul", "Saul")] * 3 + [[("he", OTHER), ("went", OTHER)]] * 6
+    system = System("side", "natural")
     results = [
         cross_validate(
-            source, [[("Paulus", kind)]] * 6, System("side", "natural"), carry_over=True, runs=2, folds=4, epochs=20
+            source, [[("Palo", kind)]] * 6 + [[("nye", OTHER)]] * 6, system, carry_over=True, runs=2, folds=2
         )
         for kind in ("Person", OTHER)
     ]
