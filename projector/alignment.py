@@ -16,13 +16,15 @@ from projector.spelling import CHANCE
 from projector.tally import Arrays, Floats, Ints, Keys, positions
 
 _DISCOUNT = 0.8
+#: The first guess is good enough that more rounds gain nothing.
+_ROUNDS = 2
 #: The lift of leaving a token without a link, and the weight of a jump of any length.
 _UNLINKED = 0.3
-_FAR_JUMP = 0.01
+_FAR_JUMP = 0.02
 #: The lifts between unknown tokens of three kinds: punctuation, plain words, and words with a capital.
 _KIND_LIFTS = np.array([[1.5, 0.05, 0.025], [0.05, 0.5, 0.3], [0.025, 0.25, 1.5]], np.float32)
 #: How fast the log of the lift grows with the likeness of two spellings.
-_SPELLING = 14
+_SPELLING = 17
 
 
 class Links(NamedTuple):
@@ -74,7 +76,7 @@ class Lexicon:
         return Links(forward.transpose(1, 2, 0), backward.transpose(1, 0, 2))
 
     @classmethod
-    def learn(cls, lessons: Sequence[tuple[Batch, Floats]], rounds: int) -> "Lexicon":
+    def learn(cls, lessons: Sequence[tuple[Batch, Floats]]) -> "Lexicon":
         """Expectation-maximisation over (batch, similarity), starting from which stems share verses."""
         source_keys, rows, source_counts = _index([batch.source for batch, _ in lessons])
         target_keys, columns, target_counts = _index([batch.target for batch, _ in lessons])
@@ -92,7 +94,7 @@ class Lexicon:
             )
 
         lexicon = estimate(_first_guess(_incidence(rows, shape[0]), _incidence(columns, shape[1])))
-        for _ in range(rounds):
+        for _ in range(_ROUNDS):
             found = []
             for (batch, similarity), row, column in zip(lessons, rows, columns, strict=True):
                 links = lexicon._align(batch, similarity, row, column)

@@ -83,6 +83,10 @@ def candidates(batch: Batch, links: Links, similarity: Floats, signatures: Signa
     views |= {name: flat.take(row + at, axis=0) for name, at in places.items()}
 
     spans = _span_evidence(batch, words, links, first, after)
+    width = affinity.shape[1]
+    for name in ("backward", "spelling", "unlinked capital"):
+        near = _sums(tokens[name], np.maximum(first - 3, 0), np.minimum(after + 3, width))
+        spans[f"{name}: near"] = near - within[:, :, [*tokens].index(name)]
     spans["name's share"], spans["phrase's share"] = signatures.agreement(batch.names[:, None], phrases)
     spans["signature"] = np.sqrt(spans["name's share"] * spans["phrase's share"])
     spans["both acronyms"] = words.most(words.traits["acronym"])[:, None] * (
@@ -107,6 +111,9 @@ def _token_evidence(batch: Batch, words: _Words, links: Links, similarity: Float
     inner, capitals = signatures.inner[target.traits["key"]], signatures.capitals[target.traits["key"]]
     capital = target.traits["capital"] * np.where(target.opening, (capitals + 0.3) / (inner + 1), 1)
     plain = traits["word"] & ~traits["capital"]
+    to_previous, to_next = signatures.bonds(target)
+    letters = words.traits["letters"][:, None].astype(np.float32)
+    held = similarity[own] * (letters + target.traits["letters"][words.verse]) / (2 * np.maximum(letters, 5))
     return {
         "forward": words.total(links.forward[own]),
         "backward": np.minimum(words.total(links.backward[own]), 1),
@@ -125,6 +132,10 @@ def _token_evidence(batch: Batch, words: _Words, links: Links, similarity: Float
         "number": traits["number"],
         "acronym": traits["acronym"],
         "glued": target.glued[verse],
+        "dangling": (target.traits["joiner"] & target.attached & ~target.glued)[verse],
+        "bound to the previous": to_previous[verse],
+        "bound to the next": to_next[verse],
+        "holds the name": np.maximum(words.most(held) - 0.6, 0) / 0.4,
     }
 
 

@@ -26,8 +26,6 @@ from projector.unlabelled import proper_words
 #: Alignment is learnt from this many verses, and from those that a name needs to be seen `_SIGHTINGS` times.
 _SAMPLE = 2500
 _SIGHTINGS = 4
-#: Rounds of alignment: more for a small collection, where each is cheap and the evidence is thin.
-_ROUNDS, _ROUNDS_IF_LARGE = 4, 2
 #: How firmly the ranker keeps to its shipped weights, and the most decided verses that re-weight it.
 _STIFFNESS = 4.0
 _DECIDED = 3000
@@ -97,8 +95,7 @@ def _alignment(lesson: list[Batch]) -> tuple[Lexicon, Spelling]:
     if not lesson:
         return Lexicon(), plain
     compared = [(batch, plain.similarity(batch)) for batch in lesson]
-    large = sum(len(batch.members) for batch in lesson) > _SAMPLE
-    lexicon = Lexicon.learn(compared, _ROUNDS_IF_LARGE if large else _ROUNDS)
+    lexicon = Lexicon.learn(compared)
     linked: list[Iterable[tuple[str, str]]] = []
     for batch, similarity in spread(compared, 8):
         links = lexicon.align(batch, similarity)

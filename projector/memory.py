@@ -105,7 +105,7 @@ class NameMemory:
         # A source verse may be only half annotated, so an omission there says less.
         against = rejected + unmarked * (2 if name.islower() else 0.5 if self._side == "source" else 1)
         kind = max(sorted(kinds), key=kinds.__getitem__, default="")
-        confidence = kinds.get(kind, 0) / (marked + against + 0.25)
+        confidence = kinds.get(kind, 0) / (marked + against + 0.5)
         return Verdict(kind, _coarse(confidence), round(min((2 * marked + 1) / (marked + against + 1), 1), 1))
 
 

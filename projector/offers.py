@@ -10,8 +10,8 @@ from projector.library import Entry, Library, Mention, Stretch
 from projector.projection import Pick
 from projector.words import fold
 
-#: A known name counts for this much beside a projected one, which has the source to vouch for it.
-_SECOND_PASS = 0.8
+#: A known name counts for this much in a verse whose source does not have it.
+_SECOND_PASS = 0.7
 _MARKED = "marked elsewhere in the translation"
 
 
@@ -62,7 +62,10 @@ def _projected(
     source: Stretch, target: Stretch, mention: Mention, pick: Pick, library: Library, knowledge: Knowledge
 ) -> Suggestion:
     first, after = target.first + pick.first, target.first + pick.after
-    confidence = pick.chance * (mention.pending.confidence if mention.pending else 1)
+    confidence = pick.chance
+    if mention.pending:
+        # Where an annotator has passed over a name, only one that is well established is likely an oversight.
+        confidence *= mention.pending.confidence ** (3 if source.reading.source_is_annotated else 1)
     kind = library.types.resolve(mention.span.type) or ""
     if knowledge.retyped and (usual := knowledge.retyped.get(f"{kind} {source.reading.name(*mention[:2])}")):
         kind = library.types.resolve(usual) or kind
@@ -99,8 +102,9 @@ def known_names(target: Stretch, source: Stretch | None, types: Types, knowledge
         if source and gloss.source and fold(gloss.source.split()[-1]) in _lower_words(source):
             continue
         if kind := types.resolve(gloss.type):
+            confidence = round(gloss.confidence * (_SECOND_PASS if source else 0.95), 2)
             reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
-            yield Suggestion(Span(*reading.bounds(start, end), kind), round(_SECOND_PASS * gloss.confidence, 2), reason)
+            yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, reason)
 
 
 def _lower_words(stretch: Stretch) -> list[str]:

@@ -86,6 +86,12 @@ class Reading:
     def _mark_firsts(self) -> list[int]:
         return [mark.first for mark in self._marks]
 
+    @cached_property
+    def source_is_annotated(self) -> bool:
+        """Whether someone seems to have gone through the source: a quarter of its verses have a span, and five at least."""
+        worked = [bool(self.marks(*passage)) for passage in self.ranges("source")]
+        return sum(worked) >= max(5, len(worked) / 4)
+
     def marks(self, first: int, after: int) -> list[Mark]:
         """The human spans inside a range."""
         starting = self._marks[bisect_left(self._mark_firsts, first) : bisect_left(self._mark_firsts, after)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from projector.batches import Batch
+from projector.batches import Batch, Grid, shifted
 from projector.tally import Arrays, Floats, Keys, Tally, joined
 
 LONGEST = 4
@@ -51,6 +51,12 @@ class Signatures:
         of_phrase = np.zeros_like(others)
         of_phrase[others > 0] = others[others > 0] / np.maximum(self.phrases[phrases[others > 0]], 1)
         return others / np.maximum(self.names[names], 1), of_phrase
+
+    def bonds(self, target: Grid) -> tuple[Floats, Floats]:
+        """(B, J) each: the share of a token's other verses in which it has the same word before it, and after it."""
+        counts = self.phrases[target.phrases(2)]
+        alone, with_next = np.maximum(counts[:, :, 0], 1), np.maximum(counts[:, :, 1] - 1, 0)
+        return shifted(with_next, 0) / alone, with_next / alone
 
     def arrays(self) -> Arrays:
         return {key: part for name, tally in vars(self).items() for key, part in tally.arrays(name).items()}
