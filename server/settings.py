@@ -95,7 +95,7 @@ def create_settings(path: Path, data: str) -> None:
 
 
 def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
-    """Set keys of a collection's table, which is created if need be."""
+    """Set keys of a collection's table, which is created if need be. None removes a key."""
     import tomlkit
 
     document: Any = tomlkit.parse(_read(path))
@@ -103,7 +103,11 @@ def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
         document["collections"] = tomlkit.table(is_super_table=True)
     if name not in document["collections"]:
         document["collections"][name] = tomlkit.table()
-    document["collections"][name].update(values)
+    for key, value in values.items():
+        if value is None:
+            document["collections"][name].pop(key, None)
+        else:
+            document["collections"][name][key] = value
     write_atomically(path, tomlkit.dumps(document).encode())
 
 
