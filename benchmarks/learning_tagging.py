@@ -1,88 +1,125 @@
 """`tag` beside CRFsuite's tagger, from text to spans and confidences."""
 
 import tempfile
+from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import cycle, pairwise
-from pathlib import Path
+from unicodedata import normalize
 
 import pycrfsuite
 
 from benchmarks import learning_news as news
 from benchmarks.harness import report
+from mongolian.task import MongolianTask
 from ner.crf.language import Word
 from ner.crf.neutral import shape
 from ner.spans import Bounds, Span
-from ner.text import TextTask
+from ner.text import TextTask, sentences
 from ner.tokens import tokenise
 
 TOKENS = 1_000_000
-#: Both models learn from this many sentences.
-LESSONS = 2000
+#: Every model learns from this many sentences.
+LESSONS = 1000
+#: The text is tagged in parts, each side in turn, so that a busy machine slows both alike.
+PARTS = 6
 
 
-def features(text: str, tokens: Sequence[Bounds]) -> list[list[str]]:
-    """The `text` task's features, built for each token, less those that need the rest of the collection."""
-    forms = [text[start:end] for start, end in tokens]
-    keys = ["", "", *(form.casefold() for form in forms), "", ""]
-    shapes = ["", "", *(shape(Word(form, "", "")) for form in forms), "", ""]
-    glued = [False, *(one[1] == two[0] for one, two in pairwise(tokens)), False]
-    items = []
-    for place in range(len(forms)):
-        far_left, left, key, right, far_right = keys[place : place + 5]
-        s1, s2, s3, s4, s5 = shapes[place : place + 5]
-        items.append(
-            [
-                *("bias", f"k1={far_left}", f"k2={left}", f"k3={key}", f"k4={right}", f"k5={far_right}"),
-                *(f"b1={left}|{key}", f"b2={key}|{right}", f"g1={glued[place]}", f"g2={glued[place + 1]}"),
-                *(f"p3={key[:3]}", f"p4={key[:4]}", f"p5={key[:5]}", f"p6={key[:6]}", f"pl={left[:4]}"),
-                *(f"pr={right[:4]}", f"e2={key[-2:]}", f"e3={key[-3:]}", f"e4={key[-4:]}", f"el={left[-2:]}"),
-                *(f"s1={s1}", f"s2={s2}", f"s3={s3}", f"s4={s4}", f"s5={s5}", f"t={s2}|{s3}|{s4}"),
-            ]
-        )
-    return items
+class Peer:
+    """The `text` task's features, built for each token, and CRFsuite's tagger. Only its speed is measured."""
 
+    def __init__(self, labelled: Sequence[news.Sentence]) -> None:
+        words = [text[start:end] for text, _ in labelled for start, end in tokenise(text)[1:]]
+        counted, capitals = Counter(map(str.casefold, words)), Counter(w.casefold() for w in words if w[0].isupper())
+        self._habits = {key: bisect((0.02, 0.3, 0.7, 0.95), capitals[key] / n) for key, n in counted.items() if n > 1}
+        self._names: dict[str, dict[tuple[str, ...], str]] = {}
+        for text, spans in labelled:
+            for start, end, kind in spans:
+                if keys := tuple(text[start:end][a:b].casefold() for a, b in tokenise(text[start:end])):
+                    self._names.setdefault(keys[0], {})[keys] = kind
+        trainer = pycrfsuite.Trainer("lbfgs", {"c2": 0.3, "max_iterations": 30}, verbose=False)
+        for text, spans in labelled:
+            tokens = tokenise(text)
+            labels = ["O"] * len(tokens)
+            for span in spans:
+                inside = [place for place, (start, end) in enumerate(tokens) if span.start <= start < end <= span.end]
+                for place, label in zip(inside, _labels(len(inside), span.type), strict=False):
+                    labels[place] = label
+            trainer.append(self._features(text, tokens), labels)
+        self._tagger = pycrfsuite.Tagger()
+        with tempfile.TemporaryDirectory() as folder:
+            trainer.train(f"{folder}/model")
+            self._tagger.open(f"{folder}/model")
 
-def train_peer(labelled: Sequence[news.Sentence], path: Path) -> None:
-    trainer = pycrfsuite.Trainer("lbfgs", {"c2": 0.3, "max_iterations": 30}, verbose=False)
-    for text, spans in labelled:
+    def tag(self, lines: Sequence[str]) -> list[list[tuple[Span, float]]]:
+        return [[name for a, b, _, _ in sentences(line) for name in self._names_in(line[a:b], a)] for line in lines]
+
+    def _names_in(self, text: str, offset: int) -> Iterator[tuple[Span, float]]:
         tokens = tokenise(text)
-        labels = ["O"] * len(tokens)
-        for span in spans:
-            inside = [place for place, (start, end) in enumerate(tokens) if span.start <= start and end <= span.end]
-            places = "U" if len(inside) == 1 else "B" + "I" * (len(inside) - 2) + "L"
-            for place, letter in zip(inside, places, strict=False):
-                labels[place] = f"{letter}-{span.type}"
-        trainer.append(features(text, tokens), labels)
-    trainer.train(str(path))
+        start, confidence = 0, 1.0
+        for place, label in enumerate(self._tagger.tag(self._features(text, tokens))):
+            if label[0] in "BU":
+                start, confidence = tokens[place][0], 1.0
+            if label != "O":
+                confidence = min(confidence, self._tagger.marginal(label, place))
+            if label[0] in "LU":
+                yield Span(offset + start, offset + tokens[place][1], label[2:]), confidence
+
+    def _features(self, text: str, tokens: Sequence[Bounds]) -> list[list[str]]:
+        forms = [normalize("NFC", text[start:end]) for start, end in tokens]
+        keys = ["", "", *(form.casefold() for form in forms), "", ""]
+        shapes = ["", "", *(shape(Word(form, "", "")) for form in forms), "", ""]
+        habits = [self._habits.get(key) for key in keys]
+        glued = [False, *(one[1] == two[0] for one, two in pairwise(tokens)), False]
+        seen = self._seen(keys[2:-2])
+        items = []
+        for place in range(len(forms)):
+            far_left, left, key, right, far_right = keys[place : place + 5]
+            s1, s2, s3, s4, s5 = shapes[place : place + 5]
+            h2, h3, h4 = habits[place + 1 : place + 4]
+            item = ["bias", f"k1={far_left}", f"k2={left}", f"k3={key}", f"k4={right}", f"k5={far_right}"]
+            item += f"b1={left}|{key}", f"b2={key}|{right}", f"g1={glued[place]}", f"g2={glued[place + 1]}"
+            item += f"p3={key[:3]}", f"p4={key[:4]}", f"p5={key[:5]}", f"p6={key[:6]}", f"pl={left[:4]}"
+            item += f"pr={right[:4]}", f"e2={key[-2:]}", f"e3={key[-3:]}", f"e4={key[-4:]}", f"el={left[-2:]}"
+            item += f"s1={s1}", f"s2={s2}", f"s3={s3}", f"s4={s4}", f"s5={s5}", f"t={s2}|{s3}|{s4}"
+            item += f"h2={h2}", f"h3={h3}", f"h4={h4}", f"sh={s3}|{h3}", seen[place]
+            items.append(item)
+        return items
+
+    def _seen(self, keys: Sequence[str]) -> list[str]:
+        """Each token's place in the longest known name, from the left."""
+        labels: list[str] = []
+        while (place := len(labels)) < len(keys):
+            names = self._names.get(keys[place], {})
+            length = next((n for n in range(8, 0, -1) if tuple(keys[place : place + n]) in names), 0) if names else 0
+            name = tuple(keys[place : place + length])
+            labels += _labels(len(name), names[name]) if name else ["O"]
+        return labels
 
 
-def tag_with_peer(tagger: pycrfsuite.Tagger, line: str) -> Iterator[tuple[Span, float]]:
-    tokens = tokenise(line)
-    start, confidence = 0, 1.0
-    for place, label in enumerate(tagger.tag(features(line, tokens))):
-        if label[0] in "BU":
-            start, confidence = tokens[place][0], 1.0
-        if label != "O":
-            confidence = min(confidence, tagger.marginal(label, place))
-        if label[0] in "LU":
-            yield Span(start, tokens[place][1], label[2:]), confidence
+def _labels(length: int, kind: str) -> list[str]:
+    return [f"{place}-{kind}" for place in ("U" if length == 1 else "B" + "I" * (length - 2) + "L")]
 
 
 def tag() -> None:
-    """The public text has 0.89 million tokens, so its beginning comes twice. Our suggester starts with empty caches."""
-    task, labelled = TextTask(), news.sentences("train")[:LESSONS]
+    """The public text has 0.89 million tokens, so its beginning comes twice. Our caches start empty."""
+    labelled = news.sentences("train")[:LESSONS]
     lines, tokens = [], 0
     for line in cycle(news.raw_lines()):
         lines.append(line)
         tokens += len(tokenise(line))
         if tokens >= TOKENS:
             break
-    model = news.suggester(task, news.documents(task, labelled, "done")).learn()
-    seconds = news.timed(lambda: len(news.suggester(task, [], model).tag(lines)))[1]
-    with tempfile.TemporaryDirectory() as folder:
-        train_peer(labelled, Path(folder) / "model")
-        tagger = pycrfsuite.Tagger()
-        with tagger.open(f"{folder}/model"):
-            peer = news.timed(lambda: len([list(tag_with_peer(tagger, line)) for line in lines]))[1]
-    theirs = f"CRFsuite {tokens / peer:,.0f} tokens/s: {peer / seconds:.1f}×"
-    report("Tag a million tokens", f"{tokens / seconds:,.0f} tokens/s", theirs, "10×")
+    taggers = [Peer(labelled)] + [
+        news.suggester(task, [], news.suggester(task, news.documents(task, labelled, "done")).learn())
+        for task in (TextTask(), MongolianTask())
+    ]
+    seconds = [0.0] * len(taggers)
+    for part in range(PARTS):
+        some = lines[len(lines) * part // PARTS : len(lines) * (part + 1) // PARTS]
+        for number, tagger in enumerate(taggers):
+            seconds[number] += news.timed(partial(tagger.tag, some))[1]
+    peer, text, mongolian = (tokens / each for each in seconds)
+    report("Tag a million tokens", f"{text:,.0f} tokens/s", f"CRFsuite {peer:,.0f}: {text / peer:.1f}×", "10×")
+    report("The same with the mongolian task's many features", f"{mongolian:,.0f} tokens/s")

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy import sparse
@@ -54,12 +54,16 @@ class Features:
         digest = hashlib.sha256(ascii((settings, names)).encode())
         for each in self._columns:
             if isinstance(each, Gazetteer):
-                digest.update(b"%d" % chain(hashes(list(each.entries)), hashes(list(each.entries.values()))).sum())
+                digest.update(chain(hashes(list(each.entries)), hashes(list(each.entries.values()))).tobytes())
         return digest.hexdigest()
 
 
 def _name(ngram: Ngram) -> str:
     return "|".join(f"{part.name}@{offset}" for part, offset in ngram.parts)
+
+
+def _is_of_one_word(ngram: Ngram) -> bool:
+    return all(isinstance(part, WordFeature | Habit) and offset == 0 for part, offset in ngram.parts)
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,11 @@ class Attributes:
             self._of_words[offset] = [(edge, np.full(1, hash_of(f"edge@{offset}")))]
         self._of_tokens: list[_Entries] = list(self._built_in(features.language))
         for feature in features.all:
-            if isinstance(feature, Ngram):
+            if isinstance(feature, Ngram) and _is_of_one_word(feature):
+                columns = [self._column(part) for part, _ in feature.parts]
+                joint = reduce(chain, columns) * np.all(columns, axis=0)
+                self._of_words[0].append(_present(joint, _name(feature)))
+            elif isinstance(feature, Ngram):
                 self._of_tokens.append(_present(self._joint(feature), _name(feature)))
             elif isinstance(feature, WordFeature | Habit | WordBag):
                 rows, values = self._bag(feature) if isinstance(feature, WordBag) else _present(self._column(feature))
@@ -188,7 +196,7 @@ class Attributes:
 
 def _present(values: Hashes, name: str = "") -> _Entries:
     rows = np.flatnonzero(values != 0)
-    return rows, values[rows] + hash_of(name)
+    return rows, values.take(rows) + hash_of(name)
 
 
 def _sparse(entries: list[_Entries], height: int, index: Index) -> sparse.csr_array:

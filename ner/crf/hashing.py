@@ -27,8 +27,8 @@ def scramble(numbers: NDArray[Any]) -> Hashes:
 
 
 def chain(before: Hashes, after: Hashes) -> Hashes:
-    """The hash of one value followed by another."""
-    return scramble(before * np.uint64(0x9E3779B97F4A7C15) + after)
+    """The hash of one value followed by another. Where nothing is before it, a value keeps its hash."""
+    return before * np.uint64(0x9E3779B97F4A7C15) + after
 
 
 def runs(starts: Indices, lengths: Indices) -> Indices:
@@ -39,11 +39,12 @@ def runs(starts: Indices, lengths: Indices) -> Indices:
 
 
 def hashes(strings: Sequence[str]) -> Hashes:
-    """Each string's hash, from the sum of its scrambled (place, letter) pairs."""
+    """Each string's hash, from the sum of its letters, each times a random factor for its place."""
     lengths = np.fromiter(map(len, strings), np.intp, len(strings))
     letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
     sums = np.zeros(len(letters) + 1, np.uint64)
-    np.cumsum(scramble((runs(np.ones_like(lengths), lengths) << 32) + letters), out=sums[1:])
+    factors = scramble(np.arange(1, lengths.max(initial=0) + 1))
+    np.cumsum(factors.take(runs(np.zeros_like(lengths), lengths)) * letters, out=sums[1:])
     ends = np.cumsum(lengths)
     return scramble(sums[ends] - sums[ends - lengths])
 

@@ -196,6 +196,8 @@ class Language(ABC):
         """The start, end and form of each token in a stretch of text that holds no U+0020."""
         if chunk.isalpha():
             return [(0, len(chunk), normalize("NFC", chunk))]
+        if chunk[-1] in ",." and (last := len(chunk) - 1) and chunk[:last].isalpha():
+            return [(0, last, normalize("NFC", chunk[:last])), (last, last + 1, chunk[last])]
         return [(*match.span(), normalize("NFC", match[0])) for match in TOKEN.finditer(chunk)]
 
     def word(self, form: str) -> Word:

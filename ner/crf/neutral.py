@@ -23,6 +23,8 @@ def shape(word: Word) -> str:
     if form.isalpha():
         if form.islower():
             return "x"
+        if form.istitle() and form[1:].islower():
+            return "Xx"
         if form.isupper():
             return "XX"[: len(form)]
     return "".join(letter for letter, _ in groupby(form.translate(_SHAPES)))

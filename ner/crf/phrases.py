@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner.crf.hashing import Hashes, Index, chain, runs, scramble
+from ner.crf.hashing import Hashes, Index, chain, runs
 from ner.crf.language import Indices, Language, Mask, Matches
 from ner.crf.vocabulary import KEY, Vocabulary
 
@@ -49,7 +49,7 @@ def spell(keys: Hashes, lasts: Hashes, first: Indices, stop: Indices) -> tuple[H
 
 def search(index: Index, keys: Hashes, lasts: Hashes, ids: Indices, opens: Mask) -> Found:
     """Every stretch of one segment that is in the index. Token `i` is `keys[ids[i]]`, or `lasts[ids[i]]` if last."""
-    first = np.flatnonzero(((index.find(scramble(keys)) >= 0) | (index.find(scramble(lasts)) >= 0))[ids])
+    first = np.flatnonzero(((index.find(keys) >= 0) | (index.find(lasts) >= 0))[ids])
     goes_on = np.append(~opens, False)
     spelt = np.zeros(len(first), np.uint64)
     parts: list[Found] = []

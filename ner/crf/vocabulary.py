@@ -1,9 +1,9 @@
 """Turns text into word numbers in bulk, and works out what is asked about each distinct word once."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
-from operator import attrgetter
+from itertools import chain, count, islice, pairwise
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,20 +34,22 @@ class Encoded(NamedTuple):
     #: The suffix that follows the token in the text, or 0.
     endings: Indices
 
-    def take(self, which: slice | Mask) -> "Encoded":
+    def take(self, which: Mask) -> "Encoded":
         return Encoded._make(column[which] for column in self)
 
 
-class _Numbering(dict[str, int]):
-    """Numbers strings as they are first asked for, and tells `admit` of each."""
+class _Numbering:
+    """Numbers strings as they are first met."""
 
-    def __init__(self, admit: Callable[[str], None]) -> None:
-        self._admit = admit
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def __missing__(self, string: str) -> int:
-        self._admit(string)
-        self[string] = number = len(self)
-        return number
+    def number(self, strings: Sequence[str]) -> Indices:
+        return np.fromiter(map(self._numbers.__getitem__, strings), np.int32, len(strings))
+
+    def since(self, number: int) -> list[str]:
+        """The strings with this number or a higher one."""
+        return list(islice(reversed(self._numbers), len(self._numbers) - number))[::-1]
 
 
 class Vocabulary:
@@ -56,45 +58,52 @@ class Vocabulary:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.words = [EDGE]
-        self._forms = _Numbering(lambda form: self.words.append(language.word(form)))
-        self._forms[""] = 0
-        self._chunks = _Numbering(self._split)
-        self._chunk_table = array("i")  # (chunks, 3): length, first piece, number of pieces
-        self._piece_table = array("i")  # (pieces, 3): start, end, word
+        self._forms, self._chunks = _Numbering(), _Numbering()
+        for numbering in (self._forms, self._chunks):
+            numbering.number([""])
+        self._chunk_table: Indices = np.zeros((1, 3), np.int32)  # length, first piece, number of pieces
+        self._piece_table: Indices = np.zeros((0, 3), np.int32)  # start, end, word
         self._columns: dict[object, NDArray[Any]] = {}
 
-    def _split(self, chunk: str) -> None:
-        pieces = self.language.split(chunk) if chunk else ()
-        first = len(self._piece_table) // 3
-        for start, end, form in pieces:
-            self._piece_table.extend((start, end, self._forms[form]))
-        self._chunk_table.extend((len(chunk), first, len(pieces)))
+    def _split_new_chunks(self) -> None:
+        if not (chunks := self._chunks.since(len(self._chunk_table))):
+            return
+        splits = list(map(self.language.split, chunks))
+        pieces = list(chain.from_iterable(splits))
+        ids = self._forms.number(list(map(itemgetter(2), pieces)))
+        self.words += map(self.language.word, self._forms.since(len(self.words)))
+        starts, ends = (np.fromiter(map(itemgetter(column), pieces), np.int32) for column in (0, 1))
+        lengths, sizes = (np.fromiter(map(len, column), np.int32) for column in (chunks, splits))
+        firsts = len(self._piece_table) + np.cumsum(sizes, dtype=np.int32) - sizes
+        self._chunk_table = np.append(self._chunk_table, np.stack([lengths, firsts, sizes], axis=1), axis=0)
+        self._piece_table = np.append(self._piece_table, np.stack([starts, ends, ids], axis=1), axis=0)
 
     def encode(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> tuple[Encoded, Indices]:
         """The tokens in the given segments of each text, and the index of each text's first token and of the end."""
         segments = [self.language.prepare(text[start:end]) for text, cuts in texts for start, end in cuts]
-        chunks = " ".join(segments).split(" ")
-        numbers = np.fromiter(map(self._chunks.__getitem__, chunks), np.intp, len(chunks))
-        lengths, first_pieces, sizes = _rows(self._chunk_table, numbers)
-        starts, ends, ids = _rows(self._piece_table, runs(first_pieces, sizes))
-        shifts = np.repeat(np.cumsum(lengths + 1) - lengths - 1, sizes)
+        # A few segments at a time, so that their chunks are numbered and freed while still in the processor's cache.
+        stretches = (" ".join(segments[first : first + 100]) for first in range(0, len(segments) or 1, 100))
+        numbers = np.concatenate([self._chunks.number(stretch.split(" ")) for stretch in stretches])
+        self._split_new_chunks()
+        lengths, first_pieces, sizes = self._chunk_table.take(numbers, axis=0).T
+        starts, ends, ids = self._piece_table.take(runs(first_pieces, sizes), axis=0).T
+        shifts = np.repeat(np.cumsum(lengths + 1, dtype=np.int32) - lengths - 1, sizes)
 
         joined_starts = np.cumsum([0, *(len(segment) + 1 for segment in segments)])
         openers = np.searchsorted(starts + shifts, joined_starts)
         own_starts = np.array([start for _, cuts in texts for start, _ in cuts], np.intp)
         shifts += np.repeat(own_starts - joined_starts[:-1], np.diff(openers))
 
-        suffixes = self.truths(IS_SUFFIX)[ids]
+        suffixes = self.truths(IS_SUFFIX).take(ids)
         endings = np.zeros(len(ids), np.int32)
         endings[:-1] = (ids * suffixes)[1:]
         endings[openers[openers > 0] - 1] = 0
-        kept = ~suffixes if self.language.suffixes != "separate" else np.ones(len(ids), bool)
-        openers = np.append(0, np.cumsum(kept))[openers]
-        counts = np.diff(openers)
-        first = runs(np.zeros_like(counts), counts) % LONGEST_SEGMENT == 0
-        starts, ends = ((offsets + shifts)[kept].astype(np.int32) for offsets in (starts, ends))
-        limits = openers[np.cumsum([0, *(len(cuts) for _, cuts in texts)])]
-        return Encoded(ids[kept], starts, ends, first, endings[kept]), limits
+        encoded = Encoded(ids.copy(), starts + shifts, ends + shifts, np.zeros(len(ids), bool), endings)
+        if self.language.suffixes != "separate":
+            encoded, openers = encoded.take(~suffixes), np.append(0, np.cumsum(~suffixes))[openers]
+        parts = -(-np.diff(openers) // LONGEST_SEGMENT)
+        encoded.first[np.repeat(openers[:-1], parts) + LONGEST_SEGMENT * runs(np.zeros_like(parts), parts)] = True
+        return encoded, openers[np.cumsum([0, *(len(cuts) for _, cuts in texts)])]
 
     def encode_each(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> list[Encoded]:
         encoded, limits = self.encode(texts)
@@ -123,9 +132,3 @@ class Vocabulary:
         if len(column) < len(self.words):
             column = self._columns[name] = np.append(column, work_out(self.words[len(column) :]))
         return column
-
-
-def _rows(table: "array[int]", numbers: Indices) -> Indices:
-    """The three columns of the numbered rows."""
-    rows: Indices = np.frombuffer(table, np.int32).reshape(-1, 3).take(numbers, axis=0)
-    return rows.T
