@@ -1,41 +1,37 @@
-"""The ledger's SQLite file: its schema, its transactions and its backups."""
+"""The ledger's SQLite file: its schema, its transactions, and going on from a backup when it is damaged."""
 
-import logging
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ner.errors import UserError
-
-log = logging.getLogger(__name__)
+from server.backups import Backups, is_damage
+from server.locks import Locks
 
 FORMAT = 1
-_BACKUPS_KEPT = 7
-_BACKUP_EVERY = 3600
+
+
+class Restored(sqlite3.DatabaseError):
+    """A backup has just taken the ledger's place. What was read before is void; the next attempt will work."""
+
+    def __str__(self) -> str:
+        return "The ledger has just been restored from its backup, and no span was lost. Try again."
 
 
 class Database:
     """One connection, shared by the threads of a process."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._backups = path.with_name("backups")
+    def __init__(self, path: Path, locks: Locks) -> None:
+        self._path, self._locks, self._backups = path, locks, Backups(path)
         self._lock = threading.RLock()
-        try:
-            self._connection = self._open()
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            self._set_aside()
-            self._connection = self._open()
+        self._open()
 
     def query(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+        with self._using() as connection:
+            return connection.execute(sql, values).fetchall()
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, if there is one."""
@@ -45,8 +41,8 @@ class Database:
     def insert(self, table: str, **columns: object) -> int:
         """Add a row, in place of any with the same key, and return its ID."""
         sql = f"INSERT OR REPLACE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        with self._lock:
-            return self._connection.execute(sql, tuple(columns.values())).lastrowid or 0
+        with self._using() as connection:
+            return connection.execute(sql, tuple(columns.values())).lastrowid or 0
 
     def update(self, table: str, row: int, **columns: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in columns)
@@ -54,70 +50,94 @@ class Database:
 
     def update_all(self, table: str, column: str, values: Mapping[int, object]) -> None:
         """Set one column in many rows, given by their IDs."""
-        with self._lock:
-            self._connection.executemany(f"UPDATE {table} SET {column} = ?2 WHERE id = ?1", values.items())
+        with self._using() as connection:
+            connection.executemany(f"UPDATE {table} SET {column} = ?2 WHERE id = ?1", values.items())
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All statements inside take effect, or none. Transactions do not nest."""
-        with self._lock, self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield
+        with self._using() as connection:
+            self._follow()
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                connection.commit()
+            except BaseException:
+                self._connection.rollback()
+                raise
 
     def back_up(self) -> None:
-        """Renew today's backup if it is an hour old, and keep those of the last days on which there was one."""
-        today = self._backups / time.strftime("ledger-%Y-%m-%d.sqlite")
-        if today.exists() and time.time() - today.stat().st_mtime < _BACKUP_EVERY:
-            return
-        self._backups.mkdir(exist_ok=True)
-        partial = self._backups / f".{threading.get_native_id()}.partial"
+        """Renew the backup if that is due. Other threads go on meanwhile."""
+        with self._lock:
+            self._follow()
         try:
-            # A connection of its own, so that requests do not wait. VACUUM fails on a damaged ledger.
-            with closing(sqlite3.connect(self._path)) as connection:
-                connection.execute("VACUUM INTO ?", (str(partial),))
-            partial.replace(today)
-        finally:
-            partial.unlink(missing_ok=True)
-        for old in self._saved()[:-_BACKUPS_KEPT]:
-            old.unlink(missing_ok=True)
+            self._backups.renew()
+        except sqlite3.DatabaseError as error:
+            with self._using():
+                raise error
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
-    def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, timeout=60, isolation_level=None, check_same_thread=False)
-        try:
-            connection.row_factory = sqlite3.Row
-            # A power cut may cost the last commits, but they follow from the files, which are synced.
-            connection.execute("PRAGMA synchronous = NORMAL")
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise UserError(f"{self._path} was written by a newer brat-assist. Upgrade it.")
-            if version == 0:
-                schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
-                connection.execute("PRAGMA journal_mode = WAL")
-                connection.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                yield self._connection
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                self._reopen(damaged=self._inode)
 
-    def _saved(self) -> list[Path]:
-        return sorted(self._backups.glob("ledger-*.sqlite"))
+    def _follow(self) -> None:
+        """Let go of a file that is no longer the ledger, because another process has restored a backup."""
+        if _inode(self._path) != self._inode:
+            self._reopen()
 
-    def _set_aside(self) -> None:
-        """Move a damaged ledger away, and put the newest backup in its place."""
-        damaged = self._path.with_name(time.strftime("ledger-damaged-%Y%m%d-%H%M%S.sqlite"))
-        for ending in ("", "-wal", "-shm"):
-            if (part := Path(f"{self._path}{ending}")).exists():
-                part.replace(f"{damaged}{ending}")
-        if saved := self._saved():
-            self._path.write_bytes(saved[-1].read_bytes())
-            with closing(sqlite3.connect(self._path)) as connection:
-                connection.execute("PRAGMA journal_mode = WAL")
-        log.warning(
-            "The ledger was damaged and is kept as %s. Work goes on from %s; every span is safe in the .ann files.",
-            damaged,
-            f"the backup {saved[-1].name}" if saved else "a new one",
-        )
+    def _reopen(self, damaged: int | None = None) -> None:
+        old = self._connection
+        self._open(damaged)
+        old.close()
+        raise Restored
+
+    def _open(self, damaged: int | None = None) -> None:
+        """Connect, to a backup if the ledger is lost, cannot be opened, or is still the file with that inode."""
+        with self._locks.hold("ledger"):
+            if damaged and damaged == _inode(self._path):
+                self._backups.restore()
+            self._backups.restore_if_lost()
+            try:
+                self._connection = _connect(self._path)
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                self._backups.restore()
+                self._connection = _connect(self._path)
+            self._inode = _inode(self._path)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+    try:
+        connection.row_factory = sqlite3.Row
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise UserError(f"{path} was written by a newer brat-assist. Upgrade it.")
+        connection.execute("PRAGMA journal_mode = WAL")
+        # A power cut may cost the last commits, but they follow from the files, which are synced.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        if version == 0:
+            schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+            connection.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None

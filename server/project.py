@@ -36,8 +36,7 @@ class Project:
         self._list_collections()
         self.state.mkdir(mode=0o700, exist_ok=True)
         self.locks = Locks(self.state / "locks")
-        with self.locks.hold("ledger"):
-            self.database = Database(self.state / "ledger.sqlite")
+        self.database = Database(self.state / "ledger.sqlite", self.locks)
 
     @classmethod
     def create(cls, root: Path, data: Path | None = None) -> Self:
