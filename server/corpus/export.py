@@ -171,7 +171,7 @@ class _Writer:
     def _brat(self) -> dict[str, bytes]:
         documents, splits = self._chosen.documents, self._splits
         splits.claim((name, each.state.text[a:b]) for name, each in documents.items() for a, b, *_ in each.units)
-        files = {}
+        files: dict[str, bytes] = {}
         for name, chosen in documents.items():
             unsure = set(filter(chosen.is_unsure, chosen.units))
             repeated = {

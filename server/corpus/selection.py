@@ -76,7 +76,7 @@ class Chosen:
         text = self.state.text[segment.start : segment.end]
         spans = [span.shifted(-segment.start) for span in spans]
         if "\r\n" in text:
-            spans = [Span(*(at - text.count("\r\n", 0, at) for at in span.bounds), span.type) for span in spans]
+            spans = [Span(a - text.count("\r\n", 0, a), b - text.count("\r\n", 0, b), kind) for a, b, kind in spans]
         return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver)
 
     @cached_property
