@@ -6,6 +6,7 @@ occurrence is discounted, so a verse never vouches for itself, and verses that w
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy import sparse
 
 from projector.batches import Batch, Grid
 from projector.spelling import CHANCE
-from projector.tally import Arrays, Floats, Ints, Keys, positions
+from projector.tally import Arrays, Floats, Index, Ints, Keys
 
 _DISCOUNT = 0.8
 #: The first guess is good enough that more rounds gain nothing.
@@ -41,8 +42,12 @@ class Stems:
     keys: Keys = field(default_factory=lambda: np.zeros(0, np.uint64))
     novelty: Floats = field(default_factory=lambda: np.ones(1, np.float32))
 
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
+
     def find(self, grid: Grid) -> Ints:
-        return positions(self.keys, grid.traits["stem"])
+        return self._index[grid.traits["stem"]]
 
 
 @dataclass(frozen=True)
@@ -130,7 +135,7 @@ def _novelty(stem: Ints, explained: Floats, counts: Floats) -> Floats:
 def _index(grids: list[Grid]) -> tuple[Keys, list[Ints], Floats]:
     """The stems of these grids, each token's place among them, and their counts. Padding is a stranger."""
     keys, counts = np.unique(np.concatenate([grid.traits["stem"][grid.real] for grid in grids]), return_counts=True)
-    return keys, [positions(keys, grid.traits["stem"]) for grid in grids], np.append(counts, 0).astype(np.float32)
+    return keys, list(map(Stems(keys).find, grids)), np.append(counts, 0).astype(np.float32)
 
 
 def _incidence(stems: list[Ints], size: int) -> sparse.csr_array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from projector.tally import Flags, Ints, Keys, joined
-from projector.words import Tokens, Vocabulary
+from projector.words import END, FORM, START, Tokens, Vocabulary
 
 _CELLS = 250_000
 
@@ -27,22 +27,17 @@ class Grid:
     """One side of a batch. Every array is (B, tokens)."""
 
     def __init__(self, texts: Sequence[Tokens], vocabulary: Vocabulary) -> None:
-        self._texts = texts
-        self.lengths: Ints = np.array([len(text.forms) for text in texts])
+        self.lengths: Ints = np.array(list(map(len, texts)))
         self.real: Flags = np.arange(self.lengths.max()) < self.lengths[:, None]
-        self.forms = self._padded([text.forms for text in texts])
+        self._tokens = np.zeros((*self.real.shape, 3), np.intp)
+        self._tokens[self.real] = np.concatenate(texts)
+        self.forms = self._tokens[:, :, FORM]
         self.traits = vocabulary.traits.take(self.forms)
-
-    def _padded(self, rows: list[Ints]) -> Ints:
-        padded = np.zeros(self.real.shape, np.intp)
-        padded[self.real] = np.concatenate(rows)
-        return padded
 
     @cached_property
     def attached(self) -> Flags:
         """Whether the token follows the one before with no space."""
-        starts, ends = (self._padded([text[column] for text in self._texts]) for column in (1, 2))
-        attached: Flags = (starts == shifted(ends, -1)) & self.real
+        attached: Flags = (self._tokens[:, :, START] == shifted(self._tokens[:, :, END], -1)) & self.real
         return attached
 
     @cached_property
@@ -117,7 +112,7 @@ class Batch:
 
 def batches(pairs: Sequence[Pair], vocabulary: Vocabulary) -> Iterator[Batch]:
     """Every pair once, in batches of bounded size."""
-    sizes = [(len(pair.source.forms), len(pair.target.forms)) for pair in pairs]
+    sizes = [(len(pair.source), len(pair.target)) for pair in pairs]
     members: list[int] = []
     rows = columns = 0
     for member in sorted(range(len(pairs)), key=lambda member: (sizes[member][0] // 6, sizes[member][1])):

@@ -12,7 +12,7 @@ from projector.layouts import LONGEST_VERSE
 from projector.memory import NameMemory, holding
 from projector.readings import Reading
 from projector.verses import Passage, family, verses
-from projector.words import Vocabulary
+from projector.words import Tokens, Vocabulary
 
 
 class Stretch(NamedTuple):
@@ -21,6 +21,14 @@ class Stretch(NamedTuple):
     reading: Reading
     first: int
     after: int
+
+    @property
+    def words(self) -> str:
+        return self.reading.name(self.first, self.after)
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.reading.tokens[self.first : self.after]
 
 
 class Mention(NamedTuple):
@@ -47,6 +55,7 @@ class Library:
         self.vocabulary = Vocabulary()
         self.readings: dict[str, Reading] = {}
         self._families: defaultdict[str, set[str]] = defaultdict(set)
+        self._entries: dict[str, list[Entry]] = {}
         self.given = {
             name: kind
             for text, wanted in sorted(setup.names.items())
@@ -67,21 +76,27 @@ class Library:
                 changed.add(document.name)
         names = self.source_memory.update(self.readings, changed) | self.target_memory.update(self.readings, changed)
         others = {name: reading for name, reading in self.readings.items() if name not in changed}
-        affected = self._relatives(changed | holding(others, names)) - {document.name for document in documents}
+        families = {family(name) for name in changed | holding(others, names)}
+        for stale in families:
+            self._entries.pop(stale, None)
+        affected = {name for stale in families for name in self._families[stale]} - {one.name for one in documents}
         return {name for name in affected if not self.readings[name].document.done}
-
-    def _relatives(self, names: Iterable[str]) -> set[str]:
-        return {relative for name in names for relative in self._families[family(name)]}
 
     def entries(self, names: Iterable[str]) -> list[Entry]:
         """The verses that have a side in one of these documents."""
-        wanted = set(names)
-        found = verses(self.readings[name].document for name in self._relatives(wanted))
+        wanted = {self.readings[name] for name in names}
         return [
-            self._entry(self._stretch(source), self._stretch(target))
-            for _, source, target in found
-            if (source and source.document.name in wanted) or (target and target.document.name in wanted)
+            entry
+            for stem in sorted({family(reading.document.name) for reading in wanted})
+            for entry in self._family_entries(stem)
+            if (entry.target and entry.target.reading in wanted) or (entry.source and entry.source.reading in wanted)
         ]
+
+    def _family_entries(self, stem: str) -> list[Entry]:
+        if stem not in self._entries:
+            found = verses(self.readings[name].document for name in self._families[stem])
+            self._entries[stem] = [self._entry(self._stretch(one.source), self._stretch(one.target)) for one in found]
+        return self._entries[stem]
 
     def _stretch(self, passage: Passage | None) -> Stretch | None:
         if not passage:
@@ -94,8 +109,7 @@ class Library:
         if not (source and target and all(0 < side.after - side.first <= LONGEST_VERSE for side in (source, target))):
             return Entry(source, target, mentions, None)
         ranges = [(mention.first - source.first, mention.after - source.first) for mention in mentions]
-        tokens = (side.reading.tokens.part(side.first, side.after) for side in (source, target))
-        return Entry(source, target, mentions, Pair(next(tokens), next(tokens), ranges))
+        return Entry(source, target, mentions, Pair(source.tokens, target.tokens, ranges))
 
     def _mentions(self, source: Stretch) -> list[Mention]:
         """The human spans, and the known names that nobody has marked or refused here."""
@@ -103,15 +117,12 @@ class Library:
         mentions = [Mention(*mark[:3]) for mark in reading.marks(first, after) if self.types.resolve(mark.span.type)]
         if reading.document.done:
             return mentions
-        free = first
+        free, marked = first, {mention.first for mention in mentions}
         for start, end, name in self.source_memory.finder.find(reading.shapes, first, after):
+            if start < free or start in marked:
+                continue
             kind, confidence, _ = self.source_memory.verdicts[name]
-            if (
-                start >= free
-                and kind
-                and confidence >= self.threshold
-                and reading.may_offer(reading.bounds(start, end))
-            ):
+            if kind and confidence >= self.threshold and reading.may_offer(reading.bounds(start, end)):
                 span = Span(*reading.bounds(start, end), kind)
                 reason = "on the lead's list of names" if name in self.given else "marked elsewhere in the source"
                 mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason)))

@@ -72,8 +72,8 @@ class NameMemory:
         outcomes = Counter((name, _REJECTED) for name in reading.rejected_names(self._side))
         outcomes.update(
             (reading.name(mark.first, mark.after), kind)
-            for passage in reading.ranges(self._side)
-            for mark in reading.marks(*passage)
+            for marks in reading.passages(self._side).values()
+            for mark in marks
             if mark.whole and (kind := self._types.resolve(mark.span.type))
         )
         return outcomes
@@ -86,12 +86,12 @@ class NameMemory:
         outcomes: _Outcomes = Counter()
         if self._side == "target" and not reading.document.done:
             return outcomes
-        passages = reading.ranges(self._side)
-        worked = [self._side == "target" or bool(reading.marks(*passage)) for passage in passages]
-        for passage, here in zip(passages, worked, strict=True) if any(worked) else ():
+        passages, done = reading.passages(self._side), self._side == "target"
+        for passage, marks in passages.items() if done or any(passages.values()) else ():
+            marked = {mark.first for mark in marks}
             for first, after, name in self.finder.find(reading.shapes, *passage):
-                if (here or name.islower()) and reading.may_offer(reading.bounds(first, after)):
-                    outcomes[name, _UNMARKED] += 1
+                if first not in marked and (done or marks or name.islower()):
+                    outcomes[name, _UNMARKED] += reading.may_offer(reading.bounds(first, after))
         return outcomes
 
     def _verdict(self, name: str) -> Verdict:

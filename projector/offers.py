@@ -99,16 +99,12 @@ def known_names(target: Stretch, source: Stretch | None, types: Types, knowledge
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
         gloss = knowledge.glossary[name]
-        if source and gloss.source and fold(gloss.source.split()[-1]) in _lower_words(source):
+        if source and gloss.source and f" {fold(gloss.source.split()[-1])} " in f" {source.words.lower()} ":
             continue
         if kind := types.resolve(gloss.type):
             confidence = round(gloss.confidence * (_SECOND_PASS if source else 0.95), 2)
             reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
             yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, reason)
-
-
-def _lower_words(stretch: Stretch) -> list[str]:
-    return stretch.reading.name(stretch.first, stretch.after).lower().split()
 
 
 def _trusted(suggestions: Iterable[Suggestion], target: Stretch, library: Library) -> list[Suggestion]:

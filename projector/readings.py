@@ -3,13 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 from zlib import crc32
 
 from ner.documents import Document
 from ner.spans import Bounds, Segment, Side, Span, segment_at
-from projector.words import Vocabulary
+from projector.words import END, START, Vocabulary
 
 #: A range of a document's tokens: the first, and the one after the last.
 Range = tuple[int, int]
@@ -36,9 +36,7 @@ class Finder:
     def find(self, shapes: list[str], first: int, after: int) -> Iterator[tuple[int, int, str]]:
         """Every occurrence in the range, from left to right and longest first. They may overlap."""
         starters = self._by_first_word
-        if starters.keys().isdisjoint(shapes[first:after]):
-            return
-        for at in [at for at in range(first, after) if shapes[at] in starters]:
+        for at in compress(range(first, after), map(starters.__contains__, shapes[first:after])) if starters else ():
             for name, words in starters[shapes[at]]:
                 end = at + len(words)
                 if end <= after and shapes[at:end] == words:
@@ -52,8 +50,9 @@ class Reading:
         self.document = document
         self._vocabulary = vocabulary
         self.tokens = vocabulary.tokens(document.text)
+        self._passages: dict[Side, dict[Range, list[Mark]]] = {}
         # A memoryview gives plain integers, quickly, without a list's size.
-        self._starts, self._ends = memoryview(self.tokens.starts), memoryview(self.tokens.ends)
+        self._starts, self._ends = memoryview(self.tokens[:, START]), memoryview(self.tokens[:, END])
 
     @cached_property
     def shapes(self) -> list[str]:
@@ -88,14 +87,14 @@ class Reading:
 
     @cached_property
     def source_is_annotated(self) -> bool:
-        """Whether someone seems to have gone through the source: a quarter of its verses have a span, and five at least."""
-        worked = [bool(self.marks(*passage)) for passage in self.ranges("source")]
-        return sum(worked) >= max(5, len(worked) / 4)
+        """Whether someone seems to have gone through the source: a quarter of its verses, and five, have a span."""
+        passages = self.passages("source")
+        return sum(map(bool, passages.values())) >= max(5, len(passages) / 4)
 
     def marks(self, first: int, after: int) -> list[Mark]:
         """The human spans inside a range."""
         starting = self._marks[bisect_left(self._mark_firsts, first) : bisect_left(self._mark_firsts, after)]
-        return [mark for mark in starting if mark.after <= after]
+        return starting and [mark for mark in starting if mark.after <= after]
 
     def range(self, stretch: Bounds | Span | Segment) -> Range:
         return bisect_right(self._ends, stretch[0]), bisect_left(self._starts, stretch[1])
@@ -110,8 +109,12 @@ class Reading:
         """The text there, on one line."""
         return " ".join(self.document.text[bounds[0] : bounds[1]].split())
 
-    def ranges(self, side: Side) -> list[Range]:
-        return [self.range(segment) for segment in self.document.segments if segment.side == side]
+    def passages(self, side: Side) -> dict[Range, list[Mark]]:
+        """The range of each segment on one side, and the human spans in it."""
+        if side not in self._passages:
+            ranges = [self.range(segment) for segment in self.document.segments if segment.side == side]
+            self._passages[side] = {tokens: self.marks(*tokens) for tokens in ranges}
+        return self._passages[side]
 
     def rejected_names(self, side: Side) -> Iterator[str]:
         segments = self.document.segments

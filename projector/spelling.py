@@ -10,6 +10,7 @@ from rapidfuzz.process import cpdist
 
 from projector.batches import Batch
 from projector.tally import Floats
+from projector.words import alphabet
 
 #: Unrelated words are often this alike.
 CHANCE = 0.4
@@ -54,7 +55,11 @@ class Spelling:
         forms, form = np.unique(source.forms[verse, row], return_inverse=True)
         plain = batch.spellings[forms]
         respelt = np.array([self.respell(word) for word in plain], object)
-        compared, column = np.nonzero(target.traits["word"][verse])
+        own = source.traits["alphabet"][verse, row]
+        letters = own | np.array(list(map(alphabet, respelt)), np.uint32)[form]
+        # Most pairs of words share too few letters to be worth comparing.
+        shared = np.bitwise_count(letters[:, None] & (target.traits["alphabet"] * target.traits["word"])[verse])
+        compared, column = np.nonzero(2 * shared >= np.minimum(np.bitwise_count(own), 8)[:, None])
         others = batch.spellings[target.forms[verse[compared], column]]
         scores = cpdist(plain[form[compared]], others, scorer=Indel.normalized_similarity)
         changed = (plain != respelt)[form[compared]]

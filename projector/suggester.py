@@ -65,7 +65,7 @@ class ProjectionSuggester:
         if not knowledge.recogniser and not knowledge.glossary:
             raise UserError("No name has been learnt yet. Mark some in the source, then run `brat-assist train NAME`.")
         readings = [Reading(Document("", line, ()), vocabulary) for line in lines]
-        stretches = [Stretch(reading, 0, len(reading.tokens.forms)) for reading in readings]
+        stretches = [Stretch(reading, 0, len(reading.tokens)) for reading in readings]
         return [
             sorted(settle(line, [], [*known_names(line, None, library.types, knowledge), *names], library.threshold))
             for line, names in zip(stretches, self._recognise(stretches), strict=True)
@@ -83,7 +83,7 @@ class ProjectionSuggester:
         now, learnt = learning.stamp(self._library), self._knowledge.stamp
         enough = min(_NEW_DECISIONS, 1 + learnt.decisions // 10)
         differs = now[:3] != learnt[:3] or abs(now.decisions - learnt.decisions) >= enough
-        return differs and any(reading.ranges("target") for reading in self._library.readings.values())
+        return differs and any(reading.passages("target") for reading in self._library.readings.values())
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         library = self._library

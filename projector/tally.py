@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -27,12 +28,27 @@ def joined(first: Keys, second: Keys) -> Keys:
     return (first ^ (first >> np.uint64(29))) * _MULTIPLIER + second
 
 
-def positions(known: Keys, wanted: Keys) -> Ints:
-    """Where each wanted key is among the sorted known ones, or `len(known)` if it is not."""
-    if not len(known):
-        return np.zeros(wanted.shape, np.intp)
-    at = np.searchsorted(known, wanted)
-    return np.where(known.take(at, mode="clip") == wanted, at, len(known))
+class Index:
+    """Finds keys among sorted ones. Hashes are spread evenly, so a key's top bits lead almost straight to it."""
+
+    def __init__(self, keys: Keys) -> None:
+        bits = len(keys).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        self._keys = np.append(keys, ~np.uint64(0))
+        sizes = np.bincount((keys >> self._shift).astype(np.intp), minlength=1 << bits)
+        self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def __getitem__(self, wanted: Keys) -> Ints:
+        """Each key's place, or the number of keys if it is not among them."""
+        flat = wanted.ravel()
+        at = self._firsts.take((flat >> self._shift).view(np.intp)).astype(np.intp)
+        found = self._keys.take(at)
+        short = np.flatnonzero(found < flat)
+        while len(short):
+            at[short] += 1
+            found[short] = self._keys.take(at[short])
+            short = short[found[short] < flat[short]]
+        return np.where(found == flat, at, len(self._keys) - 1).reshape(wanted.shape)
 
 
 @dataclass(frozen=True)
@@ -47,8 +63,12 @@ class Tally:
         keys, counts = np.unique(np.concatenate([np.zeros(0, np.uint64), *occurrences]), return_counts=True)
         return cls(keys[counts >= least], np.append(counts[counts >= least], 0).astype(np.float32))
 
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
+
     def __getitem__(self, keys: Keys) -> Floats:
-        return self.counts[positions(self.keys, keys)]
+        return self.counts.take(self._index[keys])
 
     def arrays(self, name: str) -> Arrays:
         return {f"{name}.keys": self.keys, f"{name}.counts": self.counts}

@@ -31,13 +31,13 @@ def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -
     known = {vocabulary.name(text) for text in given}
     for reading in readings:
         known.update(reading.rejected_names("source"))
-        marks = (mark for passage in reading.ranges("source") for mark in reading.marks(*passage))
+        marks = (mark for inside in reading.passages("source").values() for mark in inside)
         known.update(reading.name(mark.first, mark.after) for mark in marks if mark.whole)
     finder = Finder(known)
     counts: Counter[str] = Counter()
     places: dict[str, tuple[Reading, int, int]] = {}
     for reading in readings:
-        for passage in reading.ranges("source"):
+        for passage in reading.passages("source"):
             labelled = {at for first, after, _ in finder.find(reading.shapes, *passage) for at in range(first, after)}
             for first, after in _runs(reading, [at for at in range(*passage) if at not in labelled], proper):
                 counts[reading.name(first, after)] += 1
@@ -49,7 +49,7 @@ def proper_words(readings: Iterable[Reading]) -> set[str]:
     """The source's words that have a capital inside a sentence more often than they have none."""
     inner: Counter[str] = Counter()
     for reading in readings:
-        for first, after in reading.ranges("source"):
+        for first, after in reading.passages("source"):
             shapes = reading.shapes[first:after]
             # In a heading with a capital on most words, capitals tell nothing.
             if len(shapes) > 12 or 2 * sum(shape[0].isupper() for shape in shapes) <= len(shapes) + 1:

@@ -2,7 +2,6 @@
 
 import unicodedata
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -19,7 +18,7 @@ STOPS = frozenset('.!?:"“”«„‘’')
 _SPLITTER = regex.compile(f"({TOKEN.pattern})")
 _PREFIX = regex.compile(r"(?:\p{Lu}\p{M}*)??(?:\p{Ll}\p{M}*){0,5}(?=\p{Lu}\p{M}*\p{Ll})")
 _FORM = np.dtype(
-    [("stem", "u8"), ("key", "u8"), ("letters", "u1")]
+    [("stem", "u8"), ("key", "u8"), ("alphabet", "u4"), ("letters", "u1")]
     + [(flag, "?") for flag in ("word", "capital", "acronym", "number", "stop", "joiner")],
     align=True,
 )
@@ -41,21 +40,20 @@ def fold(word: str) -> str:
     return "".join(map(_romanised, unicodedata.normalize("NFD", word))) or word
 
 
+def alphabet(spelling: str) -> int:
+    """A bit for each letter that a folded word has."""
+    return sum({1 << (code % 32) for code in spelling.encode(errors="replace")})
+
+
 def _without_prefix(word: str) -> str:
     """`Jesu` for `uJesu`: a capital inside a word shows where the name starts."""
     prefix = None if word[1:].islower() else _PREFIX.match(word)
     return word[prefix.end() :] if prefix else word
 
 
-class Tokens(NamedTuple):
-    """The tokens of a text: each one's form in a `Vocabulary`, and its offsets."""
-
-    forms: Ints
-    starts: Ints
-    ends: Ints
-
-    def part(self, first: int, after: int) -> "Tokens":
-        return Tokens(self.forms[first:after], self.starts[first:after], self.ends[first:after])
+#: A row for each token of a text: its `FORM` in a `Vocabulary`, and its `START` and `END`.
+Tokens = Ints
+FORM, START, END = range(3)
 
 
 class Vocabulary(dict[str, int]):
@@ -76,11 +74,12 @@ class Vocabulary(dict[str, int]):
     def tokens(self, text: str) -> Tokens:
         pieces = _SPLITTER.split(text)
         offsets = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
-        return Tokens(np.fromiter(map(self.__getitem__, pieces[1::2]), np.intp), offsets[:-1:2], offsets[1::2])
+        forms = np.fromiter(map(self.__getitem__, pieces[1::2]), np.intp, len(pieces) // 2)
+        return np.column_stack([forms, offsets[:-1].reshape(-1, 2)])
 
     @property
     def traits(self) -> np.ndarray:
-        """For each form: hashes of its `stem` and of all its folded letters (`key`), and what kind of token it is."""
+        """For each form: hashes of its `stem` and of all its folded letters (`key`), its `alphabet`, and its kind."""
         self._describe_new()
         return self._traits
 
@@ -93,7 +92,7 @@ class Vocabulary(dict[str, int]):
     def shapes(self, tokens: Tokens) -> list[str]:
         """Each token folded but for its capitals. Names are remembered in this form."""
         self._describe_new()
-        shapes: list[str] = self._shapes[tokens.forms].tolist()
+        shapes: list[str] = self._shapes[tokens[:, FORM]].tolist()
         return shapes
 
     def name(self, text: str) -> str:
@@ -109,6 +108,7 @@ class Vocabulary(dict[str, int]):
         traits["stem"] = hashes(spelling[:STEM_LETTERS] for spelling in spellings)
         traits["key"] = hashes(spellings)
         traits["letters"] = [min(len(spelling), 255) for spelling in spellings]
+        traits["alphabet"] = list(map(alphabet, spellings))
         traits["word"] = [form[0].isalnum() for form in bare]
         traits["capital"] = [form[0].isupper() for form in bare]
         traits["acronym"] = np.array([form.isupper() for form in bare]) & (traits["letters"] > 1)
