@@ -1,0 +1,147 @@
+// The bar at the foot of the page: what is left, what is in focus, what is unsaved, and a button for each key.
+
+import { _, chip, el } from "./dom.js";
+import { keyLabel } from "./keys.js";
+import { toBounds } from "./review.js";
+
+export class Bar {
+  #trouble = el("span");
+  #alert = el("div.assist-row", { id: "assist-trouble", role: "alert", hidden: true });
+  #verse = el("div.assist-row", { id: "assist-source", hidden: true });
+  #left = el("span", { id: "assist-left" });
+  #current = el("span", { id: "assist-current", role: "status" });
+  #notice = el("span", { id: "assist-notice", role: "status" });
+  #saving = el("span", { id: "assist-saving" });
+  #corner = el("span.assist-group");
+  #buttons = el("div.assist-row", { id: "assist-buttons" });
+  /** @type {Map<import("./commands.js").Command, HTMLElement>} */
+  #byCommand = new Map();
+
+  /** @param {import("./main.js").Plugin} plugin */
+  constructor(plugin) {
+    this.plugin = plugin;
+    const status = el("div.assist-row", {}, this.#left, this.#current, this.#notice, this.#saving, this.#corner);
+    this.element = el("div.assist", { id: "assist-bar" }, this.#alert, this.#verse, status, this.#buttons);
+    // A button that took the keyboard's focus would also take the next Enter.
+    this.element.onmousedown = (event) => void (event.target.closest("button") && event.preventDefault());
+    document.body.append(this.element);
+    const measure = () => document.documentElement.style.setProperty("--assist-bar", `${this.element.offsetHeight}px`);
+    new ResizeObserver(measure).observe(this.element);
+  }
+
+  /** @param {import("./commands.js").Group[]} groups */
+  offer(groups) {
+    this.#byCommand.clear();
+    const button = (command) => {
+      const { id, keys, label, help, type } = command;
+      const properties = { title: help, ariaLabel: help, onclick: () => this.plugin.run(command) };
+      const made = el("button", properties, el("kbd", {}, keyLabel(keys[0])), label);
+      made.dataset.command = id;
+      if (type) made.style.setProperty("--colour", type.colour);
+      this.#byCommand.set(command, made);
+      return made;
+    };
+    const made = new Map(
+      groups.map(({ name, commands }) => [name, el("span.assist-group", {}, ...commands.map(button))]),
+    );
+    const take = (name) => [made.get(name), made.delete(name)][0];
+    const home = this.plugin.served ? el("a", { href: "./" }, _("Dashboard")) : "";
+    this.#corner.replaceChildren(take("document") ?? home);
+    this.#alert.replaceChildren(this.#trouble, take("trouble") ?? "");
+    this.#buttons.replaceChildren(...made.values());
+  }
+
+  /** Tell the annotator something, until their next key. */
+  say(message) {
+    this.#notice.textContent = message;
+  }
+
+  show() {
+    const { review, outbox, served } = this.plugin;
+    const ready = Boolean(review?.view);
+    this.element.hidden = !served && !review && !outbox.waiting.length;
+    this.element.classList.toggle("assist-done", ready && review.view.status.done);
+    this.#buttons.hidden = !ready;
+    for (const [{ when }, button] of this.#byCommand) button.disabled = when ? !when() : false;
+    fill(this.#left, ready ? left(review) : []);
+    fill(this.#current, ready ? current(this.plugin) : []);
+    fill(this.#verse, ready ? sourceVerse(review) : []);
+    this.#verse.hidden = !review?.view?.sourceText;
+    this.#saving.textContent = outbox.waiting.length ? _("Saving…") : ready && !outbox.refused.length ? _("Saved") : "";
+    const problem = trouble(this.plugin);
+    fill(this.#trouble, problem);
+    this.#alert.hidden = !problem.length;
+  }
+}
+
+/** Screen readers announce every replacement, so the same content is left in place. */
+function fill(element, parts) {
+  const fresh = element.cloneNode();
+  fresh.append(...parts.filter(Boolean));
+  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+}
+
+function left({ view, pending, entities }) {
+  const unsure = entities.filter(({ status }) => status === "unsure").length;
+  return [
+    el("strong", {}, view.status.done ? _("✓ Done") : _("%(count)s left", { count: pending.length })),
+    unsure && el("span.assist-quiet", {}, _("%(count)s unsure", { count: unsure })),
+  ];
+}
+
+function current({ review, typeNamed, served }) {
+  const { entity, bounds, hint } = review.focus;
+  const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
+  const name = (text, where) => el("bdi.assist-name", {}, text.slice(where));
+  if (entity) {
+    const sure = entity.status === "pending" && entity.confidence !== undefined;
+    const percent = sure && el("span.assist-confidence", {}, `${Math.round(100 * entity.confidence)}%`);
+    if (sure) percent.classList.toggle("assist-low", entity.confidence < 0.7);
+    const unsure = [_("Waiting for the lead"), entity.note].filter(Boolean).join(": ");
+    const about = { pending: entity.reason, unsure, settled: _("already marked") }[entity.status];
+    const resized = review.resized && _("Enter keeps these bounds; Esc takes them back.");
+    return [name(review.text, bounds), chip(typeNamed(entity.type)), percent, quiet(resized || about)];
+  }
+  if (bounds && hint) {
+    const words = review.sourceText.slice(hint);
+    return [
+      name(review.text, bounds),
+      chip(typeNamed(hint.type)),
+      quiet(_("Enter marks this for “%(words)s”.", { words })),
+    ];
+  }
+  if (bounds) return [name(review.text, bounds), quiet(_("Choose a type for these words."))];
+  if (hint) {
+    const advice = _("has no counterpart. If the translation names it, find it with →. If not, press X.");
+    return [name(review.sourceText, hint), chip(typeNamed(hint.type)), quiet(advice)];
+  }
+  if (review.view.status.done) return [quiet(_("This document is done."))];
+  if (review.pending.length) return [quiet(_("↓ goes to the next suggestion."))];
+  return [
+    quiet(served ? _("Look for names that were missed, then press Done.") : _("Look for names that were missed.")),
+  ];
+}
+
+/** The source of the verse in focus, where it lies in another file. */
+function sourceVerse({ view, verse, source, sourceText }) {
+  if (view.sourceText === null || !verse?.source) return [];
+  const { start, end } = toBounds(verse.source);
+  const lit = source ?? { start: end, end };
+  const [before, after] = [
+    { start, end: lit.start },
+    { start: lit.end, end },
+  ].map((bounds) => sourceText.slice(bounds));
+  return [el("span", {}, before, source && el("mark", {}, sourceText.slice(lit)), after)];
+}
+
+function trouble({ outbox: { failure, waiting, refused }, served }) {
+  const kept =
+    waiting.length && _("Steps not saved yet: %(count)s. They are kept, and you can go on.", { count: waiting.length });
+  if (failure?.kind === "signedOut") {
+    const link = el("a", { href: "login", target: "_blank" }, _("Sign in again"));
+    return [_("You are signed out."), " ", served ? link : _("Log in from Brat's menu."), " ", kept];
+  }
+  if (failure) return [failure.message || _("The server cannot be reached."), " ", kept];
+  if (!refused.length) return [];
+  return [_("Steps that could not be saved: %(count)s.", { count: refused.length }), " ", refused[0].refusal];
+}

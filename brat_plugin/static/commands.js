@@ -1,0 +1,241 @@
+// Every command once: its keys, its button, its line in the help, and when it applies.
+
+import { askLeftovers, askNote, askPlaces, showHelp } from "./dialogs.js";
+import { _ } from "./dom.js";
+
+/**
+ * @typedef {object} Command
+ * @property {string} id
+ * @property {string[]} keys as `keyName` gives them; the first is on the button
+ * @property {string} label
+ * @property {string} help
+ * @property {() => void} run
+ * @property {() => unknown} [when] whether it applies now
+ * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
+ * @property {import("./brat.js").Type} [type] the type that it chooses
+ * @typedef {{name: string, title: string, commands: Command[]}} Group
+ */
+
+/**
+ * @param {import("./main.js").Plugin} plugin
+ * @returns {Group[]}
+ */
+export function commandGroups(plugin) {
+  const served = (commands) => (plugin.served ? commands : []);
+  const groups = [
+    { name: "decide", title: _("Decide"), commands: deciding(plugin) },
+    { name: "types", title: _("Choose a type, and accept"), commands: [] },
+    { name: "move", title: _("Move"), commands: moving(plugin) },
+    { name: "resize", title: _("Grow or shrink by a word or a suffix"), commands: resizing(plugin) },
+    { name: "many", title: _("Several at once"), commands: [...many(plugin), ...served(everywhere(plugin))] },
+    { name: "doubt", title: _("Second thoughts"), commands: served(secondThoughts(plugin)) },
+    { name: "document", title: _("The document"), commands: [...finishing(plugin), ...page(plugin)] },
+    { name: "trouble", title: _("When a save fails"), commands: trouble(plugin) },
+  ];
+  groups[1].commands = typing(plugin, new Set(groups.flatMap(({ commands }) => commands.flatMap(({ keys }) => keys))));
+  return groups.filter(({ commands }) => commands.length);
+}
+
+function deciding({ review, decisions, served }) {
+  const removable = ({ entity, hint }) => hint || (entity && (served || entity.status === "pending"));
+  return [
+    {
+      id: "accept",
+      keys: ["Enter"],
+      label: _("Accept"),
+      help: _("Accept the suggestion"),
+      run: () => decisions.accept(),
+    },
+    {
+      id: "reject",
+      keys: ["X", "Delete", "Backspace"],
+      label: _("Reject"),
+      help: _("Reject the suggestion, or dismiss the hint"),
+      when: () => removable(review.focus),
+      run: () => decisions.reject(),
+    },
+  ];
+}
+
+/** The first nine types have digits. Each also has its key from kb_shortcuts.conf, unless a command has that. */
+function typing({ review, decisions, types }, taken) {
+  const hotkeys = new Set(types.map(({ hotkey }) => hotkey?.toUpperCase()));
+  return types.flatMap((type, index) => {
+    const [hotkey, digit] = [type.hotkey?.toUpperCase(), String(index + 1)];
+    const keys = [/^\w$/.test(hotkey ?? "") && !taken.has(hotkey) && hotkey, index < 9 && !hotkeys.has(digit) && digit];
+    const command = { id: `type-${type.name}`, keys: keys.filter(Boolean), label: type.label, help: type.label, type };
+    return keys.some(Boolean)
+      ? { ...command, when: () => review.focus.bounds, run: () => decisions.accept(type.name) }
+      : [];
+  });
+}
+
+function moving({ review, decisions }) {
+  const move = (id, key, help, where) => {
+    const run = () => {
+      decisions.keepBounds();
+      review.focusOn(where());
+    };
+    return { id, keys: [key], label: "", help, repeats: true, run };
+  };
+  return [
+    move("previous", "ArrowUp", _("Previous suggestion"), () => review.neighbour(-1)),
+    move("next", "ArrowDown", _("Next suggestion"), () => review.neighbour(1)),
+    move("previous-word", "ArrowLeft", _("Previous word"), () => review.word(-1)),
+    move("next-word", "ArrowRight", _("Next word, to mark a name that was missed"), () => review.word(1)),
+  ];
+}
+
+function resizing({ review, decisions }) {
+  const resize = (edge, direction, keys, label, help) => {
+    const id = `${edge}-${direction > 0 ? "later" : "earlier"}`;
+    return {
+      id,
+      keys,
+      label,
+      help,
+      repeats: true,
+      when: () => review.focus.bounds,
+      run: () => decisions.resize(edge, direction),
+    };
+  };
+  return [
+    resize("start", -1, ["S"], "+[", _("Add the word before")),
+    resize("start", 1, ["D"], "[−", _("Leave out the first word")),
+    resize("end", -1, ["F", "Shift+ArrowLeft"], "−]", _("Leave out the last word or suffix")),
+    resize("end", 1, ["G", "Shift+ArrowRight"], "]+", _("Add the next word or suffix")),
+  ];
+}
+
+function many({ review, decisions, served }) {
+  const inVerses = review.view.verses.some(({ source }) => source);
+  return [
+    {
+      id: "verse",
+      keys: ["V"],
+      label: inVerses ? _("Verse") : served ? _("Sentence") : _("Line"),
+      help: _("Accept the whole verse or sentence"),
+      when: () => review.verse,
+      run: () => decisions.acceptVerse(),
+    },
+    {
+      id: "all",
+      keys: ["A"],
+      label: _("All"),
+      help: _("Accept all that is left in the document"),
+      when: () => review.pending.length,
+      run: () =>
+        (served || confirm(_("Accept all that is left? This cannot be undone here."))) && decisions.acceptAll(),
+    },
+  ];
+}
+
+function everywhere({ review, decisions, server, typeNamed }) {
+  const run = () => {
+    decisions.keepBounds();
+    const { entity } = review.focus;
+    const words = review.text.slice(entity);
+    const spread = (places, here) => decisions.spread(places, entity.type, ({ document }) => document === here);
+    askPlaces(words, typeNamed(entity.type), typeNamed, server.places(review.path, words), spread);
+  };
+  const when = () => review.focus.entity?.side === "target";
+  return [
+    { id: "name", keys: ["N"], label: _("Name…"), help: _("Accept this name in the whole collection"), when, run },
+  ];
+}
+
+function secondThoughts({ review, decisions }) {
+  const doubt = () => {
+    decisions.keepBounds();
+    const { entity } = review.focus;
+    askNote(review.text.slice(entity), (note) => decisions.doubt(entity, note));
+  };
+  return [
+    {
+      id: "unsure",
+      keys: ["U"],
+      label: _("Unsure…"),
+      help: _("Unsure: leave a note for the lead"),
+      when: () => review.focus.entity,
+      run: doubt,
+    },
+    {
+      id: "undo",
+      keys: ["Z", "Ctrl+Z"],
+      label: _("Undo"),
+      help: _("Undo your last step"),
+      run: () => decisions.undo(),
+    },
+  ];
+}
+
+function finishing({ review, decisions, served, outbox }) {
+  const keys = ["Ctrl+Enter"];
+  const { done, reviewable } = review.view.status;
+  const when = () => !outbox.waiting.some(({ step }) => step.kind === "done" || step.kind === "reopen");
+  const finish = () => {
+    decisions.keepBounds();
+    const pending = reviewable ? review.pending : [];
+    if (pending.length) askLeftovers(pending.length, (leftovers) => decisions.finish(pending, leftovers));
+    else decisions.finish([], null);
+  };
+  const onward = {
+    id: "onward",
+    keys,
+    label: _("Next document"),
+    help: _("Open the next document"),
+    when,
+    run: finish,
+  };
+  if (!served) return [{ ...onward, run: () => document.getElementById("next").click() }];
+  if (done) {
+    const run = () => decisions.reopen();
+    return [{ id: "reopen", keys: ["R"], label: _("Reopen"), help: _("Reopen this document"), when, run }, onward];
+  }
+  const help = _("Done: every name is marked. Open the next document");
+  return [reviewable ? { id: "done", keys, label: _("Done"), help, when, run: finish } : onward];
+}
+
+function page(plugin) {
+  const { review, pane, served, server } = plugin;
+  const help = () => showHelp(plugin.groups, served ? server.guidelines(review.path) : null);
+  return [
+    review.text.traditional && {
+      id: "vertical",
+      keys: ["W"],
+      label: _("Vertical"),
+      help: _("Show or hide the vertical text"),
+      run: () => pane.toggle(),
+    },
+    served && {
+      id: "dashboard",
+      keys: ["B"],
+      label: _("Dashboard"),
+      help: _("Back to the dashboard"),
+      run: () => location.assign("./"),
+    },
+    { id: "help", keys: ["?", "F1"], label: _("Help"), help: _("These keys, and the guidelines"), run: help },
+  ].filter(Boolean);
+}
+
+function trouble({ outbox }) {
+  const discard = () => outbox.discard();
+  return [
+    {
+      id: "retry",
+      keys: ["T"],
+      label: _("Try again"),
+      help: _("Try to save again"),
+      when: () => outbox.failure || outbox.refused.length,
+      run: () => outbox.retry(),
+    },
+    {
+      id: "discard",
+      keys: ["Shift+T"],
+      label: _("Give up"),
+      help: _("Give up the steps that were refused"),
+      when: () => outbox.refused.length,
+      run: discard,
+    },
+  ];
+}

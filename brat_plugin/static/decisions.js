@@ -1,0 +1,201 @@
+// What each decision does: the step that is sent, its effect on the page meanwhile, and where the focus goes.
+
+import { _ } from "./dom.js";
+import { same } from "./review.js";
+import { inOrder, overlap } from "./text.js";
+
+/**
+ * @typedef {import("./review.js").Entity} Entity
+ * @typedef {import("./review.js").Effect} Effect
+ * @typedef {import("./review.js").Focus} Focus
+ */
+
+const NO_EFFECT = { before: [], after: [] };
+
+/** @type {(entity: Entity) => Entity} */
+const settled = (entity) => ({ ...entity, status: "settled" });
+
+export class Decisions {
+  /** @type {{id: string, effect: Effect, focus: Focus}[]} the steps taken on this page, for undoing them at once */
+  #taken = [];
+  /** @type {Set<string>} */
+  #undone = new Set();
+  /** The ID of an entity that gets the focus when an undo has brought it back. */
+  awaited = null;
+
+  /**
+   * @param {import("./review.js").Review} review
+   * @param {import("./outbox.js").Outbox} outbox
+   * @param {(message: string) => void} say
+   */
+  constructor(review, outbox, say) {
+    Object.assign(this, { review, outbox, say });
+  }
+
+  /** Settle the focus as it stands, or with another type. */
+  accept(type = this.review.focus.entity?.type ?? this.review.focus.hint?.type) {
+    const { bounds, hint } = this.review.focus;
+    if (bounds && !type) return this.say(_("Choose a type for these words."));
+    if (bounds) this.#settle(type);
+    else if (hint) this.#take({ kind: "accept" }, { ...NO_EFFECT, dismissed: [hint] });
+    this.#moveOn();
+  }
+
+  /** Remove the focused entity, or dismiss the hint. */
+  reject() {
+    const { entity, hint } = this.review.focus;
+    if (entity) this.#take({ kind: "reject", spans: [this.#seen(entity)] }, { before: [entity], after: [] });
+    else if (hint) this.#take({ kind: "accept" }, { ...NO_EFFECT, dismissed: [hint] });
+    if (entity?.status === "settled") {
+      this.say(_("Removed “%(words)s”. Z brings it back.", { words: this.review.text.slice(entity) }));
+    }
+    this.#moveOn();
+  }
+
+  /** Save new bounds that the annotator is about to leave. */
+  keepBounds() {
+    if (this.review.resized) this.#settle(this.review.focus.entity.type);
+  }
+
+  /**
+   * @param {"start" | "end"} edge
+   * @param {1 | -1} direction
+   */
+  resize(edge, direction) {
+    const { text, focus, view } = this.review;
+    const limits = [...view.verses, ...text.lines].find((each) => overlap(each, focus.bounds));
+    const bounds = text.resized(focus.bounds, edge, direction, limits);
+    if (bounds) this.review.focusOn({ ...focus, bounds });
+  }
+
+  acceptVerse() {
+    const { review } = this;
+    const { verse } = review;
+    this.keepBounds();
+    const hints = review.hints.filter((hint) => overlap(review.view.verses[hint.verse], verse));
+    this.#acceptMany(
+      review.pending.filter((entity) => overlap(entity, verse)),
+      hints,
+    );
+    this.#moveOn();
+  }
+
+  acceptAll() {
+    this.keepBounds();
+    const { pending } = this.review;
+    this.#acceptMany(pending, []);
+    this.say(_("Accepted: %(count)s.", { count: pending.length }));
+    this.#moveOn();
+  }
+
+  /**
+   * Mark a name at places all over the collection, as one step.
+   * @param {import("./sidecar.js").Place[]} places
+   * @param {string} type
+   * @param {(place: import("./sidecar.js").Place) => boolean} isHere
+   */
+  spread(places, type, isHere) {
+    const spans = places.map(({ document, start, end, words }) => ({ document, start, end, type, words }));
+    const here = places.filter(isHere);
+    const before = this.review.pending.filter((entity) => here.some((place) => !inOrder(place, entity)));
+    const after = here.map((place) => ({ ...(before.find((old) => !inOrder(old, place)) ?? this.#new(place)), type }));
+    this.#take({ kind: "spread", spans }, { before, after: after.map(settled) });
+    this.say(_("Accepted: %(count)s.", { count: places.length }));
+    this.#moveOn();
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {string} note
+   */
+  doubt(entity, note) {
+    const after = [{ ...entity, status: "unsure", note }];
+    this.#take({ kind: "doubt", spans: [this.#seen(entity)], note }, { before: [entity], after });
+    this.#moveOn();
+  }
+
+  /**
+   * @param {Entity[]} shown the suggestions that the annotator was asked about
+   * @param {"accept" | "reject" | null} leftovers
+   */
+  finish(shown, leftovers) {
+    this.forget();
+    this.review.focusOn({});
+    const effect = { before: shown, after: leftovers === "accept" ? shown.map(settled) : [] };
+    this.outbox.send(
+      this.review.path,
+      { kind: "done", leftovers, spans: shown.map((each) => this.#seen(each)) },
+      effect,
+    );
+  }
+
+  reopen() {
+    this.outbox.send(this.review.path, { kind: "reopen" }, NO_EFFECT);
+  }
+
+  /** Take back the latest step: one of this page's, or else one that only the server knows of. */
+  undo() {
+    const { review } = this;
+    if (review.resized) return review.focusOn({ entity: review.focus.entity });
+    const own = this.#taken.pop();
+    const earlier = review.view.undoable.find(({ step }) => !this.#undone.has(step));
+    if (!own && !earlier) return this.say(_("There is nothing to undo."));
+    const undoes = own?.id ?? earlier.step;
+    this.#undone.add(undoes);
+    const { before, after, dismissed } = own?.effect ?? NO_EFFECT;
+    this.outbox.discard(undoes);
+    this.outbox.send(review.path, { kind: "undo", undoes }, { before: after, after: before, restored: dismissed });
+    this.say(_("Undone."));
+    if (!own) return void (this.awaited = earlier.entity);
+    const entity = own.focus.entity && review.entities.find((each) => same(each, own.focus.entity));
+    review.focusOn(entity ? { entity } : { ...own.focus, entity });
+  }
+
+  /** After an edit that was not made with our keys, only the server knows which step is the latest. */
+  forget() {
+    this.#taken = [];
+  }
+
+  #settle(type) {
+    const { review } = this;
+    const { entity, bounds, hint } = review.focus;
+    const result = settled({ ...(entity ?? this.#new(bounds)), start: bounds.start, end: bounds.end, type });
+    if (entity && !review.resized && type === entity.type) {
+      if (entity.status !== "settled") this.#acceptMany([entity], []);
+      return;
+    }
+    const crowded = review.entities.filter(
+      (each) => each.status === "pending" && each !== entity && overlap(each, bounds),
+    );
+    const step = entity ? { kind: "correct", spans: [this.#seen(entity)] } : { kind: "add" };
+    const effect = { before: entity ? [entity, ...crowded] : crowded, after: [result], dismissed: hint ? [hint] : [] };
+    this.#take({ ...step, to: this.#seen(result) }, effect);
+    review.focusOn({ entity: result });
+  }
+
+  #acceptMany(entities, dismissed) {
+    if (!entities.length && !dismissed.length) return;
+    const spans = entities.map((entity) => this.#seen(entity));
+    this.#take({ kind: "accept", spans }, { before: entities, after: entities.map(settled), dismissed });
+  }
+
+  /** @param {Effect} effect */
+  #take(step, effect) {
+    const { focus, path } = this.review;
+    const hints = (effect.dismissed ?? []).map(({ start, end }) => [start, end]);
+    this.awaited = null;
+    this.#taken.push({ id: this.outbox.send(path, { ...step, hints }, effect), effect, focus });
+  }
+
+  #moveOn() {
+    this.review.focusOn(this.review.neighbour(1));
+  }
+
+  #new({ start, end }) {
+    return { id: null, start, end, side: this.review.sideOf({ start, end }) };
+  }
+
+  #seen({ id, start, end, type }) {
+    return { id, start, end, type, words: this.review.text.slice({ start, end }) };
+  }
+}

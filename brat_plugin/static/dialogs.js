@@ -1,0 +1,175 @@
+// The plugin's dialogs. Each is modal, works from the keyboard, and closes with Escape.
+
+import { _, chip, el } from "./dom.js";
+import { keyLabel, keyName, takesText } from "./keys.js";
+import { isTraditional } from "./text.js";
+
+/**
+ * @param {string} name
+ * @param {(Node | string)[]} title
+ * @param {Node[]} body
+ * @param {{label: string, keys: string[], run?: () => void | boolean}[]} choices one whose `run` gives false stays open
+ */
+function open(name, title, body, choices) {
+  const choose = ({ run }) => {
+    if (run?.() === false) return;
+    dialog.close();
+    dialog.dispatchEvent(new Event("assist-chosen", { bubbles: true }));
+  };
+  const buttons = choices.map((choice) =>
+    el("button", { onclick: () => choose(choice) }, el("kbd", {}, keyLabel(choice.keys[0])), choice.label),
+  );
+  const onkeydown = (event) => {
+    event.stopPropagation(); // Brat would take Tab and the arrows for itself.
+    const key = keyName(event);
+    const isTyped = key.length === 1 && takesText(event.target);
+    const choice = choices.find(({ keys }) => keys.includes(key));
+    if (!choice || isTyped || event.isComposing || (key === "Enter" && buttons.includes(event.target))) return;
+    event.preventDefault();
+    if (!event.repeat) choose(choice);
+  };
+  const content = el("div.assist-body", { tabIndex: -1 }, ...body);
+  const properties = {
+    id: `assist-${name}`,
+    ariaLabel: title.map((part) => part.textContent ?? part).join(""),
+    onkeydown,
+  };
+  const dialog = el("dialog.assist", properties, el("h2", {}, ...title), content, el("footer", {}, ...buttons));
+  dialog.onclose = () => dialog.remove();
+  document.body.appendChild(dialog).showModal();
+  (content.querySelector("input") ?? content).focus();
+  return dialog;
+}
+
+const cancel = () => ({ label: _("Cancel"), keys: ["Escape"] });
+const failed = (error) => el("p.assist-error", {}, error.message || _("The server cannot be reached."));
+
+/**
+ * @param {number} count
+ * @param {(leftovers: "accept" | "reject") => void} finish
+ */
+export function askLeftovers(count, finish) {
+  const question = _("Suggestions that nobody has reviewed: %(count)s. What should become of them?", { count });
+  open(
+    "leftovers",
+    [_("Finish this document")],
+    [el("p", {}, question)],
+    [
+      { label: _("Accept them"), keys: ["A"], run: () => finish("accept") },
+      { label: _("Reject them"), keys: ["X"], run: () => finish("reject") },
+      { label: _("Go on reviewing"), keys: ["Escape"] },
+    ],
+  );
+}
+
+/**
+ * @param {string} words
+ * @param {(note: string) => void} doubt
+ */
+export function askNote(words, doubt) {
+  const input = el("input", { type: "text", maxLength: 2000 });
+  const body = [
+    el("label", {}, _("A note for the lead, if you like"), input),
+    el(
+      "p.assist-quiet",
+      {},
+      _("Until the lead settles it, this verse or sentence is neither learnt from nor exported."),
+    ),
+  ];
+  const flag = { label: _("Flag as unsure"), keys: ["Enter"], run: () => doubt(input.value) };
+  open("note", [_("Unsure about “%(words)s”", { words })], body, [flag, cancel()]);
+}
+
+/**
+ * Places where the same type is suggested are ticked at first. The others need a look.
+ * @param {string} words
+ * @param {import("./brat.js").Type} type
+ * @param {(name: string) => import("./brat.js").Type} typeNamed
+ * @param {ReturnType<import("./sidecar.js").Sidecar["places"]>} listing
+ * @param {(places: import("./sidecar.js").Place[], here: string) => void} spread
+ */
+export async function askPlaces(words, type, typeNamed, listing, spread) {
+  let found = null;
+  const list = el("div.assist-places", {}, el("p.assist-quiet", {}, _("Looking…")));
+  const boxes = () => [...list.querySelectorAll("input")];
+  const tickAll = () => {
+    const checked = boxes().some((box) => !box.checked);
+    for (const box of boxes()) box.checked = checked;
+    return false;
+  };
+  const accept = () => {
+    const ticks = boxes();
+    const ticked = found?.places.filter((place, index) => ticks[index].checked);
+    if (ticked?.length) spread(ticked, found.here);
+    return found !== null;
+  };
+  const advice = el("p.assist-quiet", {}, _("The arrows move, and Space ticks or unticks a place."));
+  open(
+    "places",
+    [_("Mark “%(words)s” in the collection", { words }), " ", chip(type)],
+    [advice, list],
+    [
+      { label: _("Accept the ticked places"), keys: ["Enter"], run: accept },
+      { label: _("Tick all or none"), keys: ["A"], run: tickAll },
+      cancel(),
+    ],
+  );
+  list.classList.toggle("assist-columns", isTraditional(words));
+  list.onkeydown = (event) => {
+    const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    boxes()[boxes().indexOf(event.target) + by]?.focus();
+  };
+  const row = ({ document, before, words, after, suggested }) =>
+    el(
+      "label",
+      {},
+      el("input", { type: "checkbox", checked: suggested === type.name }),
+      el(
+        "span.assist-context",
+        {},
+        el("span", {}, el("bdi", {}, before)),
+        el("mark", {}, words),
+        el("span", {}, after),
+      ),
+      suggested ? chip(typeNamed(suggested)) : el("small", {}, _("not suggested")),
+      el("small", {}, document),
+    );
+  try {
+    found = await listing;
+  } catch (error) {
+    return list.replaceChildren(failed(error));
+  }
+  list.replaceChildren(...found.places.map(row));
+  if (found.more) advice.append(" ", _("There are more places. They are listed once these are decided."));
+  if (!found.places.length) advice.textContent = _("This name is not waiting for a decision anywhere.");
+  boxes()[0]?.focus();
+}
+
+/**
+ * @param {import("./commands.js").Group[]} groups
+ * @param {Promise<{text: string}> | null} guidelines
+ */
+export async function showHelp(groups, guidelines) {
+  const line = ({ keys, help, type }) =>
+    el(
+      "tr",
+      {},
+      el("th", {}, ...keys.map((key) => el("kbd", {}, keyLabel(key)))),
+      el("td", {}, type ? chip(type) : help),
+    );
+  const table = ({ title, commands }) => el("table", {}, el("caption", {}, title), ...commands.map(line));
+  const mouse = _(
+    "A click on a word or a label puts the focus there. Dragging and double-clicking open Brat's own dialog.",
+  );
+  const rules = el("section.assist-guidelines", { hidden: true });
+  const body = [
+    el("section", {}, el("div.assist-keys", {}, ...groups.map(table)), el("p.assist-quiet", {}, mouse)),
+    rules,
+  ];
+  open("help", [_("Keys and guidelines")], body, [{ label: _("Close"), keys: ["Escape", "?", "F1"] }]);
+  const content = await guidelines?.then(({ text }) => text && el("p", { dir: "auto" }, text), failed);
+  if (content) rules.append(el("h3", {}, _("Guidelines")), content);
+  rules.hidden = !content;
+}

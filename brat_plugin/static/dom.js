@@ -1,0 +1,40 @@
+// Making elements and translating texts. Nothing is ever parsed as markup, so users' text stays text.
+
+/** @type {Map<string, string>} */
+let strings = new Map();
+
+/** @param {Record<string, string>} translated */
+export function useStrings(translated) {
+  strings = new Map(Object.entries(translated));
+}
+
+/**
+ * A text in the annotator's language. Call it with a plain string, outside any template, for Babel to find it.
+ * @param {string} message
+ * @param {Record<string, string | number>} [values] what stands for each `%(name)s`
+ */
+export function _(message, values = {}) {
+  return (strings.get(message) ?? message).replace(/%\((\w+)\)s/g, (whole, name) => String(values[name]));
+}
+
+/**
+ * @param {string} tag such as `div` or `div.assist-row`
+ * @param {object} properties
+ * @param {...(Node | string | false | null | undefined)} children
+ * @returns {HTMLElement}
+ */
+export function el(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = Object.assign(document.createElement(name), properties);
+  element.classList.add(...classes);
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+/**
+ * A type's name on the colour that Brat gives it.
+ * @param {import("./brat.js").Type} type
+ */
+export function chip({ label, colour }) {
+  return el("span.assist-chip", { style: `--colour: ${colour}` }, label);
+}

@@ -1,0 +1,106 @@
+// Traditional Mongolian as it is read: top to bottom, in columns from left to right, beside Brat's view.
+
+import { _, el } from "./dom.js";
+import { length, overlap } from "./text.js";
+
+export class Pane {
+  /** @type {import("./text.js").Text | null} */
+  #text = null;
+  #wanted = true;
+  /** What each paragraph was last built from. */
+  #built = [];
+
+  /** @param {import("./main.js").Plugin} plugin */
+  constructor(plugin) {
+    this.plugin = plugin;
+    this.element = el("div", { id: "assist-pane", lang: "mn-Mong", role: "region", ariaLabel: _("Vertical text") });
+    this.element.onmouseup = () => this.#selected();
+    this.element.addEventListener(
+      "wheel",
+      (event) => {
+        if (event.ctrlKey) return;
+        event.preventDefault();
+        this.element.scrollLeft += event.deltaX + event.deltaY;
+      },
+      { passive: false },
+    );
+    document.body.append(this.element);
+  }
+
+  /** Make room for the pane if the text needs it. Brat must draw after this. */
+  prepare(text) {
+    this.#text = text?.traditional ? text : null;
+    this.#built = [];
+    this.element.replaceChildren(...(this.#text?.lines ?? []).map(() => el("p")));
+    document.documentElement.classList.toggle("assist-traditional", this.#text !== null);
+    document.documentElement.classList.toggle("assist-vertical", this.#text !== null && this.#wanted);
+  }
+
+  toggle() {
+    this.#wanted = !this.#wanted;
+    this.prepare(this.#text);
+    dispatcher.post("renderData");
+  }
+
+  show() {
+    const { review } = this.plugin;
+    if (!this.#text || !review?.view) return;
+    this.#text.lines.forEach((line, index) => {
+      const entities = review.entities.filter((entity) => overlap(entity, line));
+      const focus = [review.focus.bounds].find((bounds) => bounds && overlap(bounds, line));
+      const plan = JSON.stringify([entities, focus]);
+      if (plan !== this.#built[index])
+        this.element.children[index].replaceChildren(...this.#pieces(line, entities, focus));
+      this.#built[index] = plan;
+    });
+  }
+
+  reveal() {
+    this.element.querySelector(".assist-focus")?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  }
+
+  /** A line, cut wherever an entity or the focus starts or ends. */
+  #pieces(line, entities, focus) {
+    const edges = [line, ...entities, focus ?? line].flatMap(({ start, end }) => [start, end]);
+    const cuts = [...new Set(edges)]
+      .filter((cut) => line.start <= cut && cut <= line.end)
+      .sort((one, other) => one - other);
+    return cuts.slice(1).map((end, index) => {
+      const bounds = { start: cuts[index], end };
+      const piece = el("span", {}, this.#text.slice(bounds));
+      piece.dataset.start = bounds.start;
+      piece.classList.toggle("assist-focus", Boolean(focus && overlap(focus, bounds)));
+      const entity = entities.findLast((each) => overlap(each, bounds));
+      if (entity) {
+        const { label, colour } = this.plugin.typeNamed(entity.type);
+        piece.classList.add("assist-entity", `assist-${entity.status}`);
+        piece.style.setProperty("--colour", colour);
+        if (entity.start === bounds.start)
+          piece.dataset.label = label + { pending: " ?", unsure: " (!)", settled: "" }[entity.status];
+      }
+      return piece;
+    });
+  }
+
+  /** A click puts the focus on a word or its entity. A selection becomes words that wait for a type. */
+  #selected() {
+    const selection = getSelection();
+    const offset = (node, units) =>
+      Number(node?.parentNode?.dataset?.start) + length(node?.data?.slice(0, units) ?? "");
+    const ends = [
+      offset(selection.anchorNode, selection.anchorOffset),
+      offset(selection.focusNode, selection.focusOffset),
+    ];
+    const [start, end] = ends.sort((one, other) => one - other);
+    const { review } = this.plugin;
+    if (!review?.view || ends.some(Number.isNaN)) return;
+    selection.removeAllRanges();
+    if (start < end) {
+      const words = review.text.snapped({ start, end });
+      if (words) this.plugin.point(() => review.selection(words));
+    } else {
+      const word = review.text.words.find((each) => each.start <= start && start <= each.end);
+      if (word) this.plugin.point(() => review.at(word));
+    }
+  }
+}

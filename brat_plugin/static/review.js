@@ -1,0 +1,176 @@
+// One document as the annotator should see it: what the server last said, with their unsaved steps on top; and the focus.
+
+import { Text, inOrder, overlap } from "./text.js";
+
+/**
+ * @typedef {import("./text.js").Bounds} Bounds
+ * @typedef {Bounds & {
+ *   id: string | null, type: string, status: "pending" | "unsure" | "settled", side: "source" | "target",
+ *   source?: [number, number], confidence?: number, reason?: string, note?: string,
+ * }} Entity one that was added here has no ID until it is saved
+ * @typedef {Bounds & {source: [number, number] | null}} Verse a target segment, and where its source lies
+ * @typedef {Bounds & {type: string, verse: number}} Hint a source span that found no counterpart
+ * @typedef {{
+ *   status: {done: boolean, reviewable: boolean, wording: string}, entities: Entity[], verses: Verse[], hints: Hint[],
+ *   sourceText: string | null, undoable: {step: string, entity: string | null}[],
+ * }} View `sourceText` is that of the other file of a pair
+ * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
+ * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint}} Focus
+ *   a hint; or an entity with its bounds, perhaps resized; or the bounds of words that may become a span, perhaps for a hint
+ */
+
+/** @type {(one: Entity, other: Entity) => boolean} */
+export const same = (one, other) => (one.id && other.id ? one.id === other.id : !inOrder(one, other));
+
+export class Review {
+  /** @type {View | null} */
+  view = null;
+  /** @type {Entity[]} in text order */
+  entities = [];
+  /** @type {Hint[]} */
+  hints = [];
+  /** @type {Focus} */
+  focus = {};
+  /** Where the focus is, or last was. */
+  place = { start: -1, end: -1 };
+
+  /**
+   * @param {string} path `COLLECTION/NAME`
+   * @param {string} content
+   */
+  constructor(path, content) {
+    this.path = path;
+    this.text = this.sourceText = new Text(content);
+  }
+
+  /**
+   * The focus stays where it is, whatever has changed.
+   * @param {View} view
+   * @param {Effect[]} unsaved
+   */
+  update(view, unsaved) {
+    this.view = view;
+    if (view.sourceText && view.sourceText !== this.sourceText.content) this.sourceText = new Text(view.sourceText);
+    let { entities, hints } = view;
+    for (const { before, after, dismissed = [], restored = [] } of unsaved) {
+      const [touched, toggled] = [
+        [...before, ...after],
+        [...dismissed, ...restored],
+      ];
+      entities = entities.filter((entity) => !touched.some((other) => same(entity, other))).concat(after);
+      hints = hints.filter((hint) => toggled.every((other) => inOrder(hint, other))).concat(restored);
+    }
+    this.entities = entities.toSorted(inOrder);
+    this.hints = hints.toSorted(inOrder);
+
+    const { entity, bounds, hint } = this.focus;
+    if (entity) {
+      const now = this.entities.find((other) => same(entity, other));
+      this.focus = { entity: now, bounds: now && !this.resized ? now : bounds };
+    } else if (hint && !bounds && this.hints.every((other) => inOrder(hint, other))) {
+      this.focus = {};
+    }
+  }
+
+  /** Whether the focused entity has other bounds than are saved. */
+  get resized() {
+    return Boolean(this.focus.entity && inOrder(this.focus.entity, this.focus.bounds));
+  }
+
+  /** The suggestions that wait for this annotator: those of the translation, if the document holds one. */
+  get pending() {
+    const side = this.view.status.reviewable ? "target" : "source";
+    return this.entities.filter((entity) => entity.status === "pending" && entity.side === side);
+  }
+
+  /** @returns {Verse | undefined} the verse or sentence that the focus is in */
+  get verse() {
+    const { bounds, hint } = this.focus;
+    if (!bounds) return hint && this.view.verses[hint.verse];
+    const here = this.view.sourceText === null;
+    const holds = ({ source, ...verse }) =>
+      overlap(verse, bounds) || (here && source && overlap(toBounds(source), bounds));
+    return this.view.verses.find(holds);
+  }
+
+  /** @returns {Bounds | undefined} the span of `sourceText` that goes with the focus */
+  get source() {
+    const { entity, hint } = this.focus;
+    return hint ?? (entity?.source ? toBounds(entity.source) : undefined);
+  }
+
+  /** @returns {Entity | undefined} the span that was projected from the focused one */
+  get counterpart() {
+    const { entity } = this.focus;
+    if (entity?.side !== "source" || this.view.sourceText !== null) return undefined;
+    return this.entities.find(({ source }) => source && overlap(toBounds(source), entity));
+  }
+
+  /** @param {Bounds} bounds */
+  sideOf(bounds) {
+    return this.view.verses.some((verse) => overlap(verse, bounds)) ? "target" : "source";
+  }
+
+  /** @param {Focus} focus */
+  focusOn(focus) {
+    this.focus = { bounds: focus.entity, ...focus };
+    const { start, end } = this.#placeOf(this.focus) ?? this.place;
+    this.place = { start, end };
+  }
+
+  /**
+   * The next or previous suggestion or hint, going round at the end; or no focus if there is none.
+   * @param {1 | -1} direction
+   * @returns {Focus}
+   */
+  neighbour(direction) {
+    const stops = [...this.pending.map((entity) => ({ entity })), ...this.hints.map((hint) => ({ hint }))]
+      .map((focus) => ({ focus, place: this.#placeOf(focus) }))
+      .sort((one, other) => direction * inOrder(one.place, other.place));
+    return (stops.find(({ place }) => direction * inOrder(place, this.place) > 0) ?? stops[0])?.focus ?? {};
+  }
+
+  /**
+   * The next or previous word, or the entity that it is in. From a hint, that is an end of its verse's translation.
+   * @param {1 | -1} direction
+   * @returns {Focus}
+   */
+  word(direction) {
+    const { bounds, hint } = this.focus;
+    const words = direction > 0 ? this.text.words : this.text.words.toReversed();
+    const { start, end } = bounds ?? this.place;
+    const beyond = (word) => (direction > 0 ? word.start >= end : word.end <= start);
+    const word = words.find(hint && !bounds ? (each) => overlap(each, this.verse) : beyond);
+    return word ? this.at(word) : this.focus;
+  }
+
+  /**
+   * The shortest entity on a word, or else the word. A hint goes along while the focus stays in its verse.
+   * @param {Bounds} word
+   * @returns {Focus}
+   */
+  at(word) {
+    const under = this.entities.filter((entity) => overlap(entity, word));
+    const [entity] = under.sort((one, other) => one.end - one.start - (other.end - other.start));
+    return entity ? { entity } : this.selection(word);
+  }
+
+  /**
+   * Words that may become a new span.
+   * @param {Bounds} bounds
+   * @returns {Focus}
+   */
+  selection(bounds) {
+    const { hint } = this.focus;
+    return hint && overlap(this.view.verses[hint.verse], bounds) ? { bounds, hint } : { bounds };
+  }
+
+  /** A verse's hints come after its suggestions. */
+  #placeOf({ bounds, entity, hint }) {
+    const end = hint && this.view.verses[hint.verse].end;
+    return bounds ?? entity ?? (hint && { start: end, end: end + hint.start });
+  }
+}
+
+/** @type {(pair: [number, number]) => Bounds} */
+export const toBounds = ([start, end]) => ({ start, end });

@@ -1,0 +1,78 @@
+// A document's text. As in Brat, every offset counts code points.
+
+/** @typedef {{start: number, end: number}} Bounds */
+
+// U+202F and U+180E end a word, which makes each Mongolian suffix a word of its own.
+// But U+180E before a lone final a or e is part of the word.
+const WORD = /[\p{L}\p{M}\p{N}\u200c\u200d\u00ad]+(?:\u180e[\u1820\u1821](?!\p{L})\p{M}*)?/gu;
+const LINE = /[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+/gu;
+const TRADITIONAL = /[\u1820-\u18aa]/gu;
+
+/** @type {(one: Bounds, other: Bounds) => boolean} */
+export const overlap = (one, other) => one.start < other.end && other.start < one.end;
+
+/** @type {(one: Bounds, other: Bounds) => number} */
+export const inOrder = (one, other) => one.start - other.start || one.end - other.end;
+
+/** @param {string} text */
+export const length = (text) => Array.from(text).length;
+
+/**
+ * Whether most of the letters are in traditional Mongolian script.
+ * @param {string} text
+ */
+export function isTraditional(text) {
+  const found = text.match(TRADITIONAL);
+  return found !== null && 2 * found.length > text.match(/\p{L}/gu).length;
+}
+
+export class Text {
+  /** @param {string} content */
+  constructor(content) {
+    this.content = content;
+    this.characters = Array.from(content);
+    this.words = this.#find(WORD);
+    this.lines = this.#find(LINE);
+    this.traditional = isTraditional(content);
+  }
+
+  /** @param {Bounds} bounds */
+  slice({ start, end }) {
+    return this.characters.slice(start, end).join("");
+  }
+
+  /**
+   * The whole words that a selection touches.
+   * @param {Bounds} bounds
+   * @returns {Bounds | null}
+   */
+  snapped(bounds) {
+    const touched = this.words.filter((word) => overlap(word, bounds));
+    return touched.length ? { start: touched[0].start, end: touched.at(-1).end } : null;
+  }
+
+  /**
+   * The bounds with one edge moved by a word or a suffix, unless they would be empty or pass the limits.
+   * @param {Bounds} bounds
+   * @param {"start" | "end"} edge
+   * @param {1 | -1} direction
+   * @param {Bounds} limits
+   * @returns {Bounds | null}
+   */
+  resized(bounds, edge, direction, limits) {
+    const beyond = (word) => direction * (word[edge] - bounds[edge]) > 0;
+    const word = direction > 0 ? this.words.find(beyond) : this.words.findLast(beyond);
+    const result = { start: bounds.start, end: bounds.end, [edge]: word?.[edge] };
+    return word && overlap(word, limits) && result.start < result.end ? result : null;
+  }
+
+  /** @returns {Bounds[]} */
+  #find(pattern) {
+    let [units, end] = [0, 0];
+    return Array.from(this.content.matchAll(pattern), (match) => {
+      const start = end + length(this.content.slice(units, match.index));
+      [units, end] = [match.index + match[0].length, start + length(match[0])];
+      return { start, end };
+    });
+  }
+}

@@ -1,0 +1,93 @@
+"""The places in a collection where a name waits for a decision, and marking it in many of them at once."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from brat_plugin import standoff
+from brat_plugin.documents import DocumentFiles
+from ner.errors import UserError
+from ner.spans import Bounds, Span, overlap
+from server.project import Collection
+from server.review import actions, catalogue
+from server.review.held import Held, hold
+from server.review.ledger import Action
+
+#: The most places that are listed at once. Nobody reads more; the rest are listed when these are decided.
+MAX_PLACES = 300
+_CONTEXT = 70
+
+
+class Place(NamedTuple):
+    document: str
+    start: int
+    end: int
+    before: str
+    words: str
+    after: str
+    #: The type that is suggested there, or empty where nothing is.
+    suggested: str
+
+
+def places(collection: Collection, words: str, first: str) -> list[Place]:
+    """Where the name stands undecided on the target side of unfinished documents, starting with the document `first`.
+
+    Documents that are kept free of suggestions are passed over. Hold nothing.
+    """
+    spellings = {words, unicodedata.normalize("NFC", words), unicodedata.normalize("NFD", words)}
+    listed = (entry for entry in catalogue.entries(collection) if entry.reviewable and not entry.done)
+    names = sorted((entry.name for entry in listed if not collection.is_blind(entry.id)), key=first.__ne__)
+    return list(islice((place for name in names for place in _places_in(collection, name, spellings)), MAX_PLACES))
+
+
+def mark(held: Held, spans: Sequence[Span], action: Action) -> None:
+    """Make these spans settled human work, except where somebody has decided otherwise since they were listed."""
+    state, marks = held.state, held.state.annotations
+    if marks.done:
+        return
+    pending = {line.span.bounds: line for line in marks.pending.values()}
+    agreed = set()
+    for span in spans:
+        line = pending.get(span.bounds)
+        if line and line.type == span.type:
+            agreed.add(line.id)
+        elif line:
+            retyped = standoff.fragmented(line.id, span.type, line.fragments, state.text)
+            marks = marks.replacing(retyped).accepting({line.id})
+        elif _is_free(held, span.bounds):
+            marks = marks.adding(span, state.text)
+    if marks is not state.annotations:
+        held.write(marks, action)
+    actions.accept(held, agreed, action)
+
+
+def _places_in(collection: Collection, name: str, spellings: set[str]) -> list[Place]:
+    with suppress(UserError, OSError):  # A document that cannot be read is on the lead's list of problems.
+        text = DocumentFiles(f"{collection.folder}/{name}", name).read_text()
+        if any(spelling in text for spelling in spellings):
+            with hold(collection, name) as held:
+                return sorted(_undecided(held, spellings))
+    return []
+
+
+def _undecided(held: Held, spellings: set[str]) -> Iterator[Place]:
+    state = held.state
+    pending = {line.span.bounds: line.type for line in state.annotations.pending.values()}
+    for segment in state.segments:
+        text = state.text[segment.start : segment.end]
+        if segment.side != "target" or not any(spelling in text for spelling in spellings):
+            continue
+        starts, ends = zip(*state.task.tokens(text), strict=True)
+        for start, words in ((start, words) for start in starts for words in spellings):
+            end = start + len(words)
+            bounds = segment.start + start, segment.start + end
+            if text.startswith(words, start) and (bounds in pending or (end in ends and _is_free(held, bounds))):
+                before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+                yield Place(held.name, *bounds, before, words, after, pending.get(bounds, ""))
+
+
+def _is_free(held: Held, bounds: Bounds) -> bool:
+    entities = held.state.annotations.entities.values()
+    return bounds not in held.state.rejected and not any(overlap(line.span, bounds) for line in entities)

@@ -1,0 +1,170 @@
+"""The steps that annotators take with the plugin's keys.
+
+A step may arrive late, from a page that was cut off for hours, or twice, when its answer was lost. So it quotes the
+words that it is about, and its ID is that of its action in the ledger.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from flask_babel import gettext
+from pydantic import BaseModel, Field
+
+from ner.errors import UserError
+from ner.spans import Bounds, Span, overlap
+from server.project import Collection
+from server.review import actions, catalogue, history, places
+from server.review.held import Held, change, hold
+from server.review.ledger import Action
+from server.review.state import State
+
+#: How long a page is kept waiting for a file that something else keeps writing, in seconds.
+PATIENCE = 5
+
+
+class Seen(BaseModel):
+    """A span as the page showed it. One that the page has only just added has no ID yet."""
+
+    id: str | None = None
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+    type: str
+    words: str = Field(min_length=1)
+    #: Only in a `spread`, which reaches other documents.
+    document: str | None = None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.type)
+
+
+class Step(BaseModel):
+    id: str = Field(pattern="^[0-9a-f]{16}$")
+    kind: Literal["accept", "reject", "correct", "add", "doubt", "spread", "undo", "done", "reopen"]
+    #: What is decided on.
+    spans: list[Seen] = []
+    #: The result of `correct` or `add`.
+    to: Seen | None = None
+    note: str = Field("", max_length=2000)
+    leftovers: actions.Leftovers | None = None
+    #: The hints that it dismisses, whatever its kind.
+    hints: list[tuple[int, int]] = []
+    #: The ID of the step that an `undo` takes back.
+    undoes: str = ""
+
+
+def take(collection: Collection, name: str, step: Step, author: str) -> set[str]:
+    """Carry a step out, once however often it is sent, and name the documents that it reached. Hold nothing."""
+    if step.kind == "undo":
+        history.undo_action(collection, step.undoes, author)
+        collection.project.database.query("DELETE FROM dismissed_hints WHERE step = ?", step.undoes)
+        return {name}
+    action = Action("review", author, bulk=len(step.spans) > 1, id=step.id)
+    by_document: dict[str, list[Seen]] = {} if step.kind == "spread" else {name: []}
+    for seen in step.spans:
+        by_document.setdefault(seen.document or name if step.kind == "spread" else name, []).append(seen)
+    refusals = []
+    for document, spans in by_document.items():
+        try:
+            apply = partial(_apply, step=step, spans=spans, action=action)
+            actions.confirm_sources(collection, change(collection, document, apply, patience=PATIENCE), action)
+        except UserError as error:
+            refusals.append(error)
+    if refusals:
+        raise refusals[0]
+    return set(by_document)
+
+
+def claim_next(collection: Collection, after: str, author: str) -> str | None:
+    """Open the most useful unfinished document that nobody else has open, and name it. Hold nothing."""
+    for entry in catalogue.queue(catalogue.entries(collection)):
+        if entry.name == after or (entry.is_open and entry.opened_by != author):
+            continue
+        try:
+            with hold(collection, entry.name, patience=0) as held:
+                if not held.state.annotations.done and (not held.is_open or held.record["opened_by"] == author):
+                    held.touch(author)
+                    return entry.name
+        except UserError:
+            continue
+    return None
+
+
+def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
+    database = held.collection.project.database
+    sql = "SELECT min(undone) FROM snapshots WHERE action = ? AND document = ?"
+    undone = database.value(sql, step.id, held.record.id)
+    # The steps that may take two writes do no harm the second time, and may have got only half-way.
+    if undone or (undone is not None and step.kind not in ("accept", "spread")):
+        return held.state
+    for seen in filter(None, (*spans, step.to)):
+        if held.state.text[seen.start : seen.end] != seen.words:
+            message = gettext("The text has changed, and “%(words)s” is no longer where it was.", words=seen.words)
+            raise UserError(message)
+    _decide(held, step, spans, action)
+    for start, end in step.hints:
+        database.insert("dismissed_hints", document=held.record.id, start=start, end=end, step=step.id)
+    return held.state
+
+
+def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
+    keys = [_identify(held.state, seen) for seen in spans]
+    present = set(filter(None, keys))
+    if step.kind == "accept":
+        _accept(held, spans, keys, action)
+    elif step.kind == "reject":
+        _reject(held, spans, keys, action)
+    elif step.kind == "correct" and step.to and present:
+        actions.correct(held, present.pop(), step.to.span, action)
+    elif step.kind in ("correct", "add") and step.to:
+        actions.add(held, step.to.span, action)
+    elif step.kind == "doubt" and spans:
+        actions.doubt(held, keys[0] or actions.add(held, spans[0].span, action), step.note, action)
+    elif step.kind == "spread":
+        places.mark(held, [actions.checked(held, seen.span) for seen in spans], action)
+    elif step.kind == "done":
+        _finish(held, step.leftovers, present, action.author)
+    elif step.kind == "reopen":
+        actions.reopen(held, action.author)
+    else:
+        raise UserError(f"This `{step.kind}` step names no span.")
+
+
+def _identify(state: State, seen: Seen) -> str | None:
+    """The entity that the page showed, or else the one that stands for the same span now."""
+    entities = state.annotations.entities
+    # Brat hands a low ID out again, so the line of that ID may be about other words by now.
+    if seen.id in entities and overlap(entities[seen.id].span, seen.span):
+        return seen.id
+    return next((key for key, line in entities.items() if line.span == seen.span), None)
+
+
+def _accept(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
+    """A suggestion that a model has withdrawn meanwhile is accepted all the same. What a person decided stands."""
+    marks = held.state.annotations
+    # Accepting many must not settle one that a colleague has just flagged for the lead.
+    actions.accept(held, {key for key in keys if key and not (action.bulk and key in marks.unsure)}, action)
+    for seen, key in zip(spans, keys, strict=True):
+        if key is None and _withdrawn(held.state, seen.span.bounds):
+            actions.add(held, seen.span, action)
+        elif key is None and not action.bulk:
+            raise UserError(gettext("Somebody else has removed “%(words)s” meanwhile.", words=seen.words))
+
+
+def _withdrawn(state: State, bounds: Bounds) -> bool:
+    return bounds not in state.rejected and not any(overlap(bounds, span) for span in state.spans)
+
+
+def _reject(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
+    for seen, key in zip(spans, keys, strict=True):
+        if key and held.state.annotations.entities[key].span != seen.span:
+            raise UserError(gettext("Somebody else has corrected “%(words)s” meanwhile.", words=seen.words))
+    actions.reject(held, set(filter(None, keys)), action)
+
+
+def _finish(held: Held, leftovers: actions.Leftovers | None, shown: set[str], author: str) -> None:
+    if set(held.state.pending_on("target")) - (shown if leftovers else set()):
+        raise UserError(gettext("New suggestions have just arrived. Review them, then finish the document."))
+    if held.record["reviewable"]:
+        actions.finish(held, author, leftovers, shown)

@@ -1,0 +1,24 @@
+"""The plugin's texts in another language, for its scripts to look up."""
+
+from functools import cache
+
+from babel.messages.extract import extract_from_file
+
+from brat_plugin.install import STATIC
+from ner.errors import UserError
+from server.web.languages import LANGUAGES, translations
+
+
+@cache
+def plugin_messages() -> list[str]:
+    """Every text that the scripts mark with `_()`."""
+    found = (row[1] for path in STATIC.glob("*.js") for row in extract_from_file("javascript", path))
+    return sorted({message for message in found if isinstance(message, str)})
+
+
+def plugin_strings(language: str) -> dict[str, str]:
+    """Those of the texts that read differently in the language."""
+    if language not in LANGUAGES:
+        raise UserError(f"There is no translation into `{language}`. Choose one of: {', '.join(LANGUAGES)}.")
+    translate = translations(language).gettext
+    return {message: text for message in plugin_messages() if (text := translate(message)) != message}
