@@ -46,7 +46,7 @@ class Backups:
             old.unlink(missing_ok=True)
 
     def restore_if_lost(self) -> None:
-        """SQLite would take a missing or empty file for a new ledger, whose backups would then replace the good ones."""
+        """SQLite would take a missing or empty file for a new ledger, whose backup would replace the good one."""
         if not (self._ledger.exists() and self._ledger.stat().st_size) and self._saved():
             self.restore()
 

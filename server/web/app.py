@@ -7,7 +7,6 @@ import sqlite3
 from importlib import import_module
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from flask_babel import Babel
 from werkzeug.exceptions import HTTPException
 
 from ner.errors import UserError
@@ -21,8 +20,6 @@ from server.web.guard import MAX_REQUEST, Welcome, guard
 from server.web.headers import finish
 from server.web.site import Site
 from server.web.throttle import Throttle
-
-LANGUAGES = ("en", "fr")
 
 
 def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | None = None) -> Flask:
@@ -47,18 +44,12 @@ def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | 
     # Flask would redirect to the name that the proxy knows us by.
     app.url_map.merge_slashes = False
     app.after_request(finish)
-    Babel(app, locale_selector=_language)
     app.before_request(guard)
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
     for kind in (UserError, OSError, sqlite3.Error, HTTPException):
         app.register_error_handler(kind, _refusal)
     return app
-
-
-def _language() -> str | None:
-    chosen = request.cookies.get("language")
-    return chosen if chosen in LANGUAGES else request.accept_languages.best_match(LANGUAGES)
 
 
 def _refusal(error: Exception) -> Response:

@@ -1,18 +1,30 @@
 """Brat's page, its static files and its one endpoint, behind our login and our locks."""
 
+import hashlib
+import sqlite3
+from io import BytesIO
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, jsonify, request, send_from_directory
+from flask import Blueprint, Response, abort, jsonify, request, send_file, send_from_directory
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from markupsafe import escape
 
-from brat_plugin.process import PAGE, STATIC_PATHS
+from brat_plugin.client import MENDS, mended
+from brat_plugin.install import edition, with_plugin
+from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
+from server.faults import explain
 from server.live.relay import relay
 from server.web.guard import account, sidecar
 
 blueprint = Blueprint("brat", __name__)
+
+_DAY = 86400
+#: They write outside the data directory.
+_STORING_ACTIONS = {"saveConf", "storeSVG", "logAnnotatorAction"}
+#: The failures after which Brat's client goes back to its list of documents.
+_EXCEPTIONS = {"getDocument": "unableToReadTextFile", "getCollectionInformation": "collectionNotAccessible"}
 
 
 def _root() -> Path:
@@ -21,7 +33,8 @@ def _root() -> Path:
 
 @blueprint.get(f"/{PAGE}")
 def page() -> ResponseReturnValue:
-    return Response((_root() / PAGE).read_bytes(), mimetype="application/xhtml+xml")
+    content = with_plugin((_root() / PAGE).read_bytes(), f"plugin/{edition()}", account().name)
+    return Response(content, mimetype="application/xhtml+xml")
 
 
 @blueprint.get("/favicon.ico", defaults={"top": "", "rest": "favicon.ico"})
@@ -30,16 +43,24 @@ def static_file(top: str, rest: str) -> ResponseReturnValue:
     path = f"{top}/{rest}".lstrip("/")
     if not STATIC_PATHS.fullmatch(path):
         abort(404)
-    return send_from_directory(_root(), path, max_age=86400)
+    if path not in MENDS:
+        return send_from_directory(_root(), path, max_age=_DAY)
+    script = mended(path, (_root() / path).read_text("utf-8")).encode()
+    return send_file(BytesIO(script), "text/javascript", max_age=_DAY, etag=hashlib.sha256(script).hexdigest()[:16])
 
 
 @blueprint.route("/ajax.cgi", methods=["GET", "POST"])
 def ajax() -> ResponseReturnValue:
     _root()
     params = request.values.to_dict()
+    action = params.get("action", "")
     try:
-        reply = relay(sidecar(), params, account(), may_edit=request.method == "POST")
-    except UserError as error:
-        # In the form that Brat's client shows to the annotator. It takes a message for markup.
-        return jsonify(action=params.get("action"), exception="refused", messages=[[escape(error), "error", -1]])
+        # Another site can make a browser follow a link, so a link changes nothing.
+        if request.method != "POST" and action not in READ_ONLY_ACTIONS - _STORING_ACTIONS:
+            raise UserError(f"Brat's action “{action}” must be sent with POST.")
+        reply = relay(sidecar(), params, account())
+    except (UserError, OSError, sqlite3.Error) as error:
+        # In the form that Brat's client shows until it is dismissed. It takes a message for markup.
+        messages = [[escape(explain(error)), "error", -1]]
+        return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages)
     return Response(reply.body, headers=reply.headers)

@@ -1,0 +1,35 @@
+"""A folder of documents as one download.
+
+Brat's own runs `tar`, which takes a folder's name for an option and packs all that lies below, logs and backups too.
+"""
+
+import io
+import os
+import tarfile
+from collections.abc import Callable
+from pathlib import Path
+
+from brat_plugin import conf
+from brat_plugin.documents import document_names
+
+#: Those of the files that make up a document.
+SUFFIXES = ("txt", "ann", "a1", "a2", "co", "rel")
+
+
+def archive(data: Path, folder: Path, may_read: Callable[[Path], bool], *, with_conf: bool) -> bytes:
+    """A `.tar.gz` of the documents in those folders of the tree that may be read, with the `.conf` files in force."""
+    stems = [folder / name for name in sorted(document_names(folder))]
+    places = {place for place in {folder, *(stem.parent for stem in stems)} if may_read(place)}
+    names = (Path(f"{stem}.{suffix}") for stem in stems if stem.parent in places for suffix in SUFFIXES)
+    files = {path: path for path in names}
+    if with_conf:
+        wanted = ((place, name) for place in sorted(places) for name in conf.FILES)
+        files |= {place / name: found for place, name in wanted if (found := conf.nearest(data, place, name))}
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=3, dereference=True) as tar:
+        for name, path in files.items():
+            if os.access(path, os.R_OK) and path.is_file() and path.resolve().is_relative_to(data):
+                # Through one descriptor, since the file may be replaced at any moment.
+                with path.open("rb") as file:
+                    tar.addfile(tar.gettarinfo(arcname=str(name.relative_to(folder.parent)), fileobj=file), file)
+    return packed.getvalue()
