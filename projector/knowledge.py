@@ -47,6 +47,8 @@ class Knowledge:
     #: By "TYPE source name": the other type that annotators give its translation.
     retyped: Mapping[str, str] = field(default_factory=dict)
     recogniser: Model | None = None
+    #: Whether the recogniser is missing, or is older than the rest.
+    partial: bool = True
 
     @cached_property
     def finder(self) -> Finder:
@@ -61,7 +63,7 @@ class Knowledge:
             "glossary": {name: list(gloss) for name, gloss in self.glossary.items()},
             "retyped": dict(self.retyped),
             "recogniser": self.recogniser and self.recogniser.data,
-            "partial": self.recogniser is None,
+            "partial": self.partial,
         }
         nested = {_RECOGNISER + name: part for name, part in self.recogniser.arrays.items()} if self.recogniser else {}
         return Model(data, {**self.lexicon.arrays(), **self.signatures.arrays(), **nested})
@@ -81,4 +83,5 @@ class Knowledge:
             {name: Gloss(*gloss) for name, gloss in data["glossary"].items()},
             data["retyped"],
             Model(data["recogniser"], nested) if data["recogniser"] else None,
+            data["partial"],
         )

@@ -74,6 +74,11 @@ _GAPS: dict[tuple[Side, ...], str] = {
 _DISORDER = "seems to hold text of another verse. Leave its source, a blank line and its translation under the number."
 
 
+def is_number_line(line: str) -> bool:
+    """Whether the interleaved layout takes this line for a verse's number."""
+    return _NUMBER_LINE.fullmatch(line.strip()) is not None
+
+
 def interleave(verses: Iterable[tuple[str, str, str]], title: str = "") -> tuple[str, list[tuple[int, int]]]:
     """Write (number, source, translation) in the interleaved layout, and say where each verse's two sides start.
 

@@ -92,12 +92,12 @@ class ProjectionSuggester:
             raise UserError("The collection has no translated verse to learn from. Add parallel text to it first.")
         earlier = self._knowledge if not full and learning.stamp(library).texts == self._knowledge.stamp.texts else None
         knowledge = learning.learn(entries, library, self._prior, earlier, progress)
-        alone = sum(not entry.pair for entry in entries if entry.target)
-        if full or self._knowledge.recogniser or alone > _WITHOUT_SOURCE * len(entries):
+        knowledge = replace(knowledge, recogniser=None if full else self._knowledge.recogniser)
+        if full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries):
             lesson = learning.recogniser_lesson(entries, library, knowledge)
             if any(spans for _, spans in lesson):
-                start = None if full else self._knowledge.recogniser
-                knowledge = replace(knowledge, recogniser=recogniser.learn(lesson, library.types, start, progress))
+                crf = recogniser.learn(lesson, library.types, knowledge.recogniser, progress)
+                knowledge = replace(knowledge, recogniser=crf, partial=False)
         return knowledge.to_model()
 
 

@@ -45,6 +45,10 @@ class ProjectionTask(Task):
         return unlabelled_names(documents, given)
 
     def suggester(self, setup: Setup) -> Suggester:
+        if self.method == "network":
+            from projector.paper.suggester import NetworkSuggester
+
+            return NetworkSuggester(self, setup)
         from projector.suggester import ProjectionSuggester
 
         return ProjectionSuggester(self, setup)

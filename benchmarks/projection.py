@@ -1,0 +1,126 @@
+"""The default projector's accuracy, beside eflomal's: python -m benchmarks.projection"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import mean
+
+from benchmarks import projection_peer, projection_weights
+from benchmarks.harness import report
+from benchmarks.projection_corpora import (
+    LANGUAGES,
+    TASK,
+    Labelled,
+    bible,
+    ewondo,
+    parallel,
+    score,
+    setup_for,
+    trained,
+)
+from ner.scores import Score, scores_by_type, total
+from ner.spans import Span, by_segment
+from ner.suggester import Suggester
+from projector.knowledge import Knowledge
+from projector.paper.measure import word_type_score
+from projector.ranker import Weights
+
+TARGETS = {"ewondo": 93, "de": 88, "es": 89, "pt": 84, "ru": 72}
+
+
+def _projected(chapters: Sequence[Labelled], weights: Weights | None = None) -> Suggester:
+    documents = [chapter.document for chapter in chapters]
+    parent = Knowledge(weights=weights).to_model() if weights else None
+    return trained(documents, replace(setup_for(documents), parent=parent))
+
+
+def _shown(found: Score) -> str:
+    return f"{found.f1:.1f} (P {found.precision:.1f}, R {found.recall:.1f})"
+
+
+def spans(cases: dict[str, list[Labelled]]) -> None:
+    for name, chapters in cases.items():
+        peer = f"eflomal {projection_peer.best_score(chapters).f1:.1f}"
+        report(f"Span F1, {name}", _shown(score(_projected(chapters), chapters)), peer, str(TARGETS[name]))
+
+
+def unseen_labels(cases: dict[str, list[Labelled]]) -> None:
+    """The shipped weights have seen the labels of these four languages, so each is scored without its own too."""
+    examples = {language: list(projection_weights.examples(language)) for language in LANGUAGES}
+    for language in LANGUAGES:
+        suggester = _projected(cases[language], projection_weights.fitted(examples, without=language))
+        report(
+            f"Span F1, {language}, with weights fitted on the other three", _shown(score(suggester, cases[language]))
+        )
+
+
+def _translations(chapter: Labelled, *kinds: Sequence[Span]) -> list[tuple[str, list[list[Span]]]]:
+    """The text of each target segment, and its part of each list of spans."""
+    text, segments = chapter.document.text, chapter.document.segments
+    return [
+        (text[segment.start : segment.end], [[span.shifted(-segment.start) for span in part] for part in parts])
+        for segment, *parts in zip(segments, *(by_segment(segments, kind) for kind in kinds), strict=True)
+        if segment.side == "target"
+    ]
+
+
+def word_types(chapters: list[Labelled]) -> None:
+    proposals = _projected(chapters).suggest([chapter.document.name for chapter in chapters])
+    texts = [
+        (text, wanted, offered)
+        for chapter, proposal in zip(chapters, proposals, strict=True)
+        for text, (wanted, offered) in _translations(
+            chapter, chapter.hidden, [one.span for one in proposal.suggestions]
+        )
+    ]
+    report("The paper's word-type F1, ewondo", _shown(word_type_score(texts)), "published 71.23", "90")
+
+
+def beginnings(chapters: list[Labelled]) -> None:
+    alone = [score(_projected([chapter]), [chapter]).f1 for chapter in chapters]
+    peer = mean(projection_peer.best_score([chapter]).f1 for chapter in chapters)
+    report("Span F1, one chapter alone, mean of five", f"{mean(alone):.1f}", f"eflomal {peer:.1f}", "90")
+    untrained = TASK.suggester(setup_for(chapter.document for chapter in chapters))
+    untrained.observe([chapter.document for chapter in chapters])
+    report("Span F1, ewondo, before any model", _shown(score(untrained, chapters)))
+
+
+def reviewing(name: str, chapters: list[Labelled], step: int) -> None:
+    """Mark `step` more documents done, learn, and score the next ones."""
+    suggester = _projected(chapters)
+    without, learnt = score(suggester, chapters[step:]), Score()
+    for at in range(step, len(chapters), step):
+        suggester.observe([chapter.done() for chapter in chapters[at - step : at]])
+        suggester.use(suggester.learn())
+        learnt += score(suggester, chapters[at : at + step])
+    report(
+        f"Span F1 on what is reviewed next, {name}", f"{learnt.f1:.1f}", f"without learning {without.f1:.1f}", "higher"
+    )
+
+
+def tagging(chapters: list[Labelled]) -> None:
+    """The collection has the New Testament with ACAI's names, and the other four chapters with their English labels."""
+    testament = [chapter.document for chapter in bible("ewondo-nt/ewo.tsv")]
+    found = {True: Score(), False: Score()}
+    for unseen in chapters:
+        documents = testament + [chapter.document for chapter in chapters if chapter is not unseen]
+        lines, wanted = zip(*_translations(unseen, unseen.hidden), strict=True)
+        for full in found:
+            offered = ([one.span for one in line] for line in trained(documents, full=full).tag(lines))
+            found[full] += total(scores_by_type(zip((spans for (spans,) in wanted), offered, strict=True)))
+    peer = f"without the recogniser {found[False].f1:.1f}"
+    report("Span F1 of `tag` on an unseen chapter's Ewondo", _shown(found[True]), peer, "85")
+
+
+def main() -> None:
+    cases = {"ewondo": ewondo()} | {code: parallel(folder, "en", code) for code, folder in LANGUAGES.items()}
+    spans(cases)
+    unseen_labels(cases)
+    word_types(cases["ewondo"])
+    beginnings(cases["ewondo"])
+    for name, chapters in cases.items():
+        reviewing(name, chapters, len(chapters) // 5)
+    tagging(cases["ewondo"])
+
+
+if __name__ == "__main__":
+    main()
