@@ -1,15 +1,40 @@
-"""The first page: every collection that the account may open."""
+"""What everybody sees: the collections, their documents, and where to go on."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
+from server.insights import listing
+from server.review import catalogue
+from server.settings import TASKS
 from server.status import collection_status
-from server.web.guard import sidecar, visible_collections
+from server.web.guard import account, collection_named, sidecar, visible_collections
+from server.web.links import brat_url
+from server.web.pages import collection_page, paged, tell, troubles
 
 blueprint = Blueprint("overview", __name__)
 
 
 @blueprint.get("/")
 def page() -> ResponseReturnValue:
-    statuses = {collection.name: collection_status(collection) for collection in visible_collections()}
-    return render_template("overview.html", statuses=statuses, trouble=sidecar().trouble)
+    cards = [(each, collection_status(each), troubles(each)) for each in visible_collections()]
+    return render_template("overview.html", cards=cards, tasks=TASKS, trouble=sidecar().trouble)
+
+
+@blueprint.get("/documents/<path:name>")
+def documents(name: str) -> ResponseReturnValue:
+    collection = collection_named(name)
+    if (shown := request.args.get("show", "all")) not in listing.FILTERS:
+        abort(404)
+    found = listing.listed(catalogue.entries(collection), shown, request.args.get("search", ""))
+    return collection_page("documents.html", collection, page=paged(found), shown=shown)
+
+
+@blueprint.get("/continue/<path:name>")
+def go_on(name: str) -> ResponseReturnValue:
+    collection = collection_named(name)
+    if sidecar().brat:
+        if document := listing.to_continue(collection, account().name):
+            return redirect(brat_url(f"{name}/{document}"))
+        tell(gettext("Every document is done, or somebody else has it open."))
+    return redirect(url_for(".documents", name=name, show="left"))

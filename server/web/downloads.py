@@ -1,0 +1,25 @@
+"""The export that a request asks for, for the dashboard and the API alike."""
+
+from dataclasses import fields
+
+from flask import Response, request, send_file
+from pydantic import TypeAdapter, ValidationError
+
+from ner.errors import UserError
+from server.corpus.export import ExportOptions
+from server.insights.download import packed_export
+from server.project import Collection
+
+
+def export_download(collection: Collection) -> Response:
+    """The query's keys are the fields of `ExportOptions`."""
+    known = [field.name for field in fields(ExportOptions)]
+    if unknown := sorted(request.args.keys() - known):
+        raise UserError(f"An export has no option `{unknown[0]}`. Choose from: {', '.join(known)}.")
+    try:
+        options = TypeAdapter(ExportOptions).validate_python(request.args.to_dict())
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UserError(f"The option `{first['loc'][0]}` is wrong. {first['msg']}.") from None
+    name, content = packed_export(collection, options)
+    return send_file(content, "application/zip", as_attachment=True, download_name=name)

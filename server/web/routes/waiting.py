@@ -1,0 +1,44 @@
+"""The source names that wait for a type, and those that have been given one."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from flask_babel import ngettext
+
+from server.insights.listing import matching
+from server.insights.waiting import first_places, parallel_task, waiting_names
+from server.learning.names import type_names, typed_names
+from server.web.guard import collection_named, lead_only, sidecar
+from server.web.pages import collection_page, paged, same_page, tell, telling_refusals
+
+blueprint = Blueprint("waiting", __name__)
+
+#: Starts the field of each name, and the value of each answer: `=Paul` is `=Person`, or `=` for no name, or empty.
+_MARK = "="
+
+
+@blueprint.get("/waiting/<path:name>")
+@lead_only
+def page(name: str) -> ResponseReturnValue:
+    collection = collection_named(name)
+    parallel_task(collection)
+    typed, search = typed_names(collection), request.args.get("search", "")
+    if request.args.get("show") == "typed":
+        return collection_page("waiting.html", collection, page=paged(matching(typed, search), 30), typed=typed)
+    waiting = {each.name: each for each in waiting_names(collection)}
+    names = paged(matching(waiting, search), 30)
+    places = first_places(collection, [waiting[each] for each in names.items])
+    return collection_page("waiting.html", collection, page=names, typed=typed, waiting=waiting, places=places)
+
+
+@blueprint.post("/waiting/<path:name>")
+@lead_only
+def give_types(name: str) -> ResponseReturnValue:
+    collection = collection_named(name)
+    typed = typed_names(collection)
+    answers = {field[1:]: value[1:] if value else None for field, value in request.form.items() if field[:1] == _MARK}
+    changes = {each: kind for each, kind in answers.items() if kind != typed.get(each)}
+    with telling_refusals():
+        type_names(collection, changes)
+        sidecar().runner(name).check()
+        tell(ngettext("%(num)d answer is saved.", "%(num)d answers are saved.", len(changes)))
+    return same_page()
