@@ -10,7 +10,7 @@ from pathlib import Path
 from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
 from brat_plugin.documents import is_hidden
-from brat_plugin.usage import declarable, declarations
+from brat_plugin.usage import declarable, declarations, declarations_for
 from ner.errors import UserError
 from ner.files import write_atomically
 from ner.types import Types
@@ -52,8 +52,11 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
     return _write({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
 
 
-def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path) -> list[Path]:
-    """Declare the entity types that the folder lacks, each with a colour and a key. Returns the files that changed."""
+def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path, links: str = "") -> list[Path]:
+    """Declare the entity types that the folder lacks, each with a colour and a key. Returns the files that changed.
+
+    `links` is standoff text, whose relations, events and attributes are declared too.
+    """
     path = conf.nearest(data, folder, ANNOTATION)
     if path is None:
         raise UserError(f"{folder} has no {ANNOTATION}. Run `brat-assist add` for this collection first.")
@@ -64,7 +67,10 @@ def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path)
         if not declarable(name):
             raise UserError(f"Brat cannot declare the type “{name}” in {path}. Rename it with A-Z, a-z, 0-9, _ and -.")
     paths = (found for name in (ANNOTATION, VISUAL, SHORTCUTS) if (found := conf.nearest(data, folder, name)))
-    return _write({path: _with_types(path.name, conf.read(path), new) for path in paths}, data, backups)
+    texts = {found: _with_types(found.name, conf.read(found), new) for found in paths}
+    for section, used in declarations_for([links]).items():
+        texts[path] = _with_lines(texts[path], section, used)
+    return _write(texts, data, backups)
 
 
 def _files(folder: Path, *suffixes: str) -> list[Path]:

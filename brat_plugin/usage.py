@@ -17,10 +17,15 @@ def declarable(name: str) -> bool:
 
 def declarations(files: Iterable[Path]) -> dict[str, dict[str, str]]:
     """For the sections `relations`, `events` and `attributes`, a permissive line for each name that the files use."""
+    return declarations_for(map(_read, files))
+
+
+def declarations_for(standoffs: Iterable[str]) -> dict[str, dict[str, str]]:
+    """The same, given the files' texts."""
     relations: dict[str, list[str]] = {}
     roles: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for kind, (head, *rest) in (line for path in files for line in _lines(path)):
+    for kind, (head, *rest) in (line for text in standoffs for line in _lines(text)):
         keys = [key for argument in rest if declarable(key := argument.partition(":")[0])]
         if kind == "*":
             relations[head] = ["Arg1:<ANY>", "Arg2:<ANY>", "<REL-TYPE>:symmetric-transitive"]
@@ -45,10 +50,13 @@ def declarations(files: Iterable[Path]) -> dict[str, dict[str, str]]:
     }
 
 
-def _lines(path: Path) -> list[tuple[str, list[str]]]:
-    """The kind and the words of each relation, event and attribute."""
+def _read(path: Path) -> str:
     try:
-        text = path.read_bytes().decode("utf-8-sig", "replace")
+        return path.read_bytes().decode("utf-8-sig", "replace")
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+
+
+def _lines(text: str) -> list[tuple[str, list[str]]]:
+    """The kind and the words of each relation, event and attribute."""
     return [(kind, words) for kind, body in _LINE.findall(text) if (words := body.split())]

@@ -20,6 +20,8 @@ PARAGRAPH = 400
 _SENTENCE_END = re.compile(
     r"[.!?…。！？᠃᠉।؟።](?:(?<=[.!?…])[\"'”’»)\]]{0,3}\s+|(?<![.!?…])[。！？”’»」』》)\]]{0,3}\s*)"
 )
+#: Mongolian words that are as short as an abbreviation, and end many a sentence.
+_FINAL_PARTICLES = frozenset(("юм", "аж", "уу", "үү", "юу", "вэ", "бэ", "нь"))
 
 
 def sentences(text: str) -> list[Segment]:
@@ -29,7 +31,7 @@ def sentences(text: str) -> list[Segment]:
         start, end = offset + len(line) - len(line.lstrip(_BLANK)), offset + len(line.rstrip(_BLANK))
         offset += len(line)
         if end - start > PARAGRAPH and len(normalize("NFC", text[start:end])) > PARAGRAPH:
-            for stop, restart in _cuts(text, start, end):
+            for stop, restart in sentence_cuts(text, start, end):
                 segments.append(Segment(start, stop))
                 start = restart
         if start < end:
@@ -37,7 +39,7 @@ def sentences(text: str) -> list[Segment]:
     return segments
 
 
-def _cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
+def sentence_cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
     """Where a sentence surely ends, and where the next starts. In doubt it does not cut, lest it cut a name."""
     for mark in _SENTENCE_END.finditer(text, start, end):
         if mark.end() == end or text[mark.end()].islower():
@@ -50,7 +52,7 @@ def _cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
 def _may_be_short_for_something(text: str) -> bool:
     """Of the last word: `Б.`, `Prof.`, `U.S.`, `ул.` and `3.` may be; `байна.` and `London.` are not."""
     word = normalize("NFC", text.rsplit(maxsplit=1)[-1]).lstrip("\"'“‘«([")[:-1]
-    return "." in word or 0 < len(word) <= (2 if word.islower() else 5)
+    return "." in word or (0 < len(word) <= (2 if word.islower() else 5) and word not in _FINAL_PARTICLES)
 
 
 class TextTask(Task):
