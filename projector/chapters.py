@@ -48,14 +48,14 @@ def match(source: Iterable[Entry], target: Iterable[Entry], name: str) -> Matchi
         if chapter == NO_CHAPTER:
             matching.chapters += _parts(verses, name)
         elif verses:
-            numbered = [(reference.numbers, *texts) for reference, *texts in verses]
+            numbered = [(reference.numbers, one, other) for reference, one, other in verses]
             matching.chapters.append(document(numbered, f"{book or name}-{chapter:03}", f"{book or name} {chapter}"))
     return matching
 
 
 def document(verses: Sequence[Verse], name: str, title: str = "") -> Labelled:
     """The interleaved text with the spans of both sides. It is raw if any translation is."""
-    text, starts = interleave(((number, *map(_flat, sides)) for number, *sides in verses), title)
+    text, starts = interleave(((number, _flat(one), _flat(other)) for number, one, other in verses), title)
     spans = [
         span.shifted(start)
         for (_, *sides), offsets in zip(verses, starts, strict=True)
@@ -76,7 +76,7 @@ def _parts(verses: Sequence[tuple[Reference, Labelled, Labelled]], name: str) ->
     for part, group in groupby(verses, key=lambda verse: max(verse[0].first - 1, 0) // PART):
         # The layout's numbers have three digits at most, and 0 is a heading.
         before = 0 if (part + 1) * PART < 1000 else part * PART
-        numbered = [(str(reference.first - before), *texts) for reference, *texts in group]
+        numbered = [(str(reference.first - before), one, other) for reference, one, other in group]
         yield document(numbered, f"{name}-{part + 1:03}", f"{name}, from line {part * PART + 1}")
 
 

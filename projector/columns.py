@@ -63,30 +63,25 @@ def read_sides(text: str, label: str, source: str = "", target: str = "") -> tup
 
 
 def _table(text: str, label: str, asked: Sequence[str]) -> Table:
-    # Only a spreadsheet quotes cells between tabs, and then every mark is in one. Elsewhere a mark opens speech.
-    speech = (
-        '"' in text
-        and text[:20_000].count("\t") * 2 >= text[:20_000].count("\n") > 0
-        and '"' in _QUOTED_CELL.sub("", text)
-    )
-
     def is_header(cells: list[str]) -> bool:
         known = all(name in cells for name in asked) if asked else not _HEADINGS.isdisjoint(cells)
         return known and sum(map(bool, cells)) > 1 and not references.parse(cells[0])
 
-    table = read_table(text.replace('"', "\0") if speech else text, label, is_header)
-    rows = (
-        [Row(line, [cell.replace("\0", '"') for cell in cells]) for line, cells in table.rows] if speech else table.rows
-    )
-    if (
-        not table.header
-        and len(rows) > 1
-        and not references.parse(rows[0].cells[0])
-        and references.parse(rows[1].cells[0])
-    ):
-        if all(len(cell.split()) <= 2 for cell in rows[0].cells):
-            return Table([cell.strip().lower() for cell in rows[0].cells], rows[1:])
-    return Table(table.header, rows)
+    if _quotes_speech(text):
+        header, rows = read_table(text.replace('"', "\0"), label, is_header)
+        rows = [Row(line, [cell.replace("\0", '"') for cell in cells]) for line, cells in rows]
+    else:
+        header, rows = read_table(text, label, is_header)
+    numbered = [references.parse(row.cells[0]) is not None for row in rows[:2]]
+    if not header and numbered == [False, True] and all(len(cell.split()) <= 2 for cell in rows[0].cells):
+        return Table([cell.strip().lower() for cell in rows[0].cells], rows[1:])
+    return Table(header, rows)
+
+
+def _quotes_speech(text: str) -> bool:
+    """Between tabs, only a spreadsheet quotes cells, and then it leaves no quotation mark outside one."""
+    top = text[:20_000]
+    return 2 * top.count("\t") > top.count("\n") and '"' in text and '"' in _QUOTED_CELL.sub("", text)
 
 
 def _numbered(table: Table, label: str) -> tuple[list[tuple[Reference, Row]], list[int]]:

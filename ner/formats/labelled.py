@@ -1,6 +1,6 @@
 """What every format is read into and written from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ner.spans import Span
@@ -15,6 +15,8 @@ class Labelled(NamedTuple):
     reference: str = ""
     #: Whether nobody has vouched that the spans are right and complete.
     silver: bool = False
+    #: Whether it came with no labelling at all, which is not the same as holding no name.
+    raw: bool = False
 
 
 class Pair(NamedTuple):
@@ -22,3 +24,18 @@ class Pair(NamedTuple):
 
     source: Labelled
     target: Labelled
+
+
+def joined(parts: Iterable[Labelled], gap: str) -> Labelled:
+    """One text with all the spans. It is silver, or unlabelled, if any part is."""
+    listed, spans, offset = list(parts), list[Span](), 0
+    for part in listed:
+        spans += [span.shifted(offset) for span in part.spans]
+        offset += len(part.text) + len(gap)
+    silver, raw = any(part.silver for part in listed), any(part.raw for part in listed)
+    return listed[0]._replace(text=gap.join(part.text for part in listed), spans=spans, silver=silver, raw=raw)
+
+
+def lines_of(text: str) -> list[str]:
+    """Cut at LF, CRLF or CR only, as an editor numbers them."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

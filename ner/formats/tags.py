@@ -48,11 +48,18 @@ def _split(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bounds]:
     return pieces
 
 
-def decode(bounds: Iterable[Bounds], tags: Iterable[str]) -> list[Span]:
-    """The spans of tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`."""
+def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "") -> tuple[str, list[Span]]:
+    """A text and its spans, from tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`.
+
+    The tokens are joined by spaces, unless they spell the `text` that is given.
+    """
+    if not _spell(tokens, text):
+        text = " ".join(tokens)
     spans: list[Span] = []
-    continued = ""
-    for (start, end), tag in zip(bounds, tags, strict=True):
+    continued, end = "", 0
+    for token, tag in zip(tokens, tags, strict=True):
+        start = text.index(token, end)
+        end = start + len(token)
         if tag == OUTSIDE:
             continued = ""
             continue
@@ -62,7 +69,17 @@ def decode(bounds: Iterable[Bounds], tags: Iterable[str]) -> list[Span]:
         else:
             spans.append(Span(start, end, kind))
         continued = kind if place in "BIM" else ""
-    return spans
+    return text, spans
+
+
+def _spell(tokens: Iterable[str], text: str) -> bool:
+    """Whether the text is these tokens in order, with nothing but white space around them."""
+    end = 0
+    for token in tokens:
+        if (start := text.find(token, end)) < 0 or text[end:start].strip():
+            return False
+        end = start + len(token)
+    return not text[end:].strip()
 
 
 def has_prefix(tag: str) -> bool:

@@ -1,0 +1,164 @@
+"""The files that a lead names: found in folders and archives, unpacked within limits, and read as text."""
+
+import gzip
+import io
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from ner.errors import UserError
+from ner.files import decode
+
+#: After unpacking, in bytes: one file, and all the files of one import. A whole Bible has 4 to 15 MB.
+MAX_FILE, MAX_TOTAL = 50_000_000, 300_000_000
+MAX_FILES = 100_000
+#: What we read of a folder. A file that is named by itself may have any name.
+_SUFFIXES = {
+    *(".txt", ".text", ".ann", ".a1", ".a2", ".conf", ".htm", ".html", ".xhtml", ".jsonl", ".ndjson", ".json"),
+    *(".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes", ".train", ".dev", ".test"),
+    *(".csv", ".tsv", ".tab", ".usfm", ".sfm", ".ptx"),
+}
+#: Hidden files, and what Office and macOS leave behind.
+_LITTER = re.compile(r"[.]|~\$|__MACOSX$|hidden_")
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|copyright)(\.\w+)?$|.*\.card\.md$", re.IGNORECASE)
+_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
+
+
+class Input(NamedTuple):
+    #: Its path inside the folder or archive that was named, without `.gz`.
+    path: PurePosixPath
+    #: What messages call it.
+    label: str
+    content: bytes
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def name(self) -> str:
+        """The name of a document that is made from it."""
+        return str(self.path.with_suffix("") if self.suffix in _SUFFIXES else self.path)
+
+    def exact_text(self, encoding: str | None) -> str:
+        """With its line ends and any byte-order mark."""
+        advice = "Save it as UTF-8, or name its encoding, as in `--encoding cp1251` or `--encoding utf-16`."
+        try:
+            text = decode(self.content, self.label, encoding or "utf-8", advice)
+        except (LookupError, UnicodeError):
+            raise UserError(f"{self.label} cannot be read in the encoding `{encoding}`. {advice}") from None
+        if "\0" in text:
+            raise UserError(f"{self.label} is not {(encoding or 'UTF-8').upper()} text. {advice}")
+        return text
+
+    def text(self, encoding: str | None) -> str:
+        return self.exact_text(encoding).lstrip("\ufeff")
+
+
+class Inputs:
+    """Reads the files of one import, and keeps count against the limits."""
+
+    def __init__(self) -> None:
+        #: Files in folders and archives that are of no kind we read.
+        self.passed_over: list[str] = []
+        self._bytes = self._files = 0
+
+    def read(self, path: Path) -> list[Input]:
+        """A file, or the files of a folder or an archive by name, less what a browser saves beside a page."""
+        if not path.exists():
+            raise UserError(f"There is no file or folder {path}. Check its name.")
+        try:
+            found = list(self._found(path))
+        except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, RuntimeError) as error:
+            raise UserError(f"{path} cannot be unpacked: {error}. Copy or download it again.") from None
+        pages = tuple(f"{each.name}_files/" for each in found if each.suffix in (".htm", ".html"))
+        return sorted(each for each in found if "_files/" not in str(each.path) or not str(each.path).startswith(pages))
+
+    def _found(self, path: Path) -> Iterator[Input]:
+        if path.is_dir():
+            for parent, folders, names in os.walk(path, onerror=_fail):
+                folders[:] = [name for name in folders if not _LITTER.match(name)]
+                for file in (Path(parent, name) for name in names):
+                    if file.is_file() and self._is_wanted(inside := PurePosixPath(file.relative_to(path)), str(file)):
+                        with file.open("rb") as stream:
+                            yield self._input(inside, str(file), stream)
+        elif path.name.lower().endswith(_ARCHIVES):
+            yield from _without_top_folder(list(self._members(path)))
+        else:
+            with path.open("rb") as stream:
+                yield self._input(PurePosixPath(path.name), str(path), stream)
+
+    def _members(self, path: Path) -> Iterator[Input]:
+        """Nothing is unpacked onto the disk, and links are passed over."""
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                for entry in archive.infolist():
+                    label, inside = f"{path}: {entry.filename}", _inside(entry.filename)
+                    if not entry.is_dir() and self._is_wanted(inside, label):
+                        with archive.open(entry) as stream:
+                            yield self._input(inside, label, stream)
+            return
+        with path.open("rb") as file:
+            content = _unpacked(file, str(path))
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as tar:
+            for member in tar:
+                label, inside = f"{path}: {member.name}", _inside(member.name)
+                if member.isfile() and self._is_wanted(inside, label) and (packed := tar.extractfile(member)):
+                    yield self._input(inside, label, packed)
+
+    def _is_wanted(self, path: PurePosixPath, label: str) -> bool:
+        self._files += 1
+        if self._files > MAX_FILES:
+            raise UserError(f"With {label}, this import has more than {MAX_FILES:,} files. Import them in parts.")
+        if any(map(_LITTER.match, path.parts)) or _ABOUT.match(path.name):
+            return False
+        wanted = _without_gz(path).suffix.lower() in _SUFFIXES
+        if not wanted and "_files/" not in str(path):
+            self.passed_over.append(label)
+        return wanted
+
+    def _input(self, path: PurePosixPath, label: str, stream: IO[bytes]) -> Input:
+        label = os.fsencode(label).decode(errors="replace")
+        content = _unpacked(stream, label)
+        self._bytes += len(content)
+        if self._bytes > MAX_TOTAL:
+            raise UserError(f"With {label}, this import holds more than {MAX_TOTAL // 10**6} MB. Import it in parts.")
+        return Input(_without_gz(path), label, content)
+
+
+def _unpacked(stream: IO[bytes], label: str) -> bytes:
+    """Never holds more than the limit in memory, whatever the file unpacks to."""
+    content = stream.read(MAX_FILE + 1)
+    if content.startswith(b"\x1f\x8b") and len(content) <= MAX_FILE:
+        try:
+            with gzip.open(io.BytesIO(content)) as packed:
+                content = packed.read(MAX_FILE + 1)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UserError(f"{label} cannot be unpacked: {error}. Copy or download it again.") from None
+    if len(content) > MAX_FILE:
+        raise UserError(f"{label} holds more than {MAX_FILE // 10**6} MB. Split it, and import the parts.")
+    return content
+
+
+def _without_gz(path: PurePosixPath) -> PurePosixPath:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _inside(name: str) -> PurePosixPath:
+    return PurePosixPath(*(part for part in re.split(r"[/\\]", name) if part.strip(".")))
+
+
+def _without_top_folder(members: list[Input]) -> Iterable[Input]:
+    """So that an archive of a folder gives what the folder gives."""
+    if len({member.path.parts[0] for member in members}) == 1 and all(len(each.path.parts) > 1 for each in members):
+        return (member._replace(path=PurePosixPath(*member.path.parts[1:])) for member in members)
+    return members
+
+
+def _fail(error: OSError) -> None:
+    raise error
