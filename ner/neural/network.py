@@ -1,0 +1,114 @@
+"""A transformer that labels words, for texts of any length."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from ner.errors import UserError
+from ner.spans import Bounds, Span
+from ner.suggester import Progress
+
+#: Subwords in a window, and how many of them at each end are only context for the words in between.
+_WINDOW, _MARGIN = 254, 32
+_SUBWORDS_AT_ONCE = 2000
+_LEAST_CHANCE = 0.05
+
+#: A text and its words.
+Line = tuple[str, Sequence[Bounds]]
+
+
+class Window(NamedTuple):
+    """Some subwords of a line. Word `first + i` of the line is read at `places[i]`, its first subword."""
+
+    line: int
+    first: int
+    subwords: list[int]
+    places: list[int]
+
+
+class Network:
+    """A Hugging Face model, by name or from a folder. With `labels` it gets a new head; else it must be a tagger."""
+
+    def __init__(self, name: str, labels: Sequence[str] = ()) -> None:
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        head: dict[str, Any] = {"id2label": dict(enumerate(labels)), "ignore_mismatched_sizes": True} if labels else {}
+        source = str(Path(name).expanduser())
+        try:
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source)
+            self.module: Any = transformers.AutoModelForTokenClassification.from_pretrained(source, **head)
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"The model `{name}` cannot be loaded: {str(error).splitlines()[0]} "
+                "Give a Hugging Face name while online, or the full path of a folder that holds the model."
+            ) from None
+        self.labels = [label for _, label in sorted(self.module.config.id2label.items())]
+        if not any(label.startswith(("B-", "I-")) for label in self.labels):
+            raise UserError(f"The model `{name}` has no labels like B-PER, so it finds no names. Choose a tagger.")
+        self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        self.module.to(self.device)
+
+    def windows(self, lines: Sequence[Line]) -> Iterator[Window]:
+        """Every word of every line lies in exactly one window."""
+        tokenizer = self._tokenizer
+        size = min(_WINDOW, self.module.config.max_position_embeddings - 4)
+        margin = min(_MARGIN, size // 4)
+        for number, (text, words) in enumerate(lines):
+            encoded = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+            subwords = encoded["input_ids"] or [tokenizer.unk_token_id]
+            ends = [end for _, end in encoded["offset_mapping"]]
+            places = np.searchsorted(ends, [start for start, _ in words], "right").clip(max=len(subwords) - 1)
+            first = 0
+            while first < len(words):
+                start = max(places[first] - margin, 0)
+                reach = start + size if start + size >= len(subwords) else start + size - margin
+                stop = int(np.searchsorted(places, reach))
+                inside = [tokenizer.cls_token_id, *subwords[start : start + size], tokenizer.sep_token_id]
+                yield Window(number, first, inside, (places[first:stop] - start + 1).tolist())
+                first = stop
+
+    def logits(self, windows: Sequence[Window]) -> torch.Tensor:
+        """(words, labels), for the words of the windows end to end."""
+        rows = [torch.tensor(window.subwords) for window in windows]
+        subwords = torch.nn.utils.rnn.pad_sequence(rows, True, self._tokenizer.pad_token_id).to(self.device)
+        mask = torch.nn.utils.rnn.pad_sequence([torch.ones_like(row) for row in rows], True).to(self.device)
+        scores: torch.Tensor = self.module(input_ids=subwords, attention_mask=mask).logits
+        owners = [number for number, window in enumerate(windows) for _ in window.places]
+        return scores[owners, [place for window in windows for place in window.places]]
+
+    def spans(self, lines: Sequence[Line], progress: Progress) -> list[dict[Span, float]]:
+        """For each line, the spans that have some chance. They may overlap."""
+        chances = [np.zeros((len(words), len(self.labels)), np.float32) for _, words in lines]
+        windows = sorted(self.windows(lines), key=lambda window: -len(window.subwords))
+        self.module.eval()
+        start = 0
+        while start < len(windows):
+            progress("the pretrained model reads", start / len(windows))
+            batch = windows[start : start + _SUBWORDS_AT_ONCE // len(windows[start].subwords)]
+            with torch.inference_mode():
+                parts = self.logits(batch).softmax(-1).cpu().split([len(window.places) for window in batch])
+            for window, part in zip(batch, parts, strict=True):
+                chances[window.line][window.first : window.first + len(part)] = part.numpy()
+            start += len(batch)
+        return [dict(decode(each, self.labels, words)) for each, (_, words) in zip(chances, lines, strict=True)]
+
+
+def decode(
+    chances: NDArray[np.float32], labels: Sequence[str], words: Sequence[Bounds]
+) -> Iterator[tuple[Span, float]]:
+    """Spans and their chances from (words, labels) chances, taken as independent. A stray I- starts a span too."""
+    for kind in sorted({label[2:] for label in labels if label.startswith(("B-", "I-"))}):
+        begins, inside = (chances[:, [label == f"{mark}-{kind}" for label in labels]].sum(1) for mark in "BI")
+        opens = begins + inside * (1 - np.concatenate([[0], (begins + inside)[:-1]]))
+        goes_on = np.append(inside[1:], 0)
+        for first in np.flatnonzero(opens >= _LEAST_CHANCE).tolist():
+            last, chance = first, float(opens[first])
+            while chance >= _LEAST_CHANCE:
+                if (whole := chance * (1 - float(goes_on[last]))) >= _LEAST_CHANCE:
+                    yield Span(words[first][0], words[last][1], kind), whole
+                last, chance = last + 1, chance * float(goes_on[last])

@@ -1,0 +1,148 @@
+"""A CRF that an encoder teaches: the slow model labels the pending text once, and the quick one learns that too."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ner.crf.choosing import choose
+from ner.documents import Document
+from ner.errors import UserError
+from ner.model import Model
+from ner.neural.extra import require
+from ner.spans import Span, Suggestion, by_segment
+from ner.suggester import Progress, Proposal, Suggester, silent
+from ner.task import Task
+
+if TYPE_CHECKING:
+    from ner.neural.network import Line
+
+#: The encoder's say in a label; the rest is that of a CRF that has learnt from people alone.
+_ENCODER_SHARE = 0.65
+#: The least chance at which a span is taught, and at which the CRF's opinion is heard.
+_TAUGHT, _HEARD = 0.42, 0.1
+
+#: For the digest of a text, its teacher's labels: start, end, type and chance.
+Labels = dict[str, list[tuple[int, int, str, float]]]
+
+
+class TaughtSuggester:
+    """The encoder works only in a full training. Between those, all is as quick as the CRF alone.
+
+    `crf` builds a CRF suggester with the given threshold.
+    """
+
+    def __init__(self, task: Task, crf: Callable[[float], Suggester], encoder: str, workshop: Path) -> None:
+        require("encoder", "torch", "transformers")
+        self._task, self._crf, self._encoder, self._workshop = task, crf, encoder, workshop
+        self._student = crf(task.threshold)
+        self._documents: dict[str, Document] = {}
+        self._labels: Labels = {}
+        self._model: Model | None = None
+        #: What the learner was last shown.
+        self._shown: dict[str, Document] = {}
+
+    def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
+        for name in removed:
+            self._documents.pop(name, None)
+        self._documents |= {document.name: document for document in documents}
+        return self._student.observe(documents, removed)
+
+    def suggest(self, names: Sequence[str]) -> list[Proposal]:
+        proposals = self._student.suggest(names)
+        return [self._tempered(self._documents[name], each) for name, each in zip(names, proposals, strict=True)]
+
+    def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
+        return self._student.tag(lines)
+
+    def use(self, model: Model) -> None:
+        self._student.use(model)
+        self._model = model
+        self._labels = (
+            model.data["teacher"]["labels"] if model.data.get("teacher", {}).get("name") == self._encoder else {}
+        )
+
+    def needs_learning(self) -> bool:
+        return self._taught(self._labels).needs_learning()
+
+    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+        labels = self._teach(progress) if full else self._labels
+        model = self._taught(labels).learn(full=full, progress=progress)
+        taught = full or (self._model is not None and not self._model.data.get("partial", True))
+        return Model(
+            model.data | {"teacher": {"name": self._encoder, "labels": labels}, "partial": not taught}, model.arrays
+        )
+
+    @cached_property
+    def _learner(self) -> Suggester:
+        """A second CRF, since the student must not take the teacher's labels for people's decisions."""
+        return self._crf(self._task.threshold)
+
+    def _taught(self, labels: Labels) -> Suggester:
+        """The learner, shown each pending document that has labels as if it were done."""
+        shown = dict(self._documents)
+        for name, document in self._documents.items():
+            if not document.done and (found := labels.get(_digest(document))) is not None:
+                spans = tuple(Span(start, end, kind) for start, end, kind, _ in found)
+                shown[name] = replace(document, spans=spans, rejected=frozenset(), done=True)
+        changed = [document for name, document in shown.items() if self._shown.get(name) != document]
+        self._learner.observe(changed, sorted(self._shown.keys() - shown.keys()))
+        self._shown = shown
+        if self._model:
+            self._learner.use(self._model)
+        return self._learner
+
+    def _teach(self, progress: Progress) -> Labels:
+        """Fine-tune the encoder on the done documents, and label the others with it and a plain CRF."""
+        from ner.neural.tuning import fine_tune
+
+        documents = [self._documents[name] for name in sorted(self._documents)]
+        lessons = [
+            (line, [span.shifted(-segment.start) for span in spans])
+            for each in documents
+            if each.done
+            for segment, line, spans in zip(
+                each.segments, self._lines(each), by_segment(each.segments, each.spans), strict=True
+            )
+        ]
+        if not any(spans for _, spans in lessons):
+            raise UserError("The encoder has no names to learn from. Mark documents that have some as done first.")
+        pending = [each for each in documents if not each.done]
+        plain = self._crf(_HEARD)
+        plain.observe(documents)
+        plain.use(plain.learn(full=True, progress=progress))
+        network = fine_tune(self._encoder, lessons, self._workshop / "encoder.checkpoint", progress)
+        answers = iter(network.spans([line for each in pending for line in self._lines(each)], progress))
+
+        labels: Labels = {}
+        for document, proposal in zip(pending, plain.suggest([each.name for each in pending]), strict=True):
+            chances = {each.span: (1 - _ENCODER_SHARE) * each.confidence for each in proposal.suggestions}
+            for segment in document.segments:
+                for span, chance in next(answers).items():
+                    span = self._task.trim(document.text, span.shifted(segment.start))
+                    chances[span] = chances.get(span, 0) + _ENCODER_SHARE * chance
+            likely = [Suggestion(span, chance, "") for span, chance in chances.items() if chance >= _TAUGHT]
+            decided = [Suggestion(span, 2, "") for span in document.spans]
+            chosen = choose(decided + [each for each in likely if each.span.bounds not in document.rejected])
+            labels[_digest(document)] = [(*each.span, round(min(each.confidence, 1), 3)) for each in chosen]
+        return labels
+
+    def _lines(self, document: Document) -> "list[Line]":
+        texts = (document.text[start:end] for start, end, *_ in document.segments)
+        return [(text, self._task.tokens(text)) for text in texts]
+
+    def _tempered(self, document: Document, proposal: Proposal) -> Proposal:
+        """The CRF is too sure of what it was taught on this very text, so it may claim no more than its teacher."""
+        chances = {
+            Span(start, end, kind): chance for start, end, kind, chance in self._labels.get(_digest(document), ())
+        }
+        suggestions = [
+            each._replace(confidence=min(each.confidence, chances.get(each.span, 1))) for each in proposal.suggestions
+        ]
+        return replace(proposal, suggestions=suggestions)
+
+
+def _digest(document: Document) -> str:
+    return hashlib.blake2b(document.text.encode(), digest_size=8).hexdigest()
