@@ -134,7 +134,7 @@ class NameMemory:
                 and self._key(document.text[tokens.starts[stop - 1] : end]) != named[-1].stem
             ):
                 continue
-            if sum(letter.isalnum() for word in named for letter in word.key) > 1:
+            if kind is None or sum(letter.isalnum() for word in named for letter in word.key) > 1:
                 yield from ((name, kind) for name in _names(named))
 
     def _key(self, text: str) -> str:
@@ -185,7 +185,8 @@ class NameMemory:
             peers = active.get(words[first].key, set()) | active.get(words[first].stem, set())
             for stop in sorted({first + len(name.words) for name in peers}):
                 names = [name for name in _names(words[first:stop]) if name in peers]
-                if names and stop <= len(words) and not entry.tokens.first[first + 1 : stop].any():
+                whole = names and stop <= len(words) and not (words[first].suffix or words[stop - 1].suffix)
+                if whole and not entry.tokens.first[first + 1 : stop].any():
                     yield first, stop, names
 
     def _documents_with(self, name: _Name) -> set[str]:

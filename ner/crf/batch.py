@@ -1,7 +1,8 @@
 """The tokens of many texts, end to end, so that NumPy does the work of each token."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from ner.crf.language import Gazetteer, Guess, Indices, Mask, Matches, Word
 from ner.crf.phrases import NameList
 from ner.crf.vocabulary import KEY, STEM, Encoded, Vocabulary
 
+#: Decoding takes about 500 bytes a token.
+_LARGEST = 150_000
+
 
 class Batch:
     """Implements `Tokens`. Text `i` has the tokens from `limits[i]` up to `limits[i + 1]`."""
@@ -21,7 +25,7 @@ class Batch:
     ) -> None:
         self.vocabulary = vocabulary
         self.words = vocabulary.words
-        self.ids, self.starts, self.ends, self.first, self.endings = encoded
+        self.ids, self.starts, self.ends, self.first, self.endings = self._encoded = encoded
         self.limits = limits
         self._lists = lists
         self._matches: dict[Gazetteer, Matches] = {}
@@ -35,6 +39,16 @@ class Batch:
     def join(cls, vocabulary: Vocabulary, lists: dict[Gazetteer, NameList], texts: Sequence[Encoded]) -> "Batch":
         limits = np.cumsum([0, *(len(text.ids) for text in texts)])
         return cls(vocabulary, lists, Encoded._make(map(np.concatenate, zip(*texts, strict=True))), limits)
+
+    def parts(self) -> Iterator["Batch"]:
+        """Itself, or if a text is huge, runs of whole segments. Each has the same texts, some of them empty."""
+        if len(self) <= _LARGEST:
+            yield from [self] if len(self) else []
+            return
+        cuts = self.openers[np.searchsorted(self.openers, np.arange(0, len(self), _LARGEST), "right") - 1]
+        for first, stop in pairwise([*cuts.tolist(), len(self)]):
+            limits = self.limits.clip(first, stop) - first
+            yield Batch(self.vocabulary, self._lists, self._encoded.take(slice(first, stop)), limits)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -66,6 +80,10 @@ class Batch:
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of the value of each of the `distinct` words."""
         return self.vocabulary.hashed(value).take(self.distinct)
+
+    def texts_of(self, tokens: Indices) -> list[int]:
+        """The number of the text that holds each of these tokens."""
+        return list((np.searchsorted(self.limits, tokens, "right") - 1).tolist())
 
     def beyond(self, offset: int) -> Indices:
         """The tokens from which this offset leads out of the segment."""

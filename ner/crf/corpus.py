@@ -18,7 +18,7 @@ from ner.spans import Bounds
 T = TypeVar("T")
 
 #: Characters in a batch: enough to share the work of each word, and few enough to bound memory.
-BATCH = 1_000_000
+BATCH = 500_000
 
 
 class Entry:

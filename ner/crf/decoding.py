@@ -1,7 +1,6 @@
 """From a batch and a trained CRF to the likely names in it, with their confidences and reasons."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,18 +21,11 @@ from ner.types import Types
 _LEAST_DOUBT = 0.05
 
 
-class Doubts(NamedTuple):
-    """The tokens that are in doubt, in order, and the chance that the best label of each is wrong."""
-
-    tokens: Indices
-    chances: Reals
-
-
-def emissions(features: Features, trained: Trained, batch: Batch) -> tuple[Reals, list[Sightings]]:
-    """The score of each label for each token, and the known names that went into them."""
+def emissions(features: Features, trained: Trained, batch: Batch, packing: Packing) -> tuple[Reals, list[Sightings]]:
+    """The score of each label for each packed row, and the known names that went into them."""
     counts, weights = trained.counts, trained.weights
     sightings = {seen.name: sight(seen, counts[seen.name], batch) for seen in features.seen if seen.name in counts}
-    scores = Attributes(features, batch, counts, sightings).matrix(weights.index).scores(weights.states)
+    scores = Attributes(features, batch, counts, sightings).matrix(weights.index, packing).scores(weights.states)
     scores[:, 1:][:, ~weights.met[1:]] = -np.inf
     return scores, list(sightings.values())
 
@@ -43,15 +35,15 @@ class Decoding:
 
     def __init__(self, features: Features, trained: Trained, batch: Batch) -> None:
         self._batch, self._types, self._calibration = batch, trained.weights.types, trained.calibration
-        scores, self._sightings = emissions(features, trained, batch)
+        self._packing = packing = Packing(batch.lengths)
+        scores, self._sightings = emissions(features, trained, batch, packing)
         starts, ends, follows = grammar(len(self._types))
-        scores[np.ix_(batch.openers, ~starts)] = -np.inf
-        scores[np.ix_(batch.beyond(1), ~ends)] = -np.inf
+        scores[packing.opening, ~starts] = -np.inf
+        scores[np.ix_(packing.rows[batch.beyond(1)], ~ends)] = -np.inf
         # A suffix is outside a name or in its middle.
-        scores[:, 1:][np.ix_(batch.test(IS_SUFFIX), (starts | ends)[1:])] = -np.inf
-        self._packing = Packing(batch.lengths)
+        scores[:, 1:][np.ix_(packing.rows[batch.test(IS_SUFFIX)], (starts | ends)[1:])] = -np.inf
         transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
-        self.lattice = Lattice(self._packing, scores.take(self._packing.tokens, axis=0), transitions)
+        self.lattice = Lattice(packing, scores, transitions)
 
     def suggestions(self, threshold: float, types: Types) -> Iterable[tuple[int, Suggestion]]:
         """The names that reach the threshold, which may overlap, each with the number of its text."""
@@ -60,7 +52,7 @@ class Decoding:
         declared = [types.resolve(kind) for kind in self._types]
         unknown = [f"Its spelling and the words around it are like those of other {kind} names." for kind in declared]
         rows = zip(
-            (np.searchsorted(batch.limits, found.first, "right") - 1).tolist(),
+            batch.texts_of(found.first),
             batch.starts[found.first].tolist(),
             batch.ends[found.stop - 1].tolist(),
             found.row.tolist(),
@@ -73,11 +65,14 @@ class Decoding:
                 reason = marked_before(kind, times) if times else unknown[number]
                 yield text, Suggestion(Span(start, end, kind), chance, reason)
 
-    def doubts(self) -> Doubts:
-        marginals, packing = self.lattice.marginals, self._packing
+    def doubts(self) -> Iterable[tuple[int, str, float]]:
+        """For each token in doubt: the number of its text, its key, and the chance that its best label is wrong."""
+        batch, marginals, packing = self._batch, self.lattice.marginals, self._packing
         tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_DOUBT])
         chances = 1 - marginals[packing.rows[tokens]].max(axis=1)
-        return Doubts(tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT])
+        tokens, chances = tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT]
+        keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
+        return zip(batch.texts_of(tokens), keys, chances.astype(float).round(3).tolist(), strict=True)
 
     def _times_marked(self, names: Found) -> Indices:
         """How often each name has its type in the documents that were learnt."""

@@ -26,6 +26,7 @@ from ner.crf.language import (
     WordBag,
     WordFeature,
 )
+from ner.crf.lattice import Packing
 from ner.crf.phrases import Found
 from ner.crf.vocabulary import KEY
 
@@ -86,7 +87,7 @@ class Matrix:
         sums += self.tokens.T @ values
         return sums
 
-    def rows(self, which: Indices | slice) -> "Matrix":
+    def rows(self, which: Indices) -> "Matrix":
         return Matrix(self.windows[which], self.words, self.tokens[which])
 
 
@@ -124,11 +125,11 @@ class Attributes:
         parts = (*self._of_words.values(), self._of_tokens)
         return Index(np.concatenate([keys for entries in parts for _, keys in entries]))
 
-    def matrix(self, index: Index) -> Matrix:
-        """The matrix whose columns are the attributes in the index. Others are left out."""
+    def matrix(self, index: Index, packing: Packing) -> Matrix:
+        """The matrix with a packed row for each token and a column for each attribute in the index."""
         batch, size = self._batch, len(self._batch.distinct)
         neighbours = [batch.shifted(batch.local, offset) + size * block for block, offset in enumerate(self._of_words)]
-        columns = np.stack(neighbours, axis=1).ravel()
+        columns = np.stack(neighbours, axis=1).take(packing.tokens, axis=0).ravel()
         pointers = np.arange(0, len(columns) + 1, len(neighbours), dtype=np.int32)
         windows = sparse.csr_array(
             (np.ones(len(columns), np.float32), columns, pointers), (len(batch), size * len(neighbours))
@@ -136,7 +137,8 @@ class Attributes:
         of_words = [
             (rows + size * block, keys) for block, part in enumerate(self._of_words.values()) for rows, keys in part
         ]
-        return Matrix(windows, _sparse(of_words, windows.shape[1], index), _sparse(self._of_tokens, len(batch), index))
+        words = _sparse(of_words, np.arange(windows.shape[1]), index)
+        return Matrix(windows, words, _sparse(self._of_tokens, packing.rows, index))
 
     def _built_in(self, language: Language) -> Iterator[_Entries]:
         batch = self._batch
@@ -199,15 +201,17 @@ def _present(values: Hashes, name: str = "") -> _Entries:
     return rows, values.take(rows) + hash_of(name)
 
 
-def _sparse(entries: list[_Entries], height: int, index: Index) -> sparse.csr_array:
+def _sparse(entries: list[_Entries], order: Indices, index: Index) -> sparse.csr_array:
+    """Entries of row `i` go into row `order[i]`. Attributes that the index lacks are left out."""
+    order = order.astype(np.int32)
     rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
     for part_rows, keys in entries:
         found = index.find(keys)
         known = np.flatnonzero(found >= 0)
-        rows.append(part_rows.take(known).astype(np.int32))
+        rows.append(order.take(part_rows.take(known)))
         columns.append(found.take(known).astype(np.int32, copy=False))
     places = np.concatenate(rows), np.concatenate(columns)
-    matrix = sparse.coo_array((np.ones(len(places[0]), np.float32), places), (height, len(index)))
+    matrix = sparse.coo_array((np.ones(len(places[0]), np.float32), places), (len(order), len(index)))
     # Products need neither sorted rows nor summed duplicates, and this spares both.
     matrix.has_canonical_format = True
     return matrix.tocsr()

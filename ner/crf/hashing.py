@@ -43,10 +43,18 @@ def hashes(strings: Sequence[str]) -> Hashes:
     lengths = np.fromiter(map(len, strings), np.intp, len(strings))
     letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
     sums = np.zeros(len(letters) + 1, np.uint64)
-    factors = scramble(np.arange(1, lengths.max(initial=0) + 1))
-    np.cumsum(factors.take(runs(np.zeros_like(lengths), lengths)) * letters, out=sums[1:])
+    np.cumsum(_factors(lengths.max(initial=0)).take(runs(np.zeros_like(lengths), lengths)) * letters, out=sums[1:])
     ends = np.cumsum(lengths)
     return scramble(sums[ends] - sums[ends - lengths])
+
+
+def row_hashes(letters: NDArray[np.uint32]) -> Hashes:
+    """The same for strings that are rows of code points, padded with zeros."""
+    return scramble(letters @ _factors(letters.shape[1]))
+
+
+def _factors(places: int) -> Hashes:
+    return scramble(np.arange(1, places + 1))
 
 
 @cache

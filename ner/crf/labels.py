@@ -1,5 +1,6 @@
 """Token labels: 0 is outside any name, and each type has four more, for its place in a name (the BILOU scheme)."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,17 +39,17 @@ def grammar(types: int) -> tuple[Mask, Mask, Mask]:
 def on_tokens(encoded: Encoded, spans: Sequence[Span]) -> list[tuple[int, int, str]]:
     """Human spans as stretches of tokens that a chain can hold.
 
-    A span takes the tokens of which it covers at least half. Of spans that overlap, the longest stays. A span over
-    several segments becomes one name in each.
+    Of spans that overlap, the longest stays. A span over several segments becomes one name in each.
     """
-    middles = (encoded.starts + encoded.ends) / 2
+    starts, ends = encoded.starts.tolist(), encoded.ends.tolist()
     ordered = sorted(spans, key=lambda span: (span.start - span.end, span))
-    firsts = np.searchsorted(middles, [span.start for span in ordered]).tolist()
-    stops = np.searchsorted(middles, [span.end for span in ordered], "right").tolist()
     opens = encoded.first.tobytes()
     taken = bytearray(len(opens))
     names = []
-    for span, first, stop in zip(ordered, firsts, stops, strict=True):
+    for span in ordered:
+        touched = range(bisect_right(ends, span.start), bisect_left(starts, span.end))
+        held = [token for token in touched if _holds(span, starts[token], ends[token])]
+        first, stop = (held[0], held[-1] + 1) if held else (0, 0)
         if not any(taken[first:stop]):
             taken[first:stop] = b"\1" * (stop - first)
             while first < stop:
@@ -56,3 +57,9 @@ def on_tokens(encoded: Encoded, spans: Sequence[Span]) -> list[tuple[int, int, s
                 names.append((first, cut, span.type))
                 first = cut
     return sorted(names)
+
+
+def _holds(span: Span, start: int, end: int) -> bool:
+    """Whether the span means this token: it covers half of it, or a stem at its start. Anything less is a slip."""
+    covered = min(span.end, end) - max(span.start, start)
+    return 2 * covered >= end - start or (span.start <= start and covered >= 3)

@@ -23,6 +23,8 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.signedinteger[Any]]
 Reals = NDArray[np.float32]
 
+LONGEST_AFFIX = 10
+
 
 class Word(NamedTuple):
     """A distinct token."""
@@ -35,6 +37,18 @@ class Word(NamedTuple):
     stem: str
     #: Whether it is a suffix written apart. No suggestion starts or ends with one.
     suffix: bool = False
+
+
+@dataclass(frozen=True)
+class Affix:
+    """A value for a `WordFeature` that needs no Python for each word: the first letters of its key, or the last."""
+
+    #: At most `LONGEST_AFFIX`.
+    length: int
+    last: bool = False
+
+    def __call__(self, word: Word) -> str:
+        return word.key[-self.length :] if self.last else word.key[: self.length]
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,17 +59,19 @@ class Lattice:
                 here[:] = emissions[rows]
             here /= np.matmul(here, ones, out=scales[rows])
         emissions /= scales
-        #: The expected number of each transition.
-        self.transitions = np.zeros_like(moves)
         reverse = moves.T.copy()
         for before, rows in reversed(packing.steps):
-            ahead = emissions[rows] * backward[rows]
-            np.matmul(ahead, reverse, out=backward[before])
-            self.transitions += forward[before].T @ ahead
-        self.transitions *= moves
+            np.matmul(emissions[rows] * backward[rows], reverse, out=backward[before])
         self.log_partition = float(np.log(scales).sum(dtype=np.float64) + outside.sum(dtype=np.float64))
         #: (rows, labels)
         self.marginals: Reals = forward * backward
+
+    def transitions(self) -> Reals:
+        """The expected number of each transition."""
+        total = np.zeros_like(self._moves)
+        for before, rows in self._packing.steps:
+            total += self._forward[before].T @ (self._emissions[rows] * self._backward[rows])
+        return total * self._moves
 
     def names(self, floor: float) -> tuple[Found, Reals]:
         """Every stretch of tokens whose chance of being exactly one name of a type reaches the floor, with that chance.
@@ -86,6 +88,7 @@ class Lattice:
         which, kinds = np.nonzero(likely[:, BEGIN::4] >= floor)
         first, label = packing.tokens[rows[which]], 4 * kinds + BEGIN
         so_far = self._forward[rows[which], label]
+        goes_on = np.append(packing.rows >= packing.opening.stop, False)
         while len(first):
             stop = first + len(parts) + 1
             rows, last, inside = packing.rows[stop - 1], 4 * kinds + LAST, 4 * kinds + INSIDE
@@ -93,7 +96,7 @@ class Lattice:
             parts.append(Found(first, stop, kinds).take(ended >= floor))
             chances.append(ended[ended >= floor])
             so_far = so_far * moves[label, inside] * self._emissions[rows, inside]
-            alive = so_far * self._backward[rows, inside] >= floor
+            alive = (so_far * self._backward[rows, inside] >= floor) & goes_on[stop]
             first, kinds, label, so_far = first[alive], kinds[alive], inside[alive], so_far[alive]
         return Found.join(parts), np.concatenate(chances)
 

@@ -3,7 +3,20 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from ner.crf.language import Feature, Habit, Language, Mask, Ngram, SeenNames, TokenFeature, Tokens, Word, WordFeature
+from ner.crf.language import (
+    Affix,
+    Feature,
+    Habit,
+    Language,
+    Mask,
+    Ngram,
+    SeenNames,
+    TokenFeature,
+    Tokens,
+    Word,
+    WordFeature,
+)
+from ner.crf.vocabulary import KEY
 
 
 class _Shapes(dict[int, str]):
@@ -44,18 +57,18 @@ def capitals_in_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
 
 
 def prefix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:
-    return WordFeature(f"prefix {length}", lambda word: word.key[:length], offsets)
+    return WordFeature(f"prefix {length}", Affix(length), offsets)
 
 
 def suffix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:
-    return WordFeature(f"suffix {length}", lambda word: word.key[-length:], offsets)
+    return WordFeature(f"suffix {length}", Affix(length, last=True), offsets)
 
 
 class Neutral(Language):
     """Words, their affixes and shapes, their capitals across the collection, and the names seen before."""
 
     def families(self) -> Mapping[str, Sequence[Feature]]:
-        key = WordFeature("key", lambda word: word.key, (-2, -1, 0, 1, 2))
+        key = WordFeature("key", KEY, (-2, -1, 0, 1, 2))
         shapes = WordFeature("shape", shape, (-2, -1, 0, 1, 2))
         capitals = Habit("capitals", capitals_in_mid_sentence, (-1, 0, 1))
         return {

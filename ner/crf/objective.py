@@ -31,7 +31,7 @@ class Objective:
         self._parent = parent
         index = attributes.index()
         #: Its rows are packed.
-        self.matrix = attributes.matrix(index).rows(self.packing.tokens)
+        self.matrix = attributes.matrix(index, self.packing)
         size = label_count(len(types))
         self._gold = np.arange(len(labels)) * size + labels[self.packing.tokens]
         chosen = np.zeros((len(labels), size), np.float32)
@@ -75,7 +75,7 @@ class Objective:
         lattice = Lattice(self.packing, scores, transitions)
         self._errors = errors = lattice.marginals
         errors.ravel()[self._gold] -= 1
-        gradient = self.flat(self.matrix.sums(errors), lattice.transitions - self._transitions)
+        gradient = self.flat(self.matrix.sums(errors), lattice.transitions() - self._transitions)
         gradient += 2 * self.penalty * vector
         return lattice.log_partition - float(gold) + self.penalty * float(vector @ vector), gradient
 

@@ -5,7 +5,6 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -53,7 +52,7 @@ class CrfSuggester:
         self._corpus = Corpus(language)
         self._tagged = Vocabulary(language)
         self._memory = NameMemory(self._corpus.vocabulary)
-        self._parent = Trained.from_model(setup.parent, setup.types) if setup.parent else None
+        self._parent = Trained.from_model(setup.parent).renamed(setup.types) if setup.parent else None
         self._trained: Trained | None = None
 
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
@@ -68,9 +67,8 @@ class CrfSuggester:
         entries = [self._corpus.entries[name] for name in names]
         proposals = {}
         for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
-            decoding = self._decode(batch)
-            found, doubts = self._candidates(batch, decoding), _doubts(batch, decoding)
-            for entry, candidates, words in zip(group, found, doubts, strict=True):
+            doubts: list[dict[str, float]] = [{} for _ in group]
+            for entry, candidates, words in zip(group, self._candidates(batch, doubts), doubts, strict=True):
                 proposals[entry.document.name] = Proposal(self._settle(entry, candidates), words)
         return [proposals.get(name, Proposal()) for name in names]
 
@@ -82,7 +80,7 @@ class CrfSuggester:
                 self._tagged = Vocabulary(self._features.language)
             texts = [(line, [segment[:2] for segment in self._task.segments("", line)]) for line in group]
             batch = Batch(self._tagged, self._corpus.lists, *self._tagged.encode(texts))
-            tagged += map(choose, self._candidates(batch, self._decode(batch)))
+            tagged += map(choose, self._candidates(batch))
         return tagged
 
     def needs_learning(self) -> bool:
@@ -95,7 +93,7 @@ class CrfSuggester:
         return training.run(None if full else self._trained, progress).to_model()
 
     def use(self, model: Model) -> None:
-        self._trained = Trained.from_model(model, self._types)
+        self._trained = Trained.from_model(model)
         self._memory.learnt(self._trained.documents, young=self._youth > 0)
 
     @cached_property
@@ -112,19 +110,24 @@ class CrfSuggester:
         trained = self._trained or self._parent
         return max(0, 1 - trained.names / _GROWN) if trained else 1
 
-    def _decode(self, batch: Batch) -> Decoding | None:
-        trained = self._trained or self._parent
-        return Decoding(self._features, trained, batch) if trained and len(batch) else None
-
-    def _candidates(self, batch: Batch, decoding: Decoding | None) -> list[list[Suggestion]]:
-        """For each text of the batch, what the model and the guesses offer."""
-        candidates: list[list[Suggestion]] = [[] for _ in batch.limits[1:]]
-        for text, suggestion in decoding.suggestions(self._task.threshold, self._types) if decoding else ():
-            candidates[text].append(suggestion)
-        youth = self._youth
-        for first, stop, kind, confidence, reason in batch.guesses if youth and len(batch) else ():
-            guess = Suggestion(Span(int(batch.starts[first]), int(batch.ends[stop - 1]), kind), confidence, reason)
-            candidates[np.searchsorted(batch.limits, first, "right") - 1] += self._offered([guess], youth)
+    def _candidates(self, batch: Batch, doubts: Sequence[dict[str, float]] = ()) -> list[list[Suggestion]]:
+        """For each text of the batch, what the model and the guesses offer. Any `doubts` are filled in too."""
+        trained, youth = self._trained or self._parent, self._youth
+        candidates: list[list[Suggestion]] = [[] for _ in range(len(batch.limits) - 1)]
+        for part in batch.parts():
+            if trained:
+                decoding = Decoding(self._features, trained, part)
+                for text, suggestion in decoding.suggestions(self._task.threshold, self._types):
+                    candidates[text].append(suggestion)
+                for text, word, doubt in decoding.doubts() if doubts else ():
+                    doubts[text][word] = max(doubt, doubts[text].get(word, 0))
+            guesses = (
+                [guess for guess in part.guesses if youth * guess.confidence >= self._task.threshold] if youth else []
+            )
+            texts = part.texts_of(np.array([guess.first for guess in guesses], np.intp))
+            for text, (first, stop, kind, confidence, reason) in zip(texts, guesses, strict=True):
+                guess = Suggestion(Span(int(part.starts[first]), int(part.ends[stop - 1]), kind), confidence, reason)
+                candidates[text] += self._offered([guess], youth)
         return candidates
 
     def _offered(self, suggestions: Iterable[Suggestion], weight: float) -> Iterator[Suggestion]:
@@ -146,12 +149,3 @@ class CrfSuggester:
 
         candidates += self._offered(recall.learnt, self._youth)
         return choose(allowed(candidates), allowed(self._offered(recall.fresh, 1)))
-
-
-def _doubts(batch: Batch, decoding: Decoding | None) -> Iterator[dict[str, float]]:
-    """For each text of the batch, the greatest doubt about each of its words."""
-    tokens, chances = decoding.doubts() if decoding else (np.zeros(0, np.intp), np.zeros(0, np.float32))
-    keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
-    doubts = chances.astype(float).round(3).tolist()
-    for first, stop in pairwise(np.searchsorted(tokens, batch.limits).tolist()):
-        yield {key: doubt for doubt, key in sorted(zip(doubts[first:stop], keys[first:stop], strict=True))}

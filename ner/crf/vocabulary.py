@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ner.crf.hashing import Hashes, hashes, runs
-from ner.crf.language import Indices, Language, Mask, Word
+from ner.crf.hashing import Hashes, hashes, row_hashes, runs
+from ner.crf.language import LONGEST_AFFIX, Affix, Indices, Language, Mask, Word
 from ner.spans import Bounds
 
 #: Word 0 stands beyond the ends of a segment.
@@ -34,7 +34,7 @@ class Encoded(NamedTuple):
     #: The suffix that follows the token in the text, or 0.
     endings: Indices
 
-    def take(self, which: Mask) -> "Encoded":
+    def take(self, which: Mask | slice) -> "Encoded":
         return Encoded._make(column[which] for column in self)
 
 
@@ -111,6 +111,9 @@ class Vocabulary:
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of each word's value."""
+        if isinstance(value, Affix):
+            letters = self._edge_letters(value.last)[:, : value.length]
+            return self._column(value, np.uint64, lambda words: row_hashes(letters[-len(words) :]))
         return self._column(value, np.uint64, lambda words: hashes(list(map(value, words))))
 
     def truths(self, holds: Callable[[Word], bool]) -> Mask:
@@ -127,7 +130,18 @@ class Vocabulary:
 
         return self._column(values, np.intp, sizes), self._columns.get((values, "values"), np.zeros(0, np.uint64))
 
-    def _column(self, name: object, kind: type, work_out: Callable[[Sequence[Word]], NDArray[Any]]) -> NDArray[Any]:
+    def _edge_letters(self, last: bool) -> NDArray[np.uint32]:
+        """(words, LONGEST_AFFIX): the letters of each key, inwards from one end."""
+
+        def cut(words: Sequence[Word]) -> NDArray[np.str_]:
+            return np.array([word.key[::-1] for word in words] if last else list(map(KEY, words)), kind)
+
+        kind = f"U{LONGEST_AFFIX}"
+        return self._column(("letters", last), kind, cut).view(np.uint32).reshape(-1, LONGEST_AFFIX)
+
+    def _column(
+        self, name: object, kind: type | str, work_out: Callable[[Sequence[Word]], NDArray[Any]]
+    ) -> NDArray[Any]:
         column = self._columns.get(name, np.zeros(1, kind))
         if len(column) < len(self.words):
             column = self._columns[name] = np.append(column, work_out(self.words[len(column) :]))

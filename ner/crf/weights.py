@@ -28,14 +28,6 @@ class Weights:
     #: The labels that training met. No other is ever given.
     met: Mask
 
-    def renamed(self, types: Types) -> "Weights":
-        """With each type called what this collection calls it, unless another type has that name already."""
-        names = list(self.types)
-        for number, name in enumerate(names):
-            if (declared := types.resolve(name)) and declared not in names:
-                names[number] = declared
-        return replace(self, types=tuple(names))
-
     def carried(self, types: tuple[str, ...], index: Index) -> "Weights":
         """The same weights for other types and attributes; 0 for those that are new."""
         size = label_count(len(types))
@@ -75,6 +67,14 @@ class Trained:
     #: The digest of each document it has learnt.
     documents: Mapping[str, str] = field(default_factory=dict)
 
+    def renamed(self, types: Types) -> "Trained":
+        """With each type called what this collection calls it, unless another type has that name already."""
+        names = list(self.weights.types)
+        for number, name in enumerate(names):
+            if (declared := types.resolve(name)) and declared not in names:
+                names[number] = declared
+        return replace(self, weights=replace(self.weights, types=tuple(names)))
+
     def to_model(self) -> Model:
         weights = self.weights
         places: Indices = np.flatnonzero(weights.states.ravel() != 0)
@@ -99,7 +99,7 @@ class Trained:
         return Model(data, arrays)
 
     @staticmethod
-    def from_model(model: Model, types: Types) -> "Trained":
+    def from_model(model: Model) -> "Trained":
         data, arrays = model.data, model.arrays
         if data.get("format") != _FORMAT:
             raise UserError(
@@ -113,6 +113,4 @@ class Trained:
         )
         counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
         calibration = Calibration(arrays["calibration"])
-        return Trained(
-            weights.renamed(types), counts, calibration, data["names"], data["fingerprint"], data["documents"]
-        )
+        return Trained(weights, counts, calibration, data["names"], data["fingerprint"], data["documents"])
