@@ -1,11 +1,18 @@
 """Bringing documents in and taking the corpus out."""
 
-from flask import Blueprint, redirect, url_for
-from flask.typing import ResponseReturnValue
+from typing import get_args
 
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from ner.errors import UserError
+from server.corpus.importing import ImportOptions
+from server.corpus.readers import Format
+from server.insights.upload import import_uploads
 from server.web.downloads import export_download
-from server.web.guard import collection_named, lead_only
-from server.web.pages import collection_page, telling_refusals
+from server.web.guard import MAX_UPLOAD, collection_named, lead_only, sidecar
+from server.web.pages import collection_page, same_page, tell, telling_refusals
 
 blueprint = Blueprint("corpus", __name__)
 
@@ -26,5 +33,34 @@ def download(name: str) -> ResponseReturnValue:
 
 @blueprint.get("/upload/<path:name>")
 @lead_only
-def upload_form(name: str) -> ResponseReturnValue:
-    return collection_page("upload.html", collection_named(name))
+def upload_form(name: str, **outcome: object) -> str:
+    limits = {"megabytes": MAX_UPLOAD // 10**6, "formats": get_args(Format)}
+    return collection_page("upload.html", collection_named(name), **limits, **outcome)
+
+
+@blueprint.post("/upload/<path:name>")
+@lead_only
+def upload(name: str) -> ResponseReturnValue:
+    """The outcome is in the answer itself, since its notes may be too long for a cookie."""
+    collection, form = collection_named(name), request.form
+    options = ImportOptions(
+        source_column=form.get("source_column", "").strip(),
+        target_column=form.get("target_column", "").strip(),
+        done="done" in form,
+        encoding=form.get("encoding", "").strip() or None,
+        format=next((each for each in get_args(Format) if each == form.get("format")), None),
+        into=form.get("into", "").strip(),
+    )
+    files, source, target = (
+        [(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
+        for field in ("files", "source", "target")
+    )
+    if not (files or source or target):
+        tell(gettext("Choose some files first."), failed=True)
+        return same_page()
+    try:
+        report = import_uploads(collection, options, files, source, target)
+    except UserError as error:
+        return upload_form(name, refusal=str(error)), 400
+    sidecar().runner(name).notice(report.documents)
+    return upload_form(name, report=report)

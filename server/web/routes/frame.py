@@ -3,10 +3,11 @@
 import re
 from datetime import datetime
 from itertools import count
+from typing import cast
 from urllib.parse import urlencode
 
 from babel import Locale
-from flask import Blueprint, abort, g, request
+from flask import Blueprint, Flask, abort, g, request
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from flask_babel import format_decimal, get_locale
@@ -26,9 +27,8 @@ _COLOURED = Types(("per", "loc", "org", "misc"))
 
 @blueprint.record_once
 def _set_up(state: BlueprintSetupState) -> None:
-    translate(state.app)
+    translate(cast(Flask, state.app))
     templates = state.app.jinja_env
-    templates.trim_blocks = templates.lstrip_blocks = True
     templates.globals.update(
         language=get_locale,
         languages={code: (Locale.parse(code).display_name or code).capitalize() for code in LANGUAGES},

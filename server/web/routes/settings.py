@@ -6,6 +6,7 @@ from flask_babel import gettext
 
 from server.accounts import Accounts
 from server.adoption import add_collection
+from server.review.guidelines import guidelines, store_guidelines
 from server.settings import TASKS
 from server.web.guard import collection_named, lead_only, sidecar
 from server.web.pages import collection_page, same_page, tell, telling_refusals
@@ -28,7 +29,19 @@ def add() -> ResponseReturnValue:
 @lead_only
 def page(name: str) -> ResponseReturnValue:
     annotators = [each for each in Accounts(sidecar().project).all().values() if each.role == "annotator"]
-    return collection_page("settings.html", collection_named(name), annotators=annotators)
+    collection, written = collection_named(name), None
+    with telling_refusals():
+        written = guidelines(collection)
+    return collection_page("settings.html", collection, annotators=annotators, guidelines=written)
+
+
+@blueprint.post("/guidelines/<path:name>")
+@lead_only
+def save_guidelines(name: str) -> ResponseReturnValue:
+    # A refusal gets a page of its own, from which Back returns to what was typed.
+    store_guidelines(collection_named(name), request.form["guidelines"])
+    tell(gettext("The guidelines are saved."))
+    return redirect(url_for(".page", name=name))
 
 
 @blueprint.post("/settings/<path:name>")

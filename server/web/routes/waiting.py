@@ -12,7 +12,7 @@ from server.web.pages import collection_page, paged, same_page, tell, telling_re
 
 blueprint = Blueprint("waiting", __name__)
 
-#: Starts the field of each name, and the value of each answer: `=Paul` is `=Person`, or `=` for no name, or empty.
+#: Starts the field of each name, and the value of each answer: `=Paul` is `=Person`, `=` for no name, or `later`.
 _MARK = "="
 
 
@@ -35,7 +35,7 @@ def page(name: str) -> ResponseReturnValue:
 def give_types(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
     typed = typed_names(collection)
-    answers = {field[1:]: value[1:] if value else None for field, value in request.form.items() if field[:1] == _MARK}
+    answers = {field[1:]: value[1:] if value[:1] == _MARK else None for field, value in request.form.items() if field[:1] == _MARK}
     changes = {each: kind for each, kind in answers.items() if kind != typed.get(each)}
     with telling_refusals():
         type_names(collection, changes)

@@ -30,15 +30,18 @@ function keep(form) {
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
 }
 
-/** Confirm what cannot be undone, and send a form once however often it is pressed on a slow link. */
+/** Refuse too large an upload before it is sent, confirm what cannot be undone, and send a form once only. */
 function send(event) {
   const form = event.target;
   const question = event.submitter?.dataset.confirm;
-  if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
+  const files = [...form.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
+  const tooLarge = files.reduce((size, file) => size + file.size, 0) > form.dataset.limit * 1e6;
+  if (tooLarge) alert(form.dataset.tooLarge);
+  if (tooLarge || form.hasAttribute("aria-busy") || (question && !confirm(question))) event.preventDefault();
   else if (form.method === "post") {
-    form.ariaBusy = "true";
+    form.setAttribute("aria-busy", "true");
     // The browser does not say when somebody has stopped it.
-    setTimeout(() => (form.ariaBusy = null), 10_000);
+    setTimeout(() => form.removeAttribute("aria-busy"), files.length ? 120_000 : 10_000);
   }
 }
 
@@ -68,4 +71,4 @@ each("[data-keep]", keep);
 each("[data-all]", tickAll);
 each("[data-formats]", offerByFormat);
 addEventListener("submit", send);
-addEventListener("pageshow", () => each("form", (form) => (form.ariaBusy = null)));
+addEventListener("pageshow", () => each("form", (form) => form.removeAttribute("aria-busy")));

@@ -1,0 +1,104 @@
+"""How long the dashboard's pages take to open with 1,650 documents, in Chromium with an empty cache.
+
+The collection is the Cyrillic news, repeated to 33,000 sentences. 1,500 documents are done, with a decision for every
+name. Their trials are made up, since only their number matters here. The peer is Brat's own list of the documents.
+"""
+
+import shutil
+import statistics
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.harness import report
+from benchmarks.learning_news import documents, sentences
+from brat_plugin import standoff
+from ner.scores import Score
+from ner.text import TextTask
+from server.adoption import add_collection
+from server.learning.mirror import Mirror
+from server.learning.models import Models, Trial
+from server.learning.passes import suggest_once
+from server.learning.training import train
+from server.review import catalogue
+from server.review.finishing import finish_all
+from tests.serving import Server, served
+from tests.workspace import Workspace
+
+DOCUMENTS, DONE, TAUGHT = 1650, 1500, 20
+TIMES = 5
+PAGES = ("", "documents/news", "scores/news", "training/news", "decisions", "unsure/news", "problems/news")
+
+
+def build(workspace: Workspace) -> None:
+    labelled = documents(TextTask(), list(islice(cycle(sentences("train")), 20 * DOCUMENTS)), "all")
+    with workspace.project() as project:
+        folder = project.data / "news"
+        (folder / "all").mkdir(parents=True)
+
+        def label(first: int, after: int) -> None:
+            for each in labelled[first:after]:
+                lines = (standoff.text_bound(f"T{n}", span, each.text) for n, span in enumerate(each.spans, 1))
+                (folder / f"{each.name}.ann").write_bytes(standoff.serialise(lines))
+            finish_all(project, [f"news/{each.name}" for each in labelled[first:after]], "reject")
+
+        for each in labelled:
+            (folder / f"{each.name}.txt").write_bytes(each.text.encode())
+        (folder / "annotation.conf").write_text(
+            "[entities]\nPER\nLOC\nORG\nMISC\n[relations]\n[events]\n[attributes]\n"
+        )
+        add_collection(project, "news", "text")
+        label(0, TAUGHT)
+        train(Mirror(project.collection("news")))
+        collection = project.configure("news", auto_train=False)
+        label(TAUGHT, DONE)
+        suggest_once(collection)
+        scores = dict.fromkeys(collection.types(), Score(7, 9, 9))
+        done = [entry for entry in catalogue.entries(collection) if entry.done]
+        Models(collection).add_trials(Trial(entry.id, 1, False, scores) for entry in done[TAUGHT:])
+
+
+def opening(browser: Browser, server: Server, path: str) -> tuple[float, int]:
+    """Seconds until the page has loaded, and the bytes that it took."""
+    with browser.new_context() as context:
+        form = {"name": "lead", "password": server.password}
+        context.request.post(f"{server.url}login", form=form, max_redirects=0)
+        page = context.new_page()
+        assert page.goto(server.url + path).ok
+        entries = page.evaluate("performance.getEntries().filter(e => e.transferSize).map(e => e.toJSON())")
+        return entries[0]["loadEventStart"] / 1000, sum(entry["transferSize"] for entry in entries)
+
+
+def listing_in_brat(browser: Browser, server: Server) -> float:
+    """Seconds until Brat answers, once it has cached its statistics. Its page has yet to draw the list then."""
+    with browser.new_context() as context:
+        context.request.post(f"{server.url}login", form={"name": "lead", "password": server.password}, max_redirects=0)
+        asked = {"action": "getCollectionInformation", "collection": "/news/all/", "protocol": "1"}
+        times = []
+        for _ in range(TIMES):
+            started = time.perf_counter()
+            answer = context.request.post(f"{server.url}ajax.cgi", form=asked, timeout=600_000)
+            times.append(time.perf_counter() - started)
+            assert len(answer.json()["items"]) >= DOCUMENTS
+        return statistics.median(times)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        build(workspace := Workspace(Path(folder)))
+        with served(workspace) as server, sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            peer = f"Brat's list, answer only: {listing_in_brat(browser, server):.3f} s"
+            for path in PAGES:
+                runs = [opening(browser, server, path) for _ in range(TIMES)]
+                ours = f"{statistics.median(seconds for seconds, _ in runs):.3f} s, {runs[0][1] / 1000:.0f} kB"
+                report(f"Dashboard, /{path}", ours, peer * (path == "documents/news"), "0.3 s")
+            for when in ("first", "again"):
+                report(f"Dashboard, /names/news, {when}", f"{opening(browser, server, 'names/news')[0]:.3f} s")
+
+
+if __name__ == "__main__":
+    main()
