@@ -1,5 +1,6 @@
 """The default projector's accuracy, beside eflomal's: python -m benchmarks.projection"""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import mean
@@ -13,24 +14,16 @@ from benchmarks.projection_corpora import (
     bible,
     ewondo,
     parallel,
+    projector_of,
     score,
     setup_for,
     trained,
 )
 from ner.scores import Score, scores_by_type, total
 from ner.spans import Span, by_segment
-from ner.suggester import Suggester
-from projector.knowledge import Knowledge
 from projector.paper.measure import word_type_score
-from projector.ranker import Weights
 
 TARGETS = {"ewondo": 93, "de": 88, "es": 89, "pt": 84, "ru": 72}
-
-
-def _projected(chapters: Sequence[Labelled], weights: Weights | None = None) -> Suggester:
-    documents = [chapter.document for chapter in chapters]
-    parent = Knowledge(weights=weights).to_model() if weights else None
-    return trained(documents, replace(setup_for(documents), parent=parent))
 
 
 def _shown(found: Score) -> str:
@@ -40,14 +33,14 @@ def _shown(found: Score) -> str:
 def spans(cases: dict[str, list[Labelled]]) -> None:
     for name, chapters in cases.items():
         peer = f"eflomal {projection_peer.best_score(chapters).f1:.1f}"
-        report(f"Span F1, {name}", _shown(score(_projected(chapters), chapters)), peer, str(TARGETS[name]))
+        report(f"Span F1, {name}", _shown(score(projector_of(chapters), chapters)), peer, str(TARGETS[name]))
 
 
 def unseen_labels(cases: dict[str, list[Labelled]]) -> None:
     """The shipped weights have seen the labels of these four languages, so each is scored without its own too."""
     examples = {language: list(projection_weights.examples(language)) for language in LANGUAGES}
     for language in LANGUAGES:
-        suggester = _projected(cases[language], projection_weights.fitted(examples, without=language))
+        suggester = projector_of(cases[language], projection_weights.fitted(examples, without=language))
         report(
             f"Span F1, {language}, with weights fitted on the other three", _shown(score(suggester, cases[language]))
         )
@@ -64,7 +57,7 @@ def _translations(chapter: Labelled, *kinds: Sequence[Span]) -> list[tuple[str, 
 
 
 def word_types(chapters: list[Labelled]) -> None:
-    proposals = _projected(chapters).suggest([chapter.document.name for chapter in chapters])
+    proposals = projector_of(chapters).suggest([chapter.document.name for chapter in chapters])
     texts = [
         (text, wanted, offered)
         for chapter, proposal in zip(chapters, proposals, strict=True)
@@ -76,7 +69,7 @@ def word_types(chapters: list[Labelled]) -> None:
 
 
 def beginnings(chapters: list[Labelled]) -> None:
-    alone = [score(_projected([chapter]), [chapter]).f1 for chapter in chapters]
+    alone = [score(projector_of([chapter]), [chapter]).f1 for chapter in chapters]
     peer = mean(projection_peer.best_score([chapter]).f1 for chapter in chapters)
     report("Span F1, one chapter alone, mean of five", f"{mean(alone):.1f}", f"eflomal {peer:.1f}", "90")
     untrained = TASK.suggester(setup_for(chapter.document for chapter in chapters))
@@ -86,7 +79,7 @@ def beginnings(chapters: list[Labelled]) -> None:
 
 def reviewing(name: str, chapters: list[Labelled], step: int) -> None:
     """Mark `step` more documents done, learn, and score the next ones."""
-    suggester = _projected(chapters)
+    suggester = projector_of(chapters)
     without, learnt = score(suggester, chapters[step:]), Score()
     for at in range(step, len(chapters), step):
         suggester.observe([chapter.done() for chapter in chapters[at - step : at]])
@@ -98,14 +91,22 @@ def reviewing(name: str, chapters: list[Labelled], step: int) -> None:
 
 
 def tagging(chapters: list[Labelled]) -> None:
-    """The collection has the New Testament with ACAI's names, and the other four chapters with their English labels."""
+    """The collection is the New Testament and the other four chapters, whose English alone is annotated.
+
+    The ACAI list stands in for the lead, and gives each unlabelled English name its commonest type.
+    """
     testament = [chapter.document for chapter in bible("ewondo-nt/ewo.tsv")]
+    listed = Counter((one.text[start:end], kind) for one in testament for start, end, kind in one.spans)
+    acai = dict(entry for entry, _ in reversed(listed.most_common()))
     found = {True: Score(), False: Score()}
     for unseen in chapters:
-        documents = testament + [chapter.document for chapter in chapters if chapter is not unseen]
+        documents = [replace(document, spans=()) for document in testament]
+        documents += [chapter.document for chapter in chapters if chapter is not unseen]
+        names = {one.name: acai[one.name] for one in TASK.unlabelled_names(documents) if one.name in acai}
+        setup = replace(setup_for(documents + testament), names=names)
         lines, wanted = zip(*_translations(unseen, unseen.hidden), strict=True)
         for full in found:
-            offered = ([one.span for one in line] for line in trained(documents, full=full).tag(lines))
+            offered = ([one.span for one in line] for line in trained(documents, setup, full=full).tag(lines))
             found[full] += total(scores_by_type(zip((spans for (spans,) in wanted), offered, strict=True)))
     peer = f"without the recogniser {found[False].f1:.1f}"
     report("Span F1 of `tag` on an unseen chapter's Ewondo", _shown(found[True]), peer, "85")

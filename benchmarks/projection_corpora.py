@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from ner.scores import Score, scores_by_type, total
 from ner.spans import Span, segment_at
 from ner.suggester import Setup, Suggester
 from ner.types import Types
+from projector.knowledge import Knowledge
 from projector.layouts import interleave
+from projector.ranker import Weights
 from projector.task import ProjectionTask
 
 TASK = ProjectionTask()
@@ -129,6 +132,13 @@ def trained(documents: Sequence[Document], setup: Setup | None = None, *, full: 
     suggester.observe(documents)
     suggester.use(suggester.learn(full=full))
     return suggester
+
+
+def projector_of(chapters: Sequence[Labelled], weights: Weights | None = None) -> Suggester:
+    """Trained on the chapters, with the shipped weights or these."""
+    documents = [chapter.document for chapter in chapters]
+    parent = Knowledge(weights=weights).to_model() if weights else None
+    return trained(documents, replace(setup_for(documents), parent=parent))
 
 
 def score(suggester: Suggester, chapters: Sequence[Labelled]) -> Score:

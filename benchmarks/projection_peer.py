@@ -1,4 +1,4 @@
-"""eflomal, the best word aligner that needs no pretrained model, as the projector's peer. It is GPL: benchmarks only."""
+"""eflomal, a word aligner that needs no pretrained model, as the projector's peer. It is GPL: benchmarks only."""
 
 import sys
 import tempfile

@@ -15,7 +15,7 @@ from projector.ranker import Examples, Weights, fit
 _STIFFNESS = 1.0
 
 
-def _examples(chapters: Sequence[Labelled], *, learnt: bool = True) -> list[Examples]:
+def collection_examples(chapters: Sequence[Labelled], *, learnt: bool = True) -> list[Examples]:
     documents = [chapter.done() for chapter in chapters]
     library = Library(setup_for(documents), TASK.threshold)
     library.observe(documents, ())
@@ -27,10 +27,10 @@ def _examples(chapters: Sequence[Labelled], *, learnt: bool = True) -> list[Exam
 def examples(language: str) -> Iterator[Examples]:
     """From English and into English, and in collections as users begin them: two chapters, or no model yet."""
     chapters = parallel(LANGUAGES[language], "en", language)
-    yield from _examples(chapters)
-    yield from _examples(parallel(LANGUAGES[language], language, "en"))
+    yield from collection_examples(chapters)
+    yield from collection_examples(parallel(LANGUAGES[language], language, "en"))
     for at in range(0, len(chapters), 2):
-        yield from _examples(chapters[at : at + 2], learnt=at % 8 > 0)
+        yield from collection_examples(chapters[at : at + 2], learnt=at % 8 > 0)
 
 
 def fitted(languages: dict[str, list[Examples]], without: str = "") -> Weights:

@@ -11,6 +11,9 @@ from projector.projection import Ranking, rankings
 from projector.ranker import Examples
 from projector.tally import Flags
 
+#: A name's translation takes another type than its source once it was given that type this often, and nearly always.
+_RETYPINGS = 3
+
 
 def is_decided(entry: Entry) -> bool:
     """Whether a person has worked on the translation of a verse whose source has a name."""
@@ -39,7 +42,7 @@ def study(entries: Sequence[Entry], library: Library, knowledge: Knowledge) -> t
     return examples, {
         name: kind
         for name, (kind, count) in usual.items()
-        if kind != name.split(" ")[0] and count >= 2 and 3 * count >= 2 * kinds[name].total()
+        if kind != name.split(" ")[0] and count >= _RETYPINGS and 4 * count >= 3 * kinds[name].total()
     }
 
 

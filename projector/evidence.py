@@ -169,7 +169,8 @@ def _span_evidence(batch: Batch, words: _Words, links: Links, first: Ints, after
 def _mention_evidence(batch: Batch, words: _Words, tokens: Columns, signatures: Signatures) -> Columns:
     """(M) each: what bears on whether the mention has a counterpart at all."""
     return {
-        "bias": np.ones(len(batch.verse)),
+        # Large, so that a few decisions can move it: how often names go untranslated differs much between teams.
+        "bias": np.full(len(batch.verse), 4),
         "name of one word": words.counts == 1,
         "name's length": np.log(words.counts),
         "name's capitals": words.total(words.traits["capital"]) / words.counts,

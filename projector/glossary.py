@@ -8,9 +8,6 @@ from projector.library import Entry, Library, Stretch
 from projector.projection import Pick, project
 from projector.readings import Finder, Range
 
-#: A name that is marked less often than this where it occurs is not kept.
-_LEAST_CONFIDENCE = 0.2
-
 #: The names in a translation: for each range of tokens, its type, and its source's text if it has one.
 _Names = dict[Range, tuple[str, str]]
 
@@ -47,8 +44,7 @@ def learn(
     glossary = {}
     for name, counts in kinds.items():
         kind, count = counts.most_common(1)[0]
-        if (confidence := count / (occurrences[name] + 0.5)) > _LEAST_CONFIDENCE:
-            glossary[name] = Gloss(kind, round(confidence, 2), sources[name].most_common(1)[0][0])
+        glossary[name] = Gloss(kind, round(count / (occurrences[name] + 0.5), 2), sources[name].most_common(1)[0][0])
     return glossary
 
 

@@ -14,6 +14,8 @@ from projector.spelling import Spelling
 
 #: Models of any other kind or version are ignored, and so learnt anew.
 KIND = "projector 1"
+#: A name of the glossary with less confidence is not looked for.
+_FAINT = 0.2
 _RECOGNISER = "recogniser."
 
 
@@ -52,7 +54,7 @@ class Knowledge:
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(self.glossary)
+        return Finder(name for name, gloss in self.glossary.items() if gloss.confidence >= _FAINT)
 
     def to_model(self) -> Model:
         data = {

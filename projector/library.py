@@ -23,10 +23,6 @@ class Stretch(NamedTuple):
     after: int
 
     @property
-    def words(self) -> str:
-        return self.reading.name(self.first, self.after)
-
-    @property
     def tokens(self) -> Tokens:
         return self.reading.tokens[self.first : self.after]
 

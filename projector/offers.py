@@ -1,9 +1,9 @@
 """What one verse's translation is offered: the projected names, then known names that the source does not have."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ner.spans import Source, Span, Suggestion, overlap
+from ner.spans import Bounds, Source, Span, Suggestion, overlap
 from ner.types import Types
 from projector.knowledge import Knowledge
 from projector.library import Entry, Library, Mention, Stretch
@@ -36,8 +36,11 @@ def offers(
     ]
     remembered = list(_remembered(target, library))
     projected = _trusted((_widened(suggestion, remembered) for suggestion in projected), target, library)
-    known = _trusted([*known_names(target, source, library.types, knowledge), *recognised], target, library)
-    chosen = settle(target, projected, [*remembered, *known], library.threshold)
+    placed = {one.span.bounds for one in projected if one.confidence >= library.threshold}
+    known = _trusted([*known_names(entry, library.types, knowledge, placed), *recognised], target, library)
+    # Once a model has learnt a name, it can tell better than the memory whether the source leaves it out on purpose.
+    fresh = (one for one in remembered if not (source and _name(target, one) in knowledge.glossary))
+    chosen = settle(target, projected, [*fresh, *known], library.threshold)
     doubtful = [suggestion for suggestion in projected if 0.1 < suggestion.confidence < 0.9]
     return Offers(chosen, _unmatched(target, projected, chosen), doubtful)
 
@@ -94,36 +97,56 @@ def _remembered(target: Stretch, library: Library) -> Iterator[Suggestion]:
             yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, _MARKED)
 
 
-def known_names(target: Stretch, source: Stretch | None, types: Types, knowledge: Knowledge) -> Iterator[Suggestion]:
-    """The glossary's names. One whose source is in this verse is for projection to find, or to leave."""
+def known_names(
+    entry: Entry, types: Types, knowledge: Knowledge, placed: Container[Bounds] = ()
+) -> Iterator[Suggestion]:
+    """The glossary's names not yet `placed`, except one whose source stands unmarked in this verse."""
+    source, target, mentions, _ = entry
+    assert target
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
-        gloss = knowledge.glossary[name]
-        if source and gloss.source and f" {fold(gloss.source.split()[-1])} " in f" {source.words.lower()} ":
+        gloss, bounds = knowledge.glossary[name], reading.bounds(start, end)
+        if bounds in placed or (source and _is_unmarked(gloss.source, source, mentions)):
             continue
         if kind := types.resolve(gloss.type):
             confidence = round(gloss.confidence * (_SECOND_PASS if source else 0.95), 2)
             reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
-            yield Suggestion(Span(*reading.bounds(start, end), kind), confidence, reason)
+            yield Suggestion(Span(*bounds, kind), confidence, reason)
+
+
+def _is_unmarked(name: str, source: Stretch, mentions: list[Mention]) -> bool:
+    """Whether the name's last word occurs outside the human spans, with or without its capital."""
+    word = fold(name.rpartition(" ")[2])
+    reading, first, after = source
+    marked = sum(
+        reading.name(mention.first, mention.after).lower().split().count(word)
+        for mention in mentions
+        if not mention.pending
+    )
+    return reading.name(first, after).lower().split().count(word) > marked
+
+
+def _name(target: Stretch, suggestion: Suggestion) -> str:
+    return target.reading.name(*target.reading.range(suggestion.span))
 
 
 def _trusted(suggestions: Iterable[Suggestion], target: Stretch, library: Library) -> list[Suggestion]:
     """The suggestions, each discounted as often as people have refused its name."""
-    verdicts, reading = library.target_memory.verdicts, target.reading
+    verdicts = library.target_memory.verdicts
     if not verdicts:
         return list(suggestions)
-    judged = ((one, verdicts.get(reading.name(*reading.range(one.span)))) for one in suggestions)
+    judged = ((one, verdicts.get(_name(target, one))) for one in suggestions)
     return [
         one._replace(confidence=round(one.confidence * verdict.trust, 2)) if verdict else one for one, verdict in judged
     ]
 
 
 def _widened(suggestion: Suggestion, remembered: list[Suggestion]) -> Suggestion:
-    """Where annotators mark a longer name around the projected one, their bounds hold."""
+    """Where annotators keep marking a longer name around the projected one, their bounds hold."""
     span = suggestion.span
     for known, confidence, *_ in remembered:
-        if confidence > 0.5 and known.start <= span.start and span.end <= known.end and known.bounds != span.bounds:
-            return suggestion._replace(span=Span(*known.bounds, span.type))
+        if confidence >= 0.8 and known.type == span.type and known.start <= span.start and span.end <= known.end:
+            return suggestion._replace(span=known)
     return suggestion
 
 

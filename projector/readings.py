@@ -16,7 +16,7 @@ Range = tuple[int, int]
 
 
 class Mark(NamedTuple):
-    """A human span and the tokens that it touches. It is `whole` if it cuts no word."""
+    """A human span and its tokens, less a comma at the end. It is `whole` if it cuts no word."""
 
     first: int
     after: int
@@ -78,7 +78,9 @@ class Reading:
             first, after = self.range(span)
             # A slip of the mouse, such as one letter inside a name, is no name at all.
             if first < after and 2 * (span.end - span.start) > self._ends[after - 1] - self._starts[first]:
-                marks.append(Mark(first, after, span, self.bounds(first, after) == span.bounds))
+                whole = self.bounds(first, after) == span.bounds
+                dragged_comma = after - first > 1 and self.document.text[span.end - 1] in ",;:"
+                marks.append(Mark(first, after - dragged_comma, span, whole))
         return marks
 
     @cached_property

@@ -12,7 +12,7 @@ from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task
 from projector import learning, recogniser
 from projector.knowledge import Knowledge
-from projector.library import Library, Stretch
+from projector.library import Entry, Library, Stretch
 from projector.offers import known_names, offers, settle
 from projector.projection import project
 from projector.readings import Reading
@@ -67,7 +67,14 @@ class ProjectionSuggester:
         readings = [Reading(Document("", line, ()), vocabulary) for line in lines]
         stretches = [Stretch(reading, 0, len(reading.tokens)) for reading in readings]
         return [
-            sorted(settle(line, [], [*known_names(line, None, library.types, knowledge), *names], library.threshold))
+            sorted(
+                settle(
+                    line,
+                    [],
+                    [*known_names(Entry(None, line, [], None), library.types, knowledge), *names],
+                    library.threshold,
+                )
+            )
             for line, names in zip(stretches, self._recognise(stretches), strict=True)
         ]
 
