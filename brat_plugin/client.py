@@ -13,7 +13,10 @@ MENDS = {
         (r"(?<=' )\+ (data\.document|mod\[\d\]|attr\[\d\]|eventDesc\.id|role\.targetId|fragment\.text) \+", _ESCAPED),
         (r"(?:(?<='Annotation ' )|(?<=from normalization ' ))\+ (target|id) \+", _ESCAPED),
     ],
-    "client/src/visualizer_ui.js": [(r"Util\.paramArray\(match\w*\)", r"Util.escapeHTML(String(\g<0>))")],
+    "client/src/visualizer_ui.js": [
+        (r"Util\.paramArray\(match\w*\)", r"Util.escapeHTML(String(\g<0>))"),
+        (r"""(?<=data-doc="' \+ )docname""", "CSS.escape(docname)"),
+    ],
     # The labels of attributes.
     "client/src/annotator_ui.js": [
         (r"Util\.escapeQuotes\(", "Util.escapeHTML("),

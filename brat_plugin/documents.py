@@ -1,8 +1,11 @@
 """Documents in Brat's data directory, and how to change one that Brat may be saving at the same moment."""
 
+import errno
 import os
+import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -53,6 +56,34 @@ def _stat(path: str) -> os.stat_result | None:
         return None
 
 
+def save(path: Path, content: bytes, check: Callable[[], None] | None = None) -> None:
+    """Replace or create an `.ann` so that Brat, which may run as another user of the group, can still write to it."""
+    if found := _stat(str(path)):
+        our_group = found.st_gid in (os.getegid(), *os.getgroups())
+        if not found.st_mode & 0o222 or not (our_group or os.access(path, os.W_OK)):
+            raise PermissionError(errno.EACCES, "it is read-only")
+    write_atomically(path, content, like=None if found else _shared(path), check=check)
+
+
+def _shared(path: Path) -> Path | None:
+    """What shows who else must write to a new `.ann`: its text, or else its folder."""
+    text = path.with_suffix(".txt")
+    for other, writers in ((text, 0o022), (path.parent, 0o022), (text, 0o200)):
+        if (found := _stat(str(other))) and found.st_mode & writers:
+            return other
+    return None
+
+
+def sync_folder(path: Path) -> None:
+    """Make the last replacement of this file survive a power cut, where the file system can."""
+    with suppress(OSError):
+        descriptor = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 class DocumentFiles:
     """The `.txt` and `.ann` of one document. `label` names them in messages."""
 
@@ -83,33 +114,45 @@ class DocumentFiles:
     def replace_annotations(self, old: bytes, new: bytes) -> None:
         """Put `new` in place of `old`, or raise `Changed` and leave the other writer's content in place."""
         try:
-            # Opened for writing, so that a file that was made read-only is left alone.
-            previous = self.ann.open("r+b", buffering=0)
+            previous = self.ann.open("rb", buffering=0)
         except FileNotFoundError:
-            if old:
-                raise Changed from None
-            write_atomically(self.ann, new, like=self.txt if os.access(self.txt, os.W_OK) else None)
-            return
-        with previous:
-            if previous.read() != old:
+            previous = None
+
+        def check() -> None:
+            if self.read_annotations() != old or (previous is None and self.ann.exists()):
                 raise Changed
-            write_atomically(self.ann, new)
-            # Whoever opened the file before it was replaced has written to the old one, which we still hold.
-            if _whole(previous) != old:
-                time.sleep(QUIET)
+
+        with previous or nullcontext():
+            save(self.ann, new, check)
+            # Whoever opened the file in the moment before it was replaced writes to the old one, which we still hold.
+            if previous and _whole(previous) != old:
+                theirs = _once_written(previous)
                 if self.read_annotations() == new:
-                    write_atomically(self.ann, _whole(previous))
+                    save(self.ann, theirs)
                 raise Changed
 
     def _read(self, path: Path) -> bytes:
-        with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_SIZE:
-                raise UserError(
-                    f"{self.label}{path.suffix} is larger than {MAX_SIZE // 10**6} MB. Split the document into parts."
-                )
-            return file.read()
+        found = path.stat()
+        if not stat.S_ISREG(found.st_mode):
+            raise UserError(f"{self.label}{path.suffix} is not a plain file. Rename or remove it.")
+        if found.st_size > MAX_SIZE:
+            raise UserError(
+                f"{self.label}{path.suffix} is larger than {MAX_SIZE // 10**6} MB. Split the document into parts."
+            )
+        return path.read_bytes()
 
 
 def _whole(file: BinaryIO) -> bytes:
     file.seek(0)
     return file.read()
+
+
+def _once_written(file: BinaryIO) -> bytes:
+    """The content of a file that Brat has emptied, as soon as it has filled it again."""
+    deadline, content = time.monotonic() + QUIET, _whole(file)
+    while time.monotonic() < deadline:
+        time.sleep(0.005)
+        earlier, content = content, _whole(file)
+        if content and content == earlier:
+            break
+    return content

@@ -21,6 +21,7 @@ import types
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -50,6 +51,8 @@ class Host:
         self.session = Session()
         #: The files that the current request wants replaced.
         self.saves: dict[str, str] = {}
+        #: The highest number that a span of the current document is known to have had.
+        self.retired = 0
 
         sys.path.insert(0, str(root / "server" / "src"))
         config: Any = types.ModuleType("config")
@@ -76,9 +79,9 @@ class Host:
         _speed_up_documents()
         _speed_up_listing(self.session)
 
-    def answer(self, params: dict[str, str | None], user: str) -> tuple[list[tuple[str, str]], bytes]:
+    def answer(self, params: dict[str, str | None], user: str, retired: int) -> tuple[list[tuple[str, str]], bytes]:
         """The headers and body for one request. If it fails, nothing is left to save."""
-        self.session["user"] = user
+        self.session["user"], self.retired = user, retired
         self.saves.clear()
         try:
             reply = brat("dispatch").dispatch(defaultdict(lambda: None, params), "", "")
@@ -118,7 +121,11 @@ class Host:
             document._sanity()
             self.saves[path] = str(document)
 
-        annotation.Annotations.__exit__ = finish
+        def new_id(document: Any, prefix: str, suffix: str | None = None) -> str:
+            names = (f"{prefix}{number}{suffix or ''}" for number in count(self.retired + 1 if prefix == "T" else 1))
+            return next(name for name in names if name not in document._ann_by_id)
+
+        annotation.Annotations.__exit__, annotation.Annotations.get_new_id = finish, new_id
         # These modules call `open` only to create an empty .ann, which could wipe one written a moment before.
         annotation.open = brat("docimport").open = lambda *_: contextlib.nullcontext()
 

@@ -13,13 +13,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
+from brat_plugin.documents import save, sync_folder
 from ner.errors import UserError
-from ner.files import write_atomically
 
 #: Actions that change nothing in the data directory.
 READ_ONLY_ACTIONS = frozenset(
     {
-        *("getCollectionInformation", "getDocument", "getDocumentTimestamp", "downloadFile", "downloadCollection"),
+        *("getCollectionInformation", "getDocument", "getDocumentTimestamp", "downloadFile"),
         *("whoami", "loadConf", "saveConf", "logAnnotatorAction", "storeSVG", "retrieveStored"),
         *("normData", "normGetName", "normSearch"),
         *(
@@ -35,6 +35,8 @@ EDITING_ACTIONS = frozenset(
 )
 #: Creates the .txt file named by `collection` and `docid`.
 IMPORT_ACTION = "importDocument"
+#: What the client sends with a search while no document is open.
+_NO_DOCUMENT = "/NO-DOCUMENT/"
 #: The page, and with `fullmatch` every other path of Brat's tree that it loads.
 PAGE = "index.xhtml"
 STATIC_PATHS = re.compile(
@@ -100,9 +102,12 @@ class Brat:
             self._closed = True
             self._stop()
 
-    def call(self, params: Mapping[str, str], user: str) -> Reply:
-        """Carry out one request of Brat's client as that user. An edit is on disk, whole, when this returns."""
-        request = json.dumps({"params": self._checked(params), "user": user}).encode() + b"\n"
+    def call(self, params: Mapping[str, str], user: str, *, retired: int = 0) -> Reply:
+        """Carry out one request of Brat's client as that user. An edit is on disk, whole, when this returns.
+
+        A new span gets a number above `retired`, so that an edit from a page that is out of date cannot hit it.
+        """
+        request = json.dumps({"params": self._checked(params), "user": user, "retired": retired}).encode() + b"\n"
         with self._lock:
             if self._closed:
                 raise BratError("The server is stopping, so nothing was changed. Try again when it is back.")
@@ -119,11 +124,12 @@ class Brat:
         """The parameters of a listed action whose names stay inside the data directory."""
         # Brat's own server drops blank values, and its client counts on that.
         params = {key: value for key, value in params.items() if value}
-        action = params.get("action")
+        action = params.get("action", "")
         if action not in READ_ONLY_ACTIONS and action not in EDITING_ACTIONS and action != IMPORT_ACTION:
             raise UserError(f"Brat's action “{action}” is not offered here.")
+        is_search = action.startswith("search")
         for key in ("document", "docid", "extension", "suffix", "database"):
-            if re.search(r"^\.|[/\0]", params.get(key, "")):
+            if re.search(r"^\.|[/\0]", params.get(key, "")) and not (is_search and params[key] == _NO_DOCUMENT):
                 raise UserError(f"“{params[key]}” is not a name that Brat can use. Leave out slashes and a first dot.")
         if (collection := params.get("collection")) is None:
             return params
@@ -206,12 +212,7 @@ def _deadline(process: subprocess.Popen[bytes], seconds: float) -> Iterator[None
 def _save(path: Path, content: str) -> None:
     try:
         if not path.exists() or path.read_bytes() != content.encode():
-            text = path.with_suffix(".txt")
-            # A first .ann is for the same people as its text, provided that they may write to that.
-            write_atomically(path, content.encode(), like=text if _writable(text) else None)
+            save(path, content.encode())
+            sync_folder(path)
     except OSError as error:
         raise BratError(f"{path.name} was not saved: {error.strerror}. Tell the lead, then repeat the edit.") from None
-
-
-def _writable(path: Path) -> bool:
-    return path.exists() and bool(path.stat().st_mode & 0o200)

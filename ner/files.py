@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from ner.errors import UserError
@@ -18,11 +19,13 @@ def decode(content: bytes, label: str, encoding: str = "utf-8", advice: str = "S
         raise UserError(f"{label}, line {line}, is not {encoding.upper()} text. {advice}") from None
 
 
-def write_atomically(path: Path, content: bytes, *, like: Path | None = None, mode: int = 0o666) -> None:
+def write_atomically(
+    path: Path, content: bytes, *, like: Path | None = None, mode: int = 0o666, check: Callable[[], None] | None = None
+) -> None:
     """Replace or create a file in one step that survives a crash.
 
     The file keeps its owner, group and mode as far as this user may set them. A new one takes those of `like`, or else
-    `mode` less the umask.
+    `mode` less the umask. `check` is called at the last moment, and may raise to leave the file as it is.
     """
     # Brat and the watcher both pass over names that start with a dot.
     temporary = path.with_name(f".{secrets.token_hex(6)}.brat-assist-tmp")
@@ -33,6 +36,8 @@ def write_atomically(path: Path, content: bytes, *, like: Path | None = None, mo
             if pattern := next((other for other in (path, like) if other and other.exists()), None):
                 _copy_access(pattern.stat(), file.fileno())
             os.fsync(file.fileno())
+        if check:
+            check()
         temporary.replace(path)
     except BaseException:
         temporary.unlink(missing_ok=True)
@@ -40,7 +45,7 @@ def write_atomically(path: Path, content: bytes, *, like: Path | None = None, mo
 
 
 def _copy_access(pattern: os.stat_result, descriptor: int) -> None:
-    mode = stat.S_IMODE(pattern.st_mode)
+    mode = stat.S_IMODE(pattern.st_mode) & (0o666 if stat.S_ISDIR(pattern.st_mode) else 0o7777)
     with contextlib.suppress(PermissionError):
         os.fchown(descriptor, -1, pattern.st_gid)
     try:

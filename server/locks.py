@@ -4,7 +4,7 @@ import fcntl
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 
@@ -17,16 +17,25 @@ class Locks:
         folder.mkdir(exist_ok=True)
         self._folder = folder
 
-    @contextmanager
-    def hold(self, key: str, *, wait: bool = True) -> Iterator[None]:
+    def hold(self, key: str, *, wait: bool = True) -> AbstractContextManager[None]:
         """Hold the lock of that name, which is not re-entrant. Without `wait`, raise `Locked` if it is taken."""
         name = hashlib.sha256(os.fsencode(key)).hexdigest()[:24]
-        descriptor = os.open(f"{self._folder}/{name}", os.O_RDONLY | os.O_CREAT, 0o666)
+        return _holding(f"{self._folder}/{name}", os.O_CREAT, wait=wait)
+
+
+def hold_folder(folder: Path) -> AbstractContextManager[None]:
+    """Lock a folder that several projects may name, or raise `Locked`."""
+    return _holding(str(folder), os.O_DIRECTORY, wait=False)
+
+
+@contextmanager
+def _holding(path: str, flags: int, *, wait: bool) -> Iterator[None]:
+    descriptor = os.open(path, os.O_RDONLY | flags, 0o666)
+    try:
         try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            except BlockingIOError:
-                raise Locked(key) from None
-            yield
-        finally:
-            os.close(descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            raise Locked(path) from None
+        yield
+    finally:
+        os.close(descriptor)

@@ -33,7 +33,7 @@ CREATE TABLE IF NOT EXISTS contents (
     intention TEXT                            -- JSON: why, and the offers that go with it
 );
 
--- Every wording that a document has had, so that offsets into an old one can be moved.
+-- Wordings that a document has had, so that offsets into an old one can be moved.
 CREATE TABLE IF NOT EXISTS texts (
     id       INTEGER PRIMARY KEY,
     document INTEGER NOT NULL REFERENCES documents,
@@ -50,7 +50,7 @@ CREATE TABLE IF NOT EXISTS snapshots (
     time     REAL NOT NULL,
     author   TEXT NOT NULL,
     cause    TEXT NOT NULL,
-    undone   INTEGER NOT NULL DEFAULT 0,
+    undone   INTEGER NOT NULL DEFAULT 0,      -- the snapshot that took it back
     removed  BLOB NOT NULL,                   -- the lines that the change took out
     added    BLOB NOT NULL,                   -- and put in
     content  BLOB NOT NULL                    -- zlib
@@ -65,7 +65,7 @@ CREATE TABLE IF NOT EXISTS decisions (
     time      REAL NOT NULL,
     author    TEXT NOT NULL,
     bulk      INTEGER NOT NULL,               -- one of several that were decided at once
-    undone    INTEGER NOT NULL DEFAULT 0,
+    undone    INTEGER NOT NULL DEFAULT 0,     -- the snapshot that took it back
     kind      TEXT NOT NULL,                  -- accepted, corrected, rejected or added
     suggested INTEGER NOT NULL,               -- about a suggestion, and not a human span
     entity    TEXT NOT NULL,                  -- its ID in the .ann

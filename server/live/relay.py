@@ -1,10 +1,10 @@
 """Passing a request on to Brat: only for what the account may open, and an edit under its document's lock."""
 
 import json
-import logging
 import os
 import sqlite3
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,9 +15,7 @@ from ner.errors import UserError
 from server.accounts import Account
 from server.live.sidecar import Sidecar
 from server.project import Collection, Project, check_name
-from server.review.held import Missing, hold
-
-log = logging.getLogger(__name__)
+from server.review.held import Held, lock
 
 
 def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Reply:
@@ -43,21 +41,36 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
 
 
 def _edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
-    with hold(collection, name) as held:
-        held.touch(user)
-        reply = brat.call(params, user)
-        held.look(user)
+    with lock(collection, name):
+        held = _opened(collection, name, user)
+        reply = brat.call(params, user, retired=held.record.retired() if held else 0)
+        if held:
+            # The edit is saved, so the annotator must not hear otherwise. A later look records it.
+            with suppress(UserError, OSError, sqlite3.Error):
+                held.look(user)
     return reply
 
 
 def _view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
     """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is let go first."""
-    try:
-        with hold(collection, name) as held:
-            held.touch(user)
-    except (Missing, sqlite3.Error):
-        log.debug("unrecorded")
+    if not (collection.folder / name).is_dir() or (collection.folder / f"{name}.txt").exists():
+        with lock(collection, name):
+            _opened(collection, name, user)
     return brat.call(params, user)
+
+
+def _opened(collection: Collection, name: str, user: str) -> Held | None:
+    """The locked document, or None while the ledger or the task's settings are at fault, which must stop nobody."""
+    try:
+        collection.task  # noqa: B018 - the collection's runner reports it
+    except UserError:
+        return None
+    try:
+        held = Held(collection, name)
+        held.touch(user)
+    except sqlite3.Error:
+        return None
+    return held
 
 
 def _folder(project: Project, path: str, account: Account) -> Path:

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ from ner.errors import UserError
 from server.faults import explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher
-from server.locks import Locked
+from server.locks import Locked, hold_folder
 from server.project import Project
 
 log = logging.getLogger(__name__)
@@ -42,9 +42,13 @@ class Sidecar:
         with ExitStack() as stack:
             try:
                 stack.enter_context(self.project.locks.hold("serve", wait=False))
+                if self.brat:
+                    # Another project's Brat would not take our locks. A network drive may be unable to lock a folder.
+                    with suppress(OSError):
+                        stack.enter_context(hold_folder(self.project.data))
             except Locked:
                 raise UserError(
-                    f"{self.project.root} is being served already. Use that server, or stop it first."
+                    f"{self.project.data} is being served already. Use that server, or stop it first."
                 ) from None
             if self.brat:
                 stack.callback(self.brat.close)

@@ -6,6 +6,8 @@ from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
 
 Kind = Literal["accepted", "corrected", "rejected", "added"]
+#: When so many human spans, and half of a document's, go at once and unseen, the lead is asked.
+_MANY_SPANS = 5
 
 
 class Decision(NamedTuple):
@@ -45,18 +47,24 @@ def is_lost_write(old: bytes, new: bytes, *, witnessed: bool) -> bool:
 
     `witnessed` says that we passed the edit on to Brat ourselves.
     """
-    if Annotations.parse(new).revision != Annotations.parse(old).revision:
+    before, after = Annotations.parse(old), Annotations.parse(new)
+    if before.revision != after.revision:
         return True
-    if witnessed or not old.startswith(new) or not old[len(new) :].strip():
+    if witnessed:
         return False
-    return not new.endswith(b"\n")
+    cut_in_a_line = old.startswith(new) and bool(old[len(new) :].strip()) and not new.endswith(b"\n")
+    # With no stamp to go missing, or only lines after it, the size of the loss is all that tells.
+    kept = {_form(line) for line in after.entities.values()}
+    gone = sum(key not in after.entities and _form(line) not in kept for key, line in before.human.items())
+    return cut_in_a_line or gone >= max(_MANY_SPANS, len(before.human) / 2)
 
 
 def vanished(before: Annotations, after: Annotations) -> bool:
     """Whether human work of the first state is missing from the second."""
     kept = {line.content for line in after.lines}
     lacks = (line for line in before.without(before.pending).unstamped().lines if line.content not in kept)
-    return (before.done and not after.done) or any(line.type for line in lacks)
+    pending_again = not after.suggested.isdisjoint(before.human)
+    return (before.done and not after.done) or pending_again or any(line.type for line in lacks)
 
 
 def _form(line: Line) -> tuple[object, ...]:

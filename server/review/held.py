@@ -2,18 +2,21 @@
 
 import json
 import logging
+import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import TypeVar
 
-from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature
+from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
+from brat_plugin.edit_log import Edit, logged_edits
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from server.project import Collection, check_name
 from server.review.decisions import decisions, is_lost_write, vanished
-from server.review.ledger import Action, Record, digest, dump_offers, load_offers
+from server.review.ledger import Action, Cause, Record, digest, dump_offers, load_offers
+from server.review.renames import renamed_record
 from server.review.state import Offers, State, tidied
 
 log = logging.getLogger(__name__)
@@ -35,13 +38,18 @@ class Busy(UserError):
 
 @contextmanager
 def hold(collection: Collection, name: str, *, patience: float = PATIENCE) -> Iterator["Held"]:
-    """Lock a document against every other writer of ours and every Brat request, and bring its record up to date.
+    """Lock a document against every other writer of ours, our Brat among them, and bring its record up to date.
 
     Hold one document at a time. Raises `UserError` if it cannot be read.
     """
-    check_name(name, "The document")
-    with collection.project.locks.hold(f"document {collection.name}/{name}"):
+    with lock(collection, name):
         yield Held(collection, name, patience)
+
+
+def lock(collection: Collection, name: str) -> AbstractContextManager[None]:
+    """A document's lock alone, which needs no ledger."""
+    check_name(name, "The document")
+    return collection.project.locks.hold(f"document {collection.name}/{name}")
 
 
 def change(collection: Collection, name: str, step: "Callable[[Held], T]", *, patience: float = PATIENCE) -> T:
@@ -60,7 +68,7 @@ class Held:
     state: State
     record: Record
 
-    def __init__(self, collection: Collection, name: str, patience: float) -> None:
+    def __init__(self, collection: Collection, name: str, patience: float = PATIENCE) -> None:
         self.collection, self.name = collection, name
         self._deadline = time.monotonic() + patience
         self._database = collection.project.database
@@ -80,9 +88,9 @@ class Held:
         """Record what changed in the files. Name the `author` only after passing their edit to Brat under this lock."""
         record = Record.find(self._database, self.collection.name, self.name)
         seen, text, content = self._read(record, settled=author is not None)
-        self.record = record = (
-            record or self._renamed(text) or Record.create(self._database, self.collection.name, self.name)
-        )
+        if record is None or record["digest"] != digest(text):
+            record = renamed_record(self.collection, self.name, seen, digest(text), content) or record
+        self.record = record = record or Record.create(self._database, self.collection.name, self.name)
         if record["intended"] is not None:
             self._recover(text, content)
         offers = load_offers(record["offers"])
@@ -95,24 +103,7 @@ class Held:
             if record["signature"] != seen:
                 record.set(signature=seen, **_summary(self.state))
             return
-        before = tidied(Annotations.parse(record["content"]), offers, text)
-        if not record["digest"]:
-            action = Action("found")
-        elif is_lost_write(record["content"], content, witnessed=author is not None):
-            action = Action("lost")
-            log.warning(
-                "%s.ann was cut short or set back, so what it lacks is not read as rejected. "
-                "`brat-assist history %s` shows its earlier states and restores one.",
-                self.files.label,
-                self.files.label,
-            )
-        else:
-            action = Action("edit", author or "")
-        with self._database.transaction():
-            self._record(action, text, before, after, offers, content)
-            record.set(signature=seen)
-            if action.cause == "edit" and before.lines != after.lines:
-                record.set(opened_at=max(record["opened_at"], time.time() - self.files.age()), opened_by=action.author)
+        self._take_in(author, text, found, content, seen)
 
     def write(
         self, annotations: Annotations, action: Action, *, offers: Offers | None = None, done: bool | None = None
@@ -133,6 +124,8 @@ class Held:
         except OSError as error:
             message = f"{self.files.label}.ann cannot be written ({error.strerror}). It is unchanged; mend that."
             raise UserError(message) from error
+        if action.cause != "model":
+            sync_folder(self.files.ann)
         seen = signature(self.files.stem)
         # Where the files are no longer as we left them, the signature must not vouch for them.
         intact = self.files.read_annotations() == content and seen.split()[:1] == record["signature"].split()[:1]
@@ -168,19 +161,46 @@ class Held:
             time.sleep(max(wait, 0))
 
     def _check_inside(self) -> None:
-        if not all(
-            path.resolve().is_relative_to(self.collection.project.data) for path in (self.files.txt, self.files.ann)
-        ):
+        inside = f"{self.collection.project.data}/"
+        if not all(os.path.realpath(path).startswith(inside) for path in (self.files.txt, self.files.ann)):
             raise UserError(f"{self.files.label} is a link that leads out of the data directory. Copy the file in.")
 
-    def _renamed(self, text: str) -> Record | None:
-        """Take over the record of a document that had this text and is gone."""
-        sql = "SELECT id, name FROM documents WHERE digest = ? AND collection = ?"
-        for identifier, name in self._database.query(sql, digest(text), self.collection.name):
-            if not signature(f"{self.collection.folder}/{name}"):
-                self._database.update("documents", identifier, name=self.name, signature="changed")
-                return Record.find(self._database, self.collection.name, self.name)
-        return None
+    def _take_in(self, author: str | None, text: str, found: Annotations, content: bytes, seen: str) -> None:
+        """Record a change that we did not write."""
+        record, offers = self.record, load_offers(self.record["offers"])
+        known = Annotations.parse(record["content"])
+        action = Action(self._cause(known, found, content, witnessed=author is not None), author or "")
+        edited = action.cause == "edit" and known.lines != found.lines
+        edits: list[Edit] = []
+        if edited and author is None:
+            edits = logged_edits(self.collection.project.data, self.files.label, record.changed_at())
+        wordings = [text]
+        if edited and record["digest"] != digest(text):
+            # Both files have changed. Spans that still fit the old text were decided on before it was edited.
+            wordings[:0] = [
+                old for old in record.texts()[:1] if all(each.fits(old) for each in found.entities.values())
+            ]
+        with self._database.transaction():
+            for wording in wordings:
+                before, after = (tidied(marks, offers, wording) for marks in (known, found))
+                self._record(action, wording, before, after, offers, content, edits)
+            record.set(signature=seen)
+            if edited:
+                opened_at = max(record["opened_at"], time.time() - self.files.age())
+                record.set(opened_at=opened_at, opened_by=edits[-1].user if edits else action.author)
+        if action.cause == "lost":
+            advice = f" `brat-assist history {self.files.label}` restores the human work that vanished." * bool(
+                record["lost"]
+            )
+            log.warning(
+                "%s.ann was cut short or set back; what it lacks is not read as rejected.%s", self.files.label, advice
+            )
+
+    def _cause(self, known: Annotations, found: Annotations, content: bytes, *, witnessed: bool) -> Cause:
+        # A stamp that is ahead of the ledger means that the ledger is a backup, and has missed some writes.
+        if not self.record["digest"] or (found.revision > self.record["revision"] and not vanished(known, found)):
+            return "found"
+        return "lost" if is_lost_write(self.record["content"], content, witnessed=witnessed) else "edit"
 
     def _recover(self, text: str, content: bytes) -> None:
         """Settle a write that was intended and never confirmed."""
@@ -194,7 +214,14 @@ class Held:
             record.set(intended=None, intention=None)
 
     def _record(
-        self, action: Action, text: str, before: Annotations, after: Annotations, offers: Offers, content: bytes
+        self,
+        action: Action,
+        text: str,
+        before: Annotations,
+        after: Annotations,
+        offers: Offers,
+        content: bytes,
+        edits: Sequence[Edit] = (),
     ) -> None:
         """Move the record on to a new state of the files, inside a transaction."""
         record, wording = self.record, digest(text)
@@ -208,7 +235,7 @@ class Held:
         human = action.cause != "model" and (action.cause == "found" or content != record["content"])
         if human:
             verdict = action.cause in ("edit", "review", "done")
-            record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording)
+            record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording, edits)
         self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
         record.set(
             content=content,

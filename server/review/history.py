@@ -103,7 +103,7 @@ def restore(held: Held, snapshot: int, author: str) -> None:
     sql = "SELECT DISTINCT snapshot FROM decisions WHERE document = ? AND snapshot > ?"
     later = tuple(row[0] for row in held.collection.project.database.query(sql, held.record.id, snapshot))
     marks = held.state.annotations.with_lines(earlier.lines)
-    held.write(marks, Action("restore", author, undoes=later), done=earlier.done)
+    held.write(marks, Action("restore", author, undoes=later, restores=snapshot), done=earlier.done)
 
 
 def dismiss_loss(held: Held) -> None:

@@ -6,12 +6,13 @@ import secrets
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from brat_plugin import standoff
-from brat_plugin.marks import Annotations
+from brat_plugin.edit_log import Edit
+from brat_plugin.marks import FIRST_ID, Annotations
 from ner.spans import Bounds, Source, Span, Suggestion
 from server.database import Database
 from server.review.decisions import Decision
@@ -19,8 +20,12 @@ from server.review.state import Offers
 
 #: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
 Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
+#: Past the first number, a document's snapshots are thinned to what the others allow.
+_MOST_SNAPSHOTS = 100
 _RECENT_SNAPSHOTS = 50
 _DAILY_SNAPSHOTS = 30
+_LOSSES_KEPT = 9
+_RECENT_TEXTS = 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class Action:
     #: The snapshots whose decisions it takes back.
     undoes: tuple[int, ...] = ()
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    #: The snapshot that it puts back, with the decisions that stood then.
+    restores: int = 0
 
 
 def digest(text: str) -> str:
@@ -86,9 +93,15 @@ class Record:
 
     def keep_text(self, text: str) -> None:
         self._database.insert("texts", document=self.id, digest=digest(text), content=zlib.compress(text.encode(), 1))
+        sql = """
+            DELETE FROM texts WHERE document = ?1 AND id > (SELECT min(id) FROM texts WHERE document = ?1)
+            AND id NOT IN (SELECT id FROM texts WHERE document = ?1 ORDER BY id DESC LIMIT ?2)
+            AND digest NOT IN (SELECT digest FROM decisions WHERE document = ?1)
+        """
+        self._database.query(sql, self.id, _RECENT_TEXTS)
 
     def texts(self) -> list[str]:
-        """Every wording that the document has had, the newest first."""
+        """Its wordings, the newest first: the recent ones, the first, and all that decisions were made in."""
         rows = self._database.query("SELECT content FROM texts WHERE document = ? ORDER BY id DESC", self.id)
         return [zlib.decompress(row[0]).decode() for row in rows]
 
@@ -117,14 +130,36 @@ class Record:
         latest: int | None = self._database.value("SELECT max(id) FROM snapshots WHERE document = ?", self.id)
         return latest
 
+    def changed_at(self) -> float:
+        """When the latest snapshot was taken."""
+        return self._database.value("SELECT time FROM snapshots WHERE id = ?", self.latest_snapshot()) or 0.0
+
+    def retired(self) -> int:
+        """The highest number, among those that Brat hands out, of a span that was ever decided on."""
+        sql = """
+            SELECT CAST(substr(entity, 2) AS INTEGER) AS number FROM decisions
+            WHERE document = ? AND number < ? ORDER BY number DESC LIMIT 1
+        """
+        return self._database.value(sql, self.id, FIRST_ID - 1) or 0
+
     def note_change(
-        self, action: Action, before: Annotations, after: Annotations, found: Iterable[Decision], wording: str
+        self,
+        action: Action,
+        before: Annotations,
+        after: Annotations,
+        found: Iterable[Decision],
+        wording: str,
+        edits: Sequence[Edit] = (),
     ) -> None:
-        """Keep a snapshot of a change, with the decisions that it holds and without those that it takes back."""
-        common = {"document": self.id, "time": time.time(), "author": action.author}
+        """Keep a snapshot of a change, with the decisions that it holds and without those that it takes back.
+
+        `edits` are those that Brat logged, which tell the authors of a change that we did not witness.
+        """
+        common = {"document": self.id, "time": time.time()}
         snapshot = self._database.insert(
             "snapshots",
             **common,
+            author=", ".join(dict.fromkeys(edit.user for edit in edits)) or action.author,
             action=action.id,
             cause=action.cause,
             removed=_lines_only_in(before, after),
@@ -134,25 +169,34 @@ class Record:
         for kind, line, suggested in found:
             words = line.tail.encode(errors="replace").decode()
             about = {"kind": kind, "suggested": suggested, "entity": line.id, "words": words, "digest": wording}
+            about["author"] = next((edit.user for edit in reversed(edits) if edit.concerns(line)), action.author)
             self._database.insert(
                 "decisions", **common, **about, **line.span._asdict(), snapshot=snapshot, bulk=action.bulk
             )
-        for undone in action.undoes:
-            self._database.update("snapshots", undone, undone=True)
-            self._database.query("UPDATE decisions SET undone = 1 WHERE document = ? AND snapshot = ?", self.id, undone)
-        if snapshot % 10 == 0:
-            self._thin_snapshots()
+        for table, column in (("snapshots", "id"), ("decisions", "snapshot")):
+            update = f"UPDATE {table} SET undone = ?1 WHERE document = ?2"
+            for undone in action.undoes:
+                self._database.query(f"{update} AND {column} = ?3 AND NOT undone", snapshot, self.id, undone)
+            if action.restores:
+                self._database.query(f"{update} AND {column} <= ?3 AND undone > ?3", 0, self.id, action.restores)
+        self._thin_snapshots()
 
     def _thin_snapshots(self) -> None:
-        """Keep the first, the most recent, the last of each recent day, and one that holds lost work."""
+        """Keep the first, the most recent, the last of each recent day, and those before the latest losses."""
+        if self._database.value("SELECT count(*) FROM snapshots WHERE document = ?", self.id) <= _MOST_SNAPSHOTS:
+            return
         sql = """
-            DELETE FROM snapshots WHERE document = ?1 AND id IS NOT ?2
-            AND id > (SELECT min(id) FROM snapshots WHERE document = ?1)
-            AND id NOT IN (SELECT id FROM snapshots WHERE document = ?1 ORDER BY id DESC LIMIT ?3)
-            AND id NOT IN (SELECT max(id) FROM snapshots WHERE document = ?1
-                           GROUP BY CAST(time / 86400 AS INTEGER) ORDER BY 1 DESC LIMIT ?4)
+            WITH own AS (SELECT id, time, cause, lag(id) OVER (ORDER BY id) AS earlier
+                         FROM snapshots WHERE document = ?1)
+            DELETE FROM snapshots WHERE document = ?1 AND id IS NOT ?2 AND id > (SELECT min(id) FROM own)
+            AND id NOT IN (SELECT id FROM own ORDER BY id DESC LIMIT ?3)
+            AND id NOT IN (SELECT max(id) FROM own GROUP BY CAST(time / 86400 AS INTEGER) ORDER BY 1 DESC LIMIT ?4)
+            AND id NOT IN (
+                SELECT kept FROM (SELECT id, id AS kept FROM own WHERE cause = 'lost'
+                                  UNION SELECT id, earlier FROM own WHERE cause = 'lost' AND earlier)
+                ORDER BY id DESC LIMIT 2 * ?5)
         """
-        self._database.query(sql, self.id, self["lost"], _RECENT_SNAPSHOTS, _DAILY_SNAPSHOTS)
+        self._database.query(sql, self.id, self["lost"], _RECENT_SNAPSHOTS, _DAILY_SNAPSHOTS, _LOSSES_KEPT)
 
 
 def _lines_only_in(one: Annotations, other: Annotations) -> bytes:

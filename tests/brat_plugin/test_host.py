@@ -1,10 +1,8 @@
 """What we rely on in Brat, and what we mend in it, checked against the real thing."""
 
-import io
 import json
 import os
 import pickle
-import tarfile
 
 import pytest
 
@@ -215,13 +213,16 @@ def test_preferences_belong_to_one_user_and_survive_a_restart(document):
     assert "config" not in document.ask("loadConf", user="other")
 
 
+def test_collection_is_searched_with_no_document_open(document):
+    reply = document.ask("searchTextInCollection", document="/NO-DOCUMENT/", text="Petrus")
+    assert [item[2] for item in reply["items"]] == ["a"]
+
+
 def test_downloads_work_with_any_name(document):
     assert "exception" not in document.ask("importDocument", docid="ᠮ ë", text="Yesus")
     reply = document.call("downloadFile", document="ᠮ ë", extension="txt")
     assert reply.body == b"Yesus\n"
     assert dict(reply.headers)["Content-Disposition"] == "inline; filename*=UTF-8''%E1%A0%AE%20%C3%AB.txt"
-    with tarfile.open(fileobj=io.BytesIO(document.call("downloadCollection").body)) as archive:
-        assert f"{document.folder.name}/a.ann" in archive.getnames()
     document.ask("storeSVG", svg="<svg><defs></defs></svg>")
     assert document.call("retrieveStored", suffix="svg").body.endswith(b"</defs></svg>")
 

@@ -21,8 +21,8 @@ from server.web.guard import account, sidecar
 blueprint = Blueprint("brat", __name__)
 
 _DAY = 86400
-#: They write outside the data directory.
-_STORING_ACTIONS = {"saveConf", "storeSVG", "logAnnotatorAction"}
+#: Those that write nothing, not even outside the data directory.
+_LINKED_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
 #: The failures after which Brat's client goes back to its list of documents.
 _EXCEPTIONS = {"getDocument": "unableToReadTextFile", "getCollectionInformation": "collectionNotAccessible"}
 
@@ -56,7 +56,7 @@ def ajax() -> ResponseReturnValue:
     action = params.get("action", "")
     try:
         # Another site can make a browser follow a link, so a link changes nothing.
-        if request.method != "POST" and action not in READ_ONLY_ACTIONS - _STORING_ACTIONS:
+        if request.method != "POST" and action not in _LINKED_ACTIONS:
             raise UserError(f"Brat's action “{action}” must be sent with POST.")
         reply = relay(sidecar(), params, account())
     except (UserError, OSError, sqlite3.Error) as error:
