@@ -1,0 +1,87 @@
+"""Edits lost under load: behind `serve`, in stock Brat, and in stock Brat with `serve --watch-only` beside it.
+
+python -m benchmarks.safety_load [serve|stock|watch ...]
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.harness import report
+from benchmarks.safety_team import COLLECTION, Team
+from server.project import Project
+from server.review import catalogue
+
+_CROWD = {"annotators": 20, "viewers": 20, "documents": 4}
+_EDITS = 5000
+
+
+def work(team: Team, url: str, edits: int, pause: tuple[float, float] = (0, 0.5)) -> None:
+    """Until so many edits are acknowledged, or as many have failed."""
+    with team.working(url, pause):
+        while max(team.acknowledged(), sum(each.refused for each in team.annotators)) < edits:
+            time.sleep(0.1)
+
+
+def misread_deletions(team: Team) -> tuple[int, int]:
+    """How many acknowledged deletions the ledger lacks, and how many it holds that nobody asked for."""
+    asked = {key: done for annotator in team.annotators for key, done in annotator.deletions.items()}
+    sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
+    with Project(team.root) as project:
+        catalogue.scan(project.collection(COLLECTION))
+        recorded = set(map(tuple, project.database.query(sql)))
+    return sum(done and key not in recorded for key, done in asked.items()), len(recorded - asked.keys())
+
+
+def count(team: Team, rows: str) -> int:
+    with Project(team.root) as project:
+        return project.database.value(f"SELECT count(*) FROM {rows}")
+
+
+def _serve(root: Path) -> None:
+    team = Team(root, **_CROWD)
+    with team.running(team.sidecar()) as (url, _):
+        work(team, url, _EDITS)
+    _report_edits("serve", team, "0")
+    _report_sidecar("serve", team)
+
+
+def _stock(root: Path) -> None:
+    team = Team(root, **_CROWD)
+    with team.running(team.stock_brat()) as (url, _):
+        work(team, url, _EDITS)
+    _report_edits("stock Brat", team)
+
+
+def _watch(root: Path) -> None:
+    """One annotator to a document, so that Brat alone loses nothing. The pauses are just long enough for us to write."""
+    team = Team(root, annotators=8, viewers=0, documents=8, shared=False)
+    with team.running(team.sidecar("--watch-only")), team.running(team.stock_brat()) as (url, _):
+        work(team, url, 2000, pause=(0.1, 0.6))
+    _report_edits("watch-only", team, "0")
+    _report_sidecar("watch-only", team)
+    report("watch-only: writes of ours that Brat undid", str(count(team, "snapshots WHERE cause = 'lost'")))
+
+
+def _report_edits(what: str, team: Team, target: str = "") -> None:
+    report(f"{what}: acknowledged edits lost", f"{team.lost():,} of {team.acknowledged():,}", target=target)
+    report(f"{what}: edits that failed", f"{sum(each.refused for each in team.annotators):,}")
+
+
+def _report_sidecar(what: str, team: Team) -> None:
+    report(f"{what}: rewrites of those documents, models trained", f"{team.rewrites():,}, {count(team, 'models')}")
+    deletions = sum(sum(each.deletions.values()) for each in team.annotators)
+    missed, invented = misread_deletions(team)
+    report(f"{what}: deletions missing from the ledger, invented", f"{missed} of {deletions:,}, {invented}")
+
+
+def main() -> None:
+    runs = {"serve": _serve, "stock": _stock, "watch": _watch}
+    for name in sys.argv[1:] or runs:
+        with tempfile.TemporaryDirectory() as folder:
+            runs[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,206 @@
+"""A scripted team on made-up documents, for the proofs that nothing is lost.
+
+Each annotator has words of their own in shared documents, so the right state of every word is known. Each reply of
+Brat holds the whole document, and is checked against all that this annotator was told had been saved.
+"""
+
+import http.client
+import json
+import random
+import re
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks.harness import COMMAND
+from brat_plugin.marks import Annotations
+from brat_plugin.process import brat_root
+from ner.files import write_atomically
+from ner.spans import Bounds, Span
+from server.accounts import Accounts
+from server.adoption import add_collection
+from server.project import Project
+
+COLLECTION = "news"
+TYPES = ("Person", "Location", "Organization")
+_WORDS_IN_LINE = 8
+_OWN_WORDS = 6
+
+
+class Annotator:
+    def __init__(self, name: str, token: str, words: dict[str, list[Bounds]]) -> None:
+        self.name, self._token, self._words = name, token, words
+        self._random = random.Random(name)
+        self.acknowledged = self.refused = self.lost = 0
+        #: The type that each word was left with, or None where its span was deleted.
+        self.expected: dict[tuple[str, Bounds], str | None] = {}
+        #: The (document, ID) of each deletion that was asked for, and whether it was acknowledged.
+        self.deletions: dict[tuple[str, str], bool] = {}
+        self._shown: dict[str, dict[Bounds, tuple[str, str, bool]]] = {}
+
+    def view(self, url: str, document: str | None = None) -> None:
+        document = document or self._random.choice(list(self._words))
+        if reply := self._ask(url, document, action="getDocument"):
+            self._see(document, reply)
+
+    def edit(self, url: str) -> None:
+        """Accept, retype, delete or add one span."""
+        document = self._random.choice(list(self._words))
+        if document not in self._shown:
+            self.view(url, document)
+        bounds, kind = self._random.choice(self._words[document]), self._random.choice(TYPES)
+        params = {"action": "createSpan", "offsets": json.dumps([bounds]), "attributes": "{}"}
+        if there := self._shown.pop(document, {}).get(bounds):
+            params["id"], old, suggested = there
+            if self._random.random() < 0.35:
+                params["action"], kind = "deleteSpan", None
+                self.deletions[document, there[0]] = False
+            elif suggested:
+                kind = old
+        # Until the answer comes, either state is right.
+        self.expected.pop((document, bounds), None)
+        if not (reply := self._ask(url, document, **params, type=kind or "")):
+            self.refused += 1
+            return
+        self.acknowledged += 1
+        self.expected[document, bounds] = kind
+        if kind is None:
+            self.deletions[document, params["id"]] = True
+        self._see(document, reply["annotations"])
+
+    def check(self, document: str, human: set[Span]) -> None:
+        """Count, once, each acknowledged edit that these human spans do not show."""
+        for (name, bounds), kind in list(self.expected.items()):
+            if name == document and {span.type for span in human if span.bounds == bounds} != {kind} - {None}:
+                self.lost += 1
+                del self.expected[name, bounds]
+
+    def _see(self, document: str, reply: dict) -> None:
+        marked = {target for _, kind, target, _ in reply["attributes"] if kind == "Suggested"}
+        # A human span takes the place of a suggestion on the same word.
+        entities = sorted(reply["entities"], key=lambda entity: entity[0] not in marked)
+        self._shown[document] = {tuple(places[0]): (key, kind, key in marked) for key, kind, places in entities}
+        self.check(document, {Span(*places[0], kind) for key, kind, places in entities if key not in marked})
+
+    def _ask(self, url: str, document: str, **params: str) -> dict | None:
+        body = urlencode({"collection": f"/{COLLECTION}/", "document": document, **params})
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/x-www-form-urlencoded"}
+        try:
+            with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=120)) as connection:
+                connection.request("POST", "/ajax.cgi", body, headers)
+                reply = json.load(connection.getresponse())
+        except (OSError, http.client.HTTPException, ValueError):
+            return None
+        return None if "exception" in reply or "error" in reply else reply
+
+
+class Team:
+    """A new project with its people. With `shared` all work on all documents, and otherwise each on one."""
+
+    def __init__(self, root: Path, annotators: int, viewers: int, documents: int, *, shared: bool = True) -> None:
+        self.root, self.folder, self._random = root, root / "data" / COLLECTION, random.Random(0)
+        self._vocabulary = ["".join(self._random.choices("aeioukmnrst", k=6)).capitalize() for _ in range(1500)]
+        self._lessons = 0
+        self.documents = [f"shared-{number}" for number in range(documents)]
+        with Project.create(root) as project:
+            add_collection(project, COLLECTION, "text")
+            own = {name: self._write_document(name, annotators) for name in self.documents}
+            accounts, people = Accounts(project), []
+            for number in range(annotators + viewers):
+                name = f"annotator-{number}" if number < annotators else f"viewer-{number}"
+                accounts.add(name, "annotator")
+                theirs = self.documents if shared else [self.documents[number % documents]]
+                words = {document: own[document][number::annotators] for document in theirs}
+                people.append(Annotator(name, accounts.add_token(name, "load"), words))
+        self.annotators, self.viewers = people[:annotators], people[annotators:]
+
+    def teach(self) -> None:
+        """Add a done document with new names, so that the sidecar trains and rewrites the shared documents."""
+        self._lessons += 1
+        text = self._text(3)
+        marks = Annotations()
+        for bounds in self._random.sample(_words(text), 6):
+            marks = marks.adding(Span(*bounds, self._random.choice(TYPES)), text)
+        write_atomically(self.folder / f"lesson-{self._lessons}.ann", marks.stamped(1, done=True).to_bytes())
+        write_atomically(self.folder / f"lesson-{self._lessons}.txt", text.encode())
+
+    def marks(self, document: str) -> Annotations:
+        return Annotations.parse((self.folder / f"{document}.ann").read_bytes())
+
+    def lost(self) -> int:
+        """How many acknowledged edits were seen to be undone, in a reply or in the files as they are now."""
+        for document in self.documents:
+            human = {line.span for line in self.marks(document).human.values()}
+            for annotator in self.annotators:
+                annotator.check(document, human)
+        return sum(annotator.lost for annotator in self.annotators)
+
+    def acknowledged(self) -> int:
+        return sum(annotator.acknowledged for annotator in self.annotators)
+
+    def rewrites(self) -> int:
+        """How often the sidecar has written the shared documents."""
+        return sum(self.marks(document).revision for document in self.documents)
+
+    @contextmanager
+    def working(self, url: str, pause: tuple[float, float]) -> Iterator[None]:
+        """All are at work until the block ends, with pauses of so many seconds, and a document is done every two."""
+        stop = threading.Event()
+
+        def repeat(step: Callable[[], None], least: float, most: float) -> None:
+            while not stop.is_set():
+                step()
+                stop.wait(random.uniform(least, most))
+
+        jobs = [(lambda each=each: each.edit(url), *pause) for each in self.annotators]
+        jobs += [(lambda each=each: each.view(url), *pause) for each in self.viewers]
+        threads = [threading.Thread(target=repeat, args=job) for job in (*jobs, (self.teach, 2, 2))]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            for thread in threads:
+                thread.join()
+
+    def sidecar(self, *options: str) -> list[object]:
+        return [COMMAND, "-C", self.root, "serve", "--port", "0", *options]
+
+    def stock_brat(self) -> list[object]:
+        (work := self.root / "stock").mkdir()
+        script = Path(__file__).with_name("safety_stock.py")
+        return [sys.executable, "-I", "-Wignore", script, brat_root(None), self.folder.parent, work]
+
+    @contextmanager
+    def running(self, command: list[object]) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+        """A server's address and process. Its messages go to `messages.log`."""
+        with (
+            (self.root / "messages.log").open("ab") as log,
+            subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=log, text=True) as process,
+        ):
+            try:
+                if not (url := process.stdout.readline().strip()):
+                    raise RuntimeError(Path(log.name).read_text())
+                yield url, process
+            finally:
+                process.send_signal(signal.SIGTERM)
+
+    def _write_document(self, name: str, annotators: int) -> list[Bounds]:
+        """Make a document with no spans, and return the words that annotators work on."""
+        text = self._text(annotators * _OWN_WORDS // 3)
+        (self.folder / f"{name}.ann").touch()
+        (self.folder / f"{name}.txt").write_text(text)
+        return self._random.sample(_words(text), annotators * _OWN_WORDS)
+
+    def _text(self, lines: int) -> str:
+        return "".join(" ".join(self._random.sample(self._vocabulary, _WORDS_IN_LINE)) + " .\n" for _ in range(lines))
+
+
+def _words(text: str) -> list[Bounds]:
+    return [match.span() for match in re.finditer(r"\w+", text)]

@@ -1,0 +1,212 @@
+"""Annotators, models, a stock Brat's races and crashes, in any order, on real files and a real ledger."""
+
+import json
+import re
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from unittest.mock import patch
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from brat_plugin import standoff
+from brat_plugin.documents import DocumentFiles
+from ner.spans import Span, Suggestion
+from server.review import actions, history
+from server.review.held import Held, change, hold
+from server.review.ledger import Action
+from server.review.reconcile import reconcile
+from tests.workspace import Workspace
+
+TEXT = "Anna met Boris in Lima\nand Clara left\n"
+TYPES = ("Person", "Location")
+words = st.sampled_from([match.span() for match in re.finditer(r"[A-Z]\w+", TEXT)])
+spans = st.builds(lambda bounds, kind: Span(*bounds, kind), words, st.sampled_from(TYPES))
+crashes = st.sampled_from([None, None, "before the file", "after the file", "in the ledger"])
+verdicts = st.sampled_from(["keep", "retype", "delete"])
+
+
+class Crash(BaseException):
+    pass
+
+
+class Life(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder, self.impatient = tempfile.TemporaryDirectory(), patch("server.review.held.QUIET", 0)
+        self.impatient.start()
+        self.workspace, self.name = Workspace(Path(self.folder.name)), "a"
+        self.workspace.write("c/a", TEXT.replace("Anna", "[Person Anna]"))
+        self.workspace.run("add", "c", "--task", "text")
+        self.project = self.workspace.project()
+        #: What people have made, refused and finished, as they would tell it.
+        self.human, self.refused, self.done = self.human_lines(), set(), False
+        self.model_writes([], is_open=False, crash=None)
+        self.next_number, self.deleted_unseen = 2, set()
+
+    def teardown(self):
+        self.project.database.close()
+        self.impatient.stop()
+        self.folder.cleanup()
+
+    @property
+    def collection(self):
+        return self.project.collection("c")
+
+    @property
+    def ann(self):
+        return self.workspace.ann(f"c/{self.name}")
+
+    def marks(self):
+        return self.workspace.marks(f"c/{self.name}")
+
+    def human_lines(self):
+        return {line.span: line.raw for line in self.marks().human.values()}
+
+    def entity_at(self, bounds):
+        return next((line for line in self.marks().entities.values() if line.span.bounds == bounds), None)
+
+    def write(self, step, crash):
+        """Take a step of ours, dying at that point, and say whether the file was replaced."""
+        before = self.ann.read_bytes()
+        with suppress(Crash), dying(crash):
+            change(self.collection, self.name, step)
+        if crash:
+            self.project.database.close()
+            self.project = self.workspace.project()
+        return self.ann.read_bytes() != before
+
+    @rule(offered=st.lists(spans, min_size=1, max_size=4), is_open=st.booleans(), crash=crashes)
+    def model_writes(self, offered, is_open, crash):
+        def step(held):
+            suggestions = [Suggestion(span, 0.9, "") for span in offered]
+            marks, offers = reconcile(held.state, suggestions, TYPES, is_open=is_open)
+            if not marks.done:
+                held.write(marks, Action("model"), offers=offers)
+
+        if self.write(step, crash) or not crash:
+            #: The spans that we have had a chance to see.
+            self.seen = set(self.marks().entities)
+
+    @rule(span=spans, verdict=verdicts, witnessed=st.booleans())
+    def annotator_edits_in_brat(self, span, verdict, witnessed):
+        """Unwitnessed, it is a stock Brat, or ours with a crash between the save and the ledger."""
+        if witnessed:
+            with hold(self.collection, self.name) as held:
+                self.seen = set(self.marks().entities)
+                self.save(span, verdict)
+                held.look("annotator")
+            self.seen = set(self.marks().entities)
+        else:
+            self.save(span, verdict)
+
+    def save(self, span, verdict):
+        marks, old = self.marks(), self.entity_at(span.bounds)
+        if old is None:
+            self.next_number += 1
+            marks = marks.with_lines([*marks.lines, standoff.text_bound(f"T{self.next_number}", span, TEXT)])
+        elif verdict == "delete":
+            marks = marks.without({old.id})
+            (self.refused if old.id in self.seen else self.deleted_unseen).add(span.bounds)
+        else:
+            new = standoff.text_bound(old.id, span if verdict == "retype" else old.span, TEXT)
+            marks = marks.replacing(new).accepting({old.id})
+        self.ann.write_bytes(marks.to_bytes())
+        self.human = self.human_lines()
+
+    @rule(bounds=words, accepts=st.booleans(), crash=crashes)
+    def annotator_reviews_through_us(self, bounds, accepts, crash):
+        if old := self.entity_at(bounds):
+            verb = actions.accept if accepts else actions.reject
+            if self.write(lambda held: verb(held, {old.id}, Action("review", "annotator")), crash):
+                self.human.pop(old.span, None)
+                self.human |= {old.span: old.raw} if accepts else {}
+                self.refused |= set() if accepts else {bounds}
+
+    @rule(accepts=st.booleans(), crash=crashes)
+    def annotator_finishes_or_reopens(self, accepts, crash):
+        pending = {line.span: line.raw for line in self.marks().pending.values()}
+        if self.done:
+            self.done = not self.write(lambda held: actions.reopen(held, "annotator"), crash)
+        elif self.write(lambda held: actions.finish(held, "annotator", "accept" if accepts else "reject"), crash):
+            self.done = True
+            self.human |= pending if accepts else {}
+            self.refused |= set() if accepts else {span.bounds for span in pending}
+
+    @precondition(lambda self: not self.done)
+    @rule(offered=st.lists(spans, max_size=4), crash=crashes)
+    def stock_brat_undoes_a_write_of_ours(self, offered, crash):
+        before = self.ann.read_bytes()
+        self.model_writes(offered, is_open=False, crash=crash)
+        self.ann.write_bytes(before)
+        # By design nothing is decided in a file that was set back, until we have seen it.
+        change(self.collection, self.name, Held.look)
+        self.seen = set(self.marks().entities)
+
+    @precondition(lambda self: self.human)
+    @rule()
+    def stock_brat_empties_the_file_and_the_lead_restores_it(self):
+        change(self.collection, self.name, Held.look)
+        self.ann.write_bytes(b"")
+        change(self.collection, self.name, lambda held: history.restore(held, held.record["lost"], "lead"))
+        self.seen = set(self.marks().entities)
+
+    @rule()
+    def lead_renames_the_document(self):
+        for suffix in (".txt", ".ann"):
+            self.ann.with_suffix(suffix).rename(self.ann.with_name(f"{self.name}x{suffix}"))
+        self.name += "x"
+
+    @precondition(lambda self: self.done)
+    @rule()
+    def export_holds_the_human_spans_and_nothing_pending(self):
+        output = Path(self.folder.name, f"{len(list(Path(self.folder.name).iterdir()))}.jsonl")
+        self.workspace.run("export", "c", "--format", "jsonl", "--output", output)
+        rows = map(json.loads, output.read_text().splitlines())
+        exported = [(row["text"][start:end], kind) for row in rows for start, end, kind in row["label"]]
+        assert exported == [(TEXT[start:end], kind) for start, end, kind in sorted(self.human)]
+
+    @invariant()
+    def human_lines_never_change(self):
+        assert (self.human_lines(), self.marks().done) == (self.human, self.done)
+
+    @invariant()
+    def rejection_never_returns(self):
+        assert self.refused.isdisjoint(line.span.bounds for line in self.marks().pending.values())
+
+    @rule()
+    def nothing_pending_is_gold_and_no_rejection_is_invented(self):
+        with hold(self.collection, self.name) as held:
+            assert set(held.state.document.spans) == self.human.keys() and not held.record["lost"]
+        sql = "SELECT start, end FROM decisions WHERE kind = 'rejected' AND NOT undone"
+        assert self.refused <= held.state.rejected
+        assert set(map(tuple, self.project.database.query(sql))) <= self.refused | self.deleted_unseen
+
+
+@contextmanager
+def dying(point):
+    replace, record = DocumentFiles.replace_annotations, Held._record
+
+    def replace_and_die(files, old, new):
+        if point == "after the file":
+            replace(files, old, new)
+        raise Crash
+
+    def record_and_die(*arguments):
+        record(*arguments)
+        raise Crash
+
+    if point is None:
+        yield
+    elif point == "in the ledger":
+        with patch.object(Held, "_record", record_and_die):
+            yield
+    else:
+        with patch.object(DocumentFiles, "replace_annotations", replace_and_die):
+            yield
+
+
+TestLife = Life.TestCase
+TestLife.settings = settings(max_examples=20, stateful_step_count=30)

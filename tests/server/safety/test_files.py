@@ -1,0 +1,195 @@
+"""Files that other programs and other people change."""
+
+import os
+import shutil
+import stat
+import sys
+import tempfile
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from brat_plugin.documents import Changed, DocumentFiles
+from brat_plugin.process import Brat, brat_root
+from server.review import actions
+from server.review.held import change
+from server.review.ledger import Action
+
+BRAT, SIDECAR, GROUP = 61001, 61002, 61003
+
+
+def lost(workspace):
+    return [each["file"] for each in workspace.status("c")["problems"] if "vanished" in each["message"]]
+
+
+def move(workspace, old, new):
+    (workspace.data / new).parent.mkdir(exist_ok=True)
+    for suffix in (".txt", ".ann"):
+        (workspace.data / f"{old}{suffix}").rename(workspace.data / f"{new}{suffix}")
+
+
+@contextmanager
+def as_user(user):
+    groups = os.getgroups()
+    os.setgroups([GROUP])
+    os.setresgid(user, user, 0)
+    os.setresuid(user, user, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(0, 0, 0)
+        os.setresgid(0, 0, 0)
+        os.setgroups(groups)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="needs root, to be two other users")
+@pytest.mark.parametrize("text_owner", [BRAT, SIDECAR])
+@pytest.mark.parametrize("ann_mode", [None, 0o644, 0o660])
+def test_brat_as_another_user_of_the_group_can_write_what_we_wrote(text_owner, ann_mode):
+    with tempfile.TemporaryDirectory() as folder:
+        files = DocumentFiles(f"{folder}/a", "a")
+        for path, owner, mode in (
+            (Path(folder), BRAT, 0o770),
+            (files.txt, text_owner, 0o644),
+            (files.ann, BRAT, ann_mode),
+        ):
+            if mode:
+                path.touch()
+                os.chown(path, owner, GROUP)
+                path.chmod(mode)
+        with as_user(SIDECAR):
+            files.replace_annotations(b"", b"first\n")
+            files.replace_annotations(b"first\n", b"second\n")
+        with as_user(BRAT), files.ann.open("r+") as file:
+            assert file.read() == "second\n"
+
+
+def test_rewritten_file_keeps_its_mode(news):
+    news.ann("c/a").chmod(0o664)
+    news.run("done", "c/a", "--accept")
+    assert stat.S_IMODE(news.ann("c/a").stat().st_mode) == 0o664
+
+
+@pytest.mark.parametrize("moment", ["os.fsync", "pathlib.Path.replace"])
+def test_edit_that_races_our_replace_is_kept(tmp_path, monkeypatch, moment):
+    """Stock Brat empties the file just before that call of ours, and fills it a little later."""
+    files, original, writers = DocumentFiles(f"{tmp_path}/a", "a"), {"os.fsync": os.fsync}.get(moment, Path.replace), []
+    files.ann.write_bytes(b"old\n")
+
+    def finish(file):
+        with file:
+            file.write(b"old\nedit\n")
+
+    def racing(*arguments):
+        if not writers:
+            writers.append(threading.Timer(0.02, finish, [files.ann.open("wb")]))
+            writers[0].start()
+        return original(*arguments)
+
+    monkeypatch.setattr(moment, racing)
+    monkeypatch.setattr("brat_plugin.documents.QUIET", 30)
+    with pytest.raises(Changed):
+        files.replace_annotations(b"old\n", b"ours\n")
+    writers[0].join()
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old\nedit\n"]
+
+
+def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
+    news.write("c/new", "Yesterday Boris flew to Oslo again.\n")
+    news.run("suggest")
+    offered = news.pending("c/new")
+    news.ann("c/new").write_text("T1\tMisc 0 9\tYesterday\n")
+    news.run("suggest")
+    assert offered and news.pending("c/new") == offered and news.human("c/new") == [("Yesterday", "Misc")]
+    assert not lost(news)
+
+
+def test_acceptance_that_brat_undoes_is_reported(news):
+    before = news.ann("c/a").read_bytes()
+    with news.project() as project:
+        accepted = {news.id_of("c/a", "Anna")}
+        change(project.collection("c"), "a", lambda held: actions.accept(held, accepted, Action("review", "lead")))
+    news.ann("c/a").write_bytes(before)
+    assert len(lost(news)) == 1
+
+
+def test_emptied_file_that_we_never_stamped_is_reported_even_after_a_new_edit(workspace):
+    workspace.write("c/a", "[Person Anna] left.\n" * 9)
+    workspace.run("add", "c", "--task", "text")
+    workspace.ann("c/a").write_text("T1\tMisc 5 9\tleft\n")
+    assert len(lost(workspace)) == 1 and not workspace.status("c")["decisions"]["rejected"]
+
+
+def test_authors_come_from_brats_annotation_log(news):
+    tools = news.data / "c/tools.conf"
+    tools.write_text(tools.read_text().replace("[options]", "[options]\nAnnotation-log logfile:edits.log"))
+    brat = Brat(brat_root(None), news.data, news.root / "other-brat")
+    place = {"collection": "/c/", "document": "a"}
+    try:
+        brat.call(place | {"action": "deleteSpan", "id": news.id_of("c/a", "Anna")}, "first")
+        brat.call(place | {"action": "createSpan", "offsets": "[[0,9]]", "type": "Location"}, "second")
+        brat.call(place | {"action": "getDocument"}, "viewer")
+    finally:
+        brat.close()
+    assert "first, second  edited" in news.run("history", "c/a").stdout
+    news.accept("c/a", "Lima")
+    news.run("status")
+    with news.project() as project:
+        found = project.database.query("SELECT kind, author FROM decisions ORDER BY id")
+    assert list(map(tuple, found)) == [("rejected", "first"), ("added", "second"), ("accepted", "")]
+
+
+def test_collection_renamed_away_and_back_loses_and_invents_no_decision(news):
+    news.delete("c/a", "Anna")
+    news.run("suggest")
+    status, files = news.status("c"), news.files()
+    (news.data / "c").rename(news.data / "away")
+    assert "Put it back" in news.run("suggest", fails=True).stderr
+    assert news.status("c")["documents"] == 0
+    (news.data / "away").rename(news.data / "c")
+    news.run("suggest")
+    assert (news.status("c")["decisions"], news.files()) == (status["decisions"], files)
+
+
+@pytest.mark.parametrize("moves", [[("c/a", "c/sub/z")], [("c/a", "d/a")], [("c/sub/b", "c/x"), ("c/a", "c/sub/b")]])
+def test_moved_document_keeps_its_history(news, moves):
+    news.run("add", "d", "--task", "text")
+    news.delete("c/a", "Anna")
+    before = {old: news.run("history", old).stdout for old, _ in moves}
+    for old, new in moves:
+        move(news, old, new)
+    assert {old: news.run("history", new).stdout for old, new in reversed(moves)} == before
+
+
+def test_copy_takes_no_history_from_its_original(news):
+    news.delete("c/a", "Anna")
+    before = news.run("history", "c/a").stdout
+    for suffix in (".txt", ".ann"):
+        shutil.copy(news.data / f"c/a{suffix}", news.data / f"c/0{suffix}")
+    (news.data / "c/a.txt").write_text("Yesterday Anna flew to Lima again. So.\n")
+    news.run("status")
+    assert news.run("history", "c/a").stdout == before
+
+
+@pytest.mark.parametrize("seen_between", [True, False])
+def test_edited_text_gets_its_suggestions_redone_and_keeps_its_rejections(news, seen_between):
+    news.delete("c/a", "Anna")
+    if seen_between:
+        news.run("suggest")
+    text = "It rained all day.\nYesterday Anna flew to Lima again.\n"
+    (news.data / "c/a.txt").write_text(text)
+    news.run("suggest")
+    assert news.pending("c/a") == [("Lima", "Location")]
+    assert all(line.fits(text) for line in news.marks("c/a").entities.values())
+    assert news.status("c")["decisions"]["rejected"] == 1
+
+
+def test_edited_text_leaves_human_lines_alone_and_tells_the_lead(news):
+    news.accept("c/a", "Anna")
+    human = news.marks("c/a").human
+    (news.data / "c/a.txt").write_text("It rained all day.\nYesterday Anna flew to Lima again.\n")
+    news.run("suggest")
+    assert news.marks("c/a").human == human
+    assert "run `check`" in news.run("status").stdout

@@ -1,0 +1,76 @@
+import json
+import time
+
+from ner.spans import Span
+from server.review import actions
+from server.review.held import hold
+from server.review.ledger import Action
+
+
+def changes(workspace, path="c/a"):
+    return json.loads(workspace.run("history", path, "--json").stdout)
+
+
+def edit(client, **params):
+    return client.post("/ajax.cgi", data={"collection": "/c/", "document": "a", "type": "Location"} | params).json
+
+
+def test_history_lists_who_changed_what_and_restores_each_state(news, front):
+    front, states = front(), []
+    for name, params in (
+        ("annotator", {"action": "createSpan", "offsets": "[[0,9]]"}),
+        ("lead", {"action": "deleteSpan", "id": news.id_of("c/a", "Lima")}),
+    ):
+        edit(front.client(name), **params)
+        states.append((changes(news)[0]["id"], news.marks("c/a").unstamped().lines))
+    listed = news.run("history", "c/a").stdout
+    assert listed.index("lead  edited") < listed.index("Lima") < listed.index("annotator  edited")
+    assert "+ T1  Location 0 9  Yesterday" in listed
+    for number, lines in states:
+        news.run("history", "c/a", "--restore", number)
+        assert news.marks("c/a").unstamped().lines == lines
+    news.run("suggest")
+    assert "Lima" not in dict(news.pending("c/a"))
+    assert "has no snapshot 999" in news.run("history", "c/a", "--restore", 999, fails=True).stderr
+
+
+def test_undoing_one_change_keeps_the_later_ones(news):
+    news.delete("c/a", "Lima")
+    number = changes(news)[0]["id"]
+    news.accept("c/a", "Anna")
+    news.run("history", "c/a", "--undo", number)
+    assert (news.human("c/a"), news.pending("c/a")) == ([("Anna", "Person")], [("Lima", "Location")])
+
+
+def test_stale_page_cannot_hit_another_span_through_a_reused_id(news, front):
+    client = front().client("annotator")
+    edit(client, action="createSpan", offsets="[[0,9]]")
+    edit(client, action="deleteSpan", id="T1")
+    edit(client, action="createSpan", offsets="[[15,19]]")
+    assert "no longer in the document" in edit(client, action="deleteSpan", id="T1")["messages"][0][0]
+    assert news.human("c/a") == [("flew", "Location")]
+
+
+def test_history_prints_nothing_that_a_terminal_obeys(news):
+    news.append("c/a", "#1\tAnnotatorNotes T100001\t\x1b[2J")
+    assert "\x1b" not in (listed := news.run("history", "c/a").stdout) and "[2J" in listed
+
+
+def test_snapshots_are_bounded_and_keep_the_state_before_each_loss(news, monkeypatch):
+    clock, before_loss = [time.time()], []
+    monkeypatch.setattr("server.review.ledger.time", type("Clock", (), {"time": lambda: clock[0]}))
+    with news.project() as project, hold(project.collection("c"), "a") as held:
+        for step in range(170):
+            clock[0] += 20_000
+            (actions.reopen if held.state.annotations.done else finish)(held, "lead")
+            if step in (20, 41):
+                actions.add(held, Span(0, 9, "Location"), Action("review", "lead"))
+                before_loss.append(held.record.latest_snapshot())
+                news.ann("c/a").write_bytes(b"")
+                held.look()
+    kept = [change["id"] for change in changes(news)]
+    assert 50 < len(kept) <= 100 and set(before_loss) <= set(kept)
+
+
+def finish(held, author):
+    actions.finish(held, author, "accept")
