@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from math import log
-from statistics import median
+from statistics import fmean
 
 from ner.documents import Document
 from ner.task import Flaw
@@ -64,7 +64,7 @@ def _drift(listed: Sequence[Verse]) -> Iterator[Flaw]:
     if len(whole) <= _RUN:
         return
     _, sources, targets = zip(*whole, strict=True)
-    usual = median(target - source for _, source, target in whole)
+    usual = fmean(targets) - fmean(sources)
 
     def fits(ones: Sequence[float], others: Sequence[float]) -> list[float]:
         sums = [0.0, *accumulate(abs(other - one - usual) for one, other in zip(ones, others, strict=False))]

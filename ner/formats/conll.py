@@ -13,6 +13,8 @@ from ner.formats.tags import OUTSIDE, Tagged, decode, has_prefix
 
 _SAMPLE = 300
 _COMMENT = re.compile(r"#+ *(?:(text|newdoc(?: id)?)\s*(?:= *(.*))?$|[\w. ]+=)")
+#: A line that starts with `#` is a token's only if a tag follows.
+_REMARK = re.compile(r"-DOCSTART-|#(?!\S*[ \t,;]+(\S+[ \t]+){0,3}(O|[BIESLUM]-\S+)\s*$)")
 _HEADINGS = {"token", "tokens", "word", "words", "form", "tag", "tags", "label", "labels", "ner"}
 
 
@@ -66,7 +68,7 @@ def _rows(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, str, lis
     for number, line in enumerate(lines, 1):
         line = line.lstrip("\ufeff")
         cells = _cells(line, layout.delimiter)
-        if not begun and number <= 5 and not line.startswith(("#", "-DOCSTART-")):
+        if not begun and number <= 5 and not _REMARK.match(line):
             begun = _is_token(cells, layout) and not _HEADINGS.issuperset(cells[i].lower() for i in layout[1:])
             if not begun:
                 continue
@@ -77,7 +79,9 @@ def _is_token(cells: Sequence[str], layout: _Layout) -> bool:
     if len(cells) <= layout.tag or not cells[layout.token]:
         return False
     tag = cells[layout.tag]
-    return _is_tag(tag) or (tag.isalnum() and tag not in "BIES" and not cells[0].startswith("#")) or tag in ("_", "-")
+    # A bare type, such as `Person`, unless a space in the token has pushed the tag further on.
+    bare = re.fullmatch(r"\w+|-", tag) and tag not in "BIES" and not any(map(_is_tag, cells[layout.tag + 1 :]))
+    return _is_tag(tag) or bool(bare and not cells[0].startswith("#"))
 
 
 def _is_tag(cell: str) -> bool:
@@ -95,9 +99,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _layout(lines: Sequence[str]) -> _Layout | None:
     """The tags are in the first column that is mostly tags and is not CoNLL-2003's phrase chunks."""
-    sample = list(
-        islice((line for line in lines if line.strip(" \t,;") and not line.startswith(("#", "-DOC"))), _SAMPLE)
-    )
+    sample = list(islice((line for line in lines if line.strip(" \t,;") and not _REMARK.match(line)), _SAMPLE))
     for delimiter in "\t ;,":
         rows = [_cells(line, delimiter) for line in sample]
         tagged = Counter(index for row in rows for index, cell in enumerate(row) if index and _is_tag(cell))

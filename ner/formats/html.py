@@ -24,6 +24,7 @@ _UNSEEN = {"button", "head", "iframe", "noscript", "rt", "script", "select", "st
 _FURNITURE = {"aside", "dialog", "figcaption", "footer", "menu", "nav"}
 #: Words in a class, an ID or a role. `setgegdel` is Mongolian for a comment.
 _COMMENTS = re.compile(r"comment(?!ary)|setgegdel|disqus|\brepl(y|ies)\b")
+_COMMENTS_HEADING = re.compile(r"[\d\s]*(comment(aire)?s?|сэтгэгд\w+( үлдээх)?|комментари\w+|评论)[\d\s():]*", re.I)
 _AROUND = re.compile(
     r"menu|sidebar|footer|breadcrumb|related|recommend|popular|advert|cookie|newsletter|pagination|copyright|"
     r"\b(nav(bar|igation)?|banner|ads?|share|sharing|social|tags|widget|byline|meta|date|author|caption|"
@@ -79,7 +80,7 @@ def _headline(page: Any) -> tuple[Any, str]:
     titles = [_words(title) for title in page.xpath("//meta[@property='og:title']/@content | //head/title/text()")]
     headings = [(each, words) for each in page.iter("h1", "h2", "h3") if (words := _words("".join(each.itertext())))]
     repeated = [pair for pair in headings[:200] if any(pair[1] in title for title in titles[:5])]
-    best = max(repeated, key=lambda pair: len(pair[1]), default=None)
+    best = max(reversed(repeated), key=lambda pair: len(pair[1]), default=None)
     first_rank = [pair for pair in headings if pair[0].tag == "h1"]
     own = next((pair for pair in first_rank if any(True for _ in pair[0].iterancestors("article", "main"))), None)
     if best and (own is None or len(best[1]) > len(own[1])):
@@ -99,6 +100,9 @@ def _furniture(page: Any, anchors: list[Any]) -> set[Any]:
             sure.add(element)
         elif element not in kept and (element.tag == "header" or _AROUND.search(names)):
             likely.add(element)
+    for heading in page.iter("h2", "h3", "h4", "h5"):
+        if heading not in sure and _COMMENTS_HEADING.fullmatch("".join(heading.itertext())):
+            sure |= {heading, *heading.itersiblings()} - kept
     claims = _claims(list(_blocks(page, sure)), page)
     return sure | {element for element in likely if 3 * claims[element] <= 2 * claims[page]}
 

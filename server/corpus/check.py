@@ -136,7 +136,7 @@ def _spans(state: State, file: str, astray: Mapping[str, Misfit], types: Sequenc
         if types is not None and line.type not in types and line.id not in triggers:
             message = f"{line.id} has the undeclared type {line.type}. Change it, or declare it in annotation.conf."
             yield Finding(file, number, "type", message, *about)
-        if misfit := astray.get(line.id):
+        if line.id in state.misfits and (misfit := astray.get(line.id)):
             there = " ".join(state.text[start:end] for start, end in line.fragments)
             advice = "`check --repair` moves it" if misfit.mended else "Mend or remove this line"
             message = f"{line.id} quotes {line.tail[:60]!r}, but its offsets hold {there[:60]!r}: {misfit.cause}."

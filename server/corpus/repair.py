@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
@@ -94,7 +94,20 @@ def misfits(state: State, wordings: Callable[[], Sequence[str]]) -> dict[str, Mi
                 mended = _placed(line, map(edit.moved, line.fragments), text)
                 found[line.id] = Misfit(_EDITED if mended else "its own words were changed in the text", mended)
     found |= _searched([line for line in lines if line.id not in found], text)
-    return {line.id: found[line.id] for line in lines}
+    return {line.id: found[line.id] for line in lines} | _displaced(state, found, wordings)
+
+
+def _displaced(state: State, found: Mapping[str, Misfit], wordings: Callable[[], Sequence[str]]) -> dict[str, Misfit]:
+    """Spans that fit only by chance: a moved span lands on each, as an edit put the same name where it stood."""
+    standing = {line.span: line for key, line in state.annotations.human.items() if key not in found}
+    landed, displaced = [each.mended for each in found.values() if each.mended], {}
+    while landed:
+        if line := standing.pop(landed.pop().span, None):
+            edits = (TextEdit(old, state.text) for old in wordings() if old != state.text and line.fits(old))
+            if (edit := next(edits, None)) and (mended := _placed(line, map(edit.moved, line.fragments), state.text)):
+                displaced[line.id] = Misfit(_EDITED, mended)
+                landed.append(mended)
+    return displaced
 
 
 def _placed(line: Line, fragments: Iterable[Bounds | None], text: str) -> Line | None:

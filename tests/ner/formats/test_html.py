@@ -1,0 +1,55 @@
+import pytest
+
+from ner.errors import UserError
+from ner.formats.html import article, declared_encoding
+
+ONE, TWO = "The first paragraph tells what happened yesterday.", "The second one goes on to tell why it did."
+TALK = "<p>A reader disagrees, and does so at much greater length than the article itself ever runs to.</p>" * 5
+LINKS = "<ul>" + '<li><a href="/x">Another story that is worth reading</a></li>' * 5 + "</ul>"
+BODY = f"<p>{ONE}</p><p>{TWO}</p>"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<nav>{LINKS}</nav><article><header><h1>News</h1></header>{BODY}</article><div id='comments'>{TALK}</div>",
+        f"<article><h1>News</h1>{BODY}<section class='comment-list'>{TALK}</section><aside>{TALK}</aside></article>",
+        f"<title>News | Site</title><h1>Site</h1><div>{LINKS}</div><div><h2>News</h2><div>{BODY}</div></div><p>© 2020",
+        f"<body class='has-sidebar comments-open'><form><h1>News</h1><div class='with-sidebar'>{BODY}</div></form>",
+        f"<title>News</title><table><tr><td>{LINKS}<td>{ONE}<br><br>{TWO}</table><script>var a = 1;</script>",
+        f"<h1>News</h1><div>{TALK}</div><div itemprop='articleBody'>{BODY}<p hidden>Subscribe</p></div>",
+        f"<h1>News</h1><div>{BODY}<div class='share'>Share</div>{LINKS}</div><div><h3>Сэтгэгдэл (5)</h3>{TALK}</div>",
+    ],
+    ids=["semantic", "nested", "divs", "wrappers", "table", "microdata", "unmarked comments"],
+)
+def test_headline_and_article_are_taken_without_what_surrounds_them(page):
+    assert article(page, "page") == ["News", ONE, TWO]
+
+
+def test_every_mongolian_character_survives_and_inline_markup_parts_no_word():
+    page = "<p>ᠮᠣᠩᠭᠣᠯ&#x202F;<b>ᠤᠨ</b>\n ᠨᠡᠷ\u180eᠡ\u180b <a href='/'>\ue234</a>\u202fᠤ<!-- x --> &amp;</p>"
+    assert article(page, "page") == ["ᠮᠣᠩᠭᠣᠯ\u202fᠤᠨ ᠨᠡᠷ\u180eᠡ\u180b \ue234\u202fᠤ &"]
+
+
+def test_entities_are_not_expanded(tmp_path):
+    (tmp_path / "own.txt").write_text("private")
+    declared = f'<!DOCTYPE html [<!ENTITY a SYSTEM "{(tmp_path / "own.txt").as_uri()}"><!ENTITY b "expanded">]>'
+    assert article(f"{declared}<html><body><p>{ONE} &a; &b;</p>", "page")[-1] == f"{ONE} &a; &b;"
+
+
+def test_page_nested_too_deeply_is_refused_rather_than_cut():
+    with pytest.raises(UserError, match="too deeply"):
+        article("<div>" * 5000 + BODY, "page")
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        (b'<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=KOI8-R">', "koi8-r"),
+        (b"<meta charset=gb2312>", "gb18030"),
+        (b"\xef\xbb\xbf<meta charset=koi8-r>", None),
+        (b"<p>charset=koi8-r", None),
+    ],
+)
+def test_declared_encoding(content, encoding):
+    assert declared_encoding(content) == encoding
