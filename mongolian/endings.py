@@ -1,44 +1,81 @@
-"""Cyrillic writes its case, plural and reflexive endings as part of the word. This takes them off."""
+"""The endings that are part of the word: all of them in Cyrillic, and a few in traditional script."""
 
-import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 
-_LONG = "(?:аа|ээ|оо|өө)"
-_CASES = {
-    "genitive": "(?:ий|ы)н?(?:х(?:[аэоө]н)?)?|(?<=й)н",
-    "accusative": "(?:ий|ы)г|(?<=[аэоөуүий])г",
-    "dative": "[аэоөи]?д|т",
-    "ablative": f"(?:{_LONG}|и[ао])с",
-    "instrumental": f"(?:{_LONG}|и[ао])р",
-    "comitative": "т[аэо]й",
-    "plural": "(?:ууд|үүд)(?:ын|ийн|ыг|ийг|[аэ]д)?",
+from mongolian.scripts import from_latin
+from mongolian.spelling import VOWELS, keys
+
+
+def harmonised(endings: str) -> list[str]:
+    """Cyrillic endings, with `V` as each vowel that harmony may ask for."""
+    return [ending.replace("V", vowel) for ending in endings.split() for vowel in "аэоө"]
+
+
+class Endings:
+    """Finds the longest of many endings in a step or two, where a pattern would try each at every letter."""
+
+    def __init__(self, labels: Mapping[str, Iterable[str]], shortest_stem: int) -> None:
+        self._labels = {ending: label for label, endings in reversed(list(labels.items())) for ending in endings}
+        self._shortest_stem = shortest_stem
+        sizes: dict[str, set[int]] = defaultdict(lambda: {1})
+        for ending in self._labels:
+            sizes[ending[-2:]].add(len(ending))
+        self._sizes = {tail: sorted(found, reverse=True) for tail, found in sizes.items()}
+
+    def cut(self, key: str) -> tuple[str, str]:
+        """The key without its ending, and the ending's label; or the key and ""."""
+        room = len(key) - self._shortest_stem
+        for size in self._sizes.get(key[-2:], (1,)):
+            if size <= room and (label := self._labels.get(key[-size:])):
+                return key[:-size], label
+        return key, ""
+
+
+_CYRILLIC = {
+    "genitive": "ы ий ын ийн ынх ийнх ынхVн ийнхVн ынхVV ийнхVV ыхVV ийхVV",
+    "accusative": "ыг ийг",
+    "dative": "д т Vд ид дVV тVV",
+    "ablative": "VVс иас иос VVсVV",
+    "instrumental": "VVр иар иор VVрVV",
+    "comitative": "тай тэй той тVйгVV",
+    "plural": "ууд үүд уудын үүдийн уудыг үүдийг уудад үүдэд чууд чуудын",
+    "reflexive": "VV",
 }
-_ENDING = re.compile(
-    "(?<=...)(?:(?:" + "|".join(f"(?P<{case}>{ending})" for case, ending in _CASES.items()) + f")(?:[гх]?{_LONG})?"
-    f"|(?P<reflexive>{_LONG}))$"
+# Traditional script runs on the unstable n (yamv, yamvn), the plural in d, and suffixes whose joiner was not typed.
+CASE_ENDINGS = Endings(
+    {case: harmonised(endings) for case, endings in _CYRILLIC.items()}
+    | {"attached": keys("n d vd ud dv du vn un yi in aqa eqe")},
+    shortest_stem=3,
 )
-# What an ending may have pushed out of the stem: Сэлэнгэ, Сэлэнгийн; Говь, Говийн.
-_LOST = ("", "ь", "и", "а", "э", "о", "ө")
-_UNSTABLE = re.compile("(?<=...)[аэоөиьйдт]+$")
+_SHORT_VOWELS = "аэоөиь"
+_UNSTABLE = _SHORT_VOWELS + "йдт" + VOWELS + from_latin("d")
 
 
-def case(key: str) -> str:
-    """The case that a word's ending looks like, or ""."""
-    return (found.lastgroup or "") if (found := _ENDING.search(key)) else ""
+def _bases(word: str) -> Iterator[str]:
+    """What a word may become before an ending: Сэлэнгэ, Сэлэнгийн; газар, газрын; Москва, Москвагийн; банк, банкны."""
+    if word[-1] in _SHORT_VOWELS:
+        yield word[:-1]
+    elif len(word) > 4 and word[-2] in _SHORT_VOWELS:
+        yield word[:-2] + word[-1]
+    yield from (word + "г", word + "н", word + "ин")
 
 
-def stem(key: str, known: Container[str]) -> str:
-    """The known word that the key is a form of. For other words, a start that all their forms are likely to share."""
-    if key in known:
-        return key
-    found = _ENDING.search(key)
-    if not found:
-        return _UNSTABLE.sub("", key)
-    base = key[: found.start()]
-    bases = [key[:end] for end in range(found.start(), len(key))]
-    # A stem may gain г or н before its ending (Москвагийн, банкны), and lose its last vowel (газар, газрын).
-    if base[-1] in "гн":
-        bases.append(base[:-1])
-    candidates = [*bases, *(start + lost for start in (base, bases[-1]) for lost in _LOST[1:])]
-    candidates += [base[:-1] + vowel + base[-1] for vowel in _LOST[2:]]
-    return next((word for word in candidates if word in known), None) or _UNSTABLE.sub("", base)
+class Stemmer:
+    def __init__(self, known: Iterable[str]) -> None:
+        self._known = {word: word for word in sorted(filter(None, known))}
+        self._by_base = {base: word for word in self._known for base in _bases(word)} | self._known
+
+    def stem(self, key: str) -> tuple[str, str]:
+        """The known word that the key is a form of, and its case.
+
+        Any other word gets a start that its forms are likely to share, and a hyphen, so that it equals no known word.
+        """
+        if key in self._known:
+            return key, ""
+        base, case = CASE_ENDINGS.cut(key)
+        # The longest ending may have taken a letter of the stem, as in Канада-д, and г and н are endings only here.
+        known = (case or key[-1] in "гн") and (self._known.get(key[:-1]) or self._by_base.get(base))
+        if known and (case != "attached" or len(known) > 4):
+            return known, case or "short"
+        return base[:3] + base[3:].rstrip(_UNSTABLE) + "-", case

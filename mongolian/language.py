@@ -6,11 +6,11 @@ from unicodedata import normalize
 
 from mongolian.clusters import Clusters
 from mongolian.features import NEAR, families
-from mongolian.guesses import Guesser
+from mongolian.guesses import guess
 from mongolian.lexicon import Lexicon
 from mongolian.scripts import NNBSP, native
-from mongolian.spelling import fold
 from mongolian.suffixes import join_suffixes, split
+from mongolian.words import analyse
 from ner.crf.language import Feature, Guess, Language, Tokens, Word, WordFeature
 
 _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "feature", "RE": "drop"}
@@ -19,10 +19,10 @@ _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "featu
 class Mongolian(Language):
     """The form of a suffix starts with U+202F, however it was joined."""
 
-    penalty = 0.3
+    penalty = 0.5
 
     def __init__(self, lexicon: Lexicon, clusters: Clusters, suffixes: str, without: Iterable[str]) -> None:
-        self._lexicon, self._clusters, self._guesser = lexicon, clusters, Guesser(lexicon)
+        self._lexicon, self._clusters = lexicon, clusters
         self._whole_words = suffixes == "none"
         self.suffixes = _ENGINE_MODES.get(suffixes, "separate")
         self.without = frozenset(without)
@@ -45,8 +45,7 @@ class Mongolian(Language):
         return pieces
 
     def word(self, form: str) -> Word:
-        key = fold(form.removeprefix(NNBSP)) or form
-        return Word(form, key, self._lexicon.stem(key), form[0] == NNBSP)
+        return analyse(form, self._lexicon)
 
     def families(self) -> Mapping[str, Sequence[Feature]]:
         found = families(self._lexicon)
@@ -56,9 +55,11 @@ class Mongolian(Language):
         return found
 
     def guess(self, tokens: Tokens) -> Iterable[Guess]:
-        return () if "guess" in self.without else self._guesser.guess(tokens)
+        return () if "guess" in self.without else guess(tokens, self._lexicon)
 
     def _cluster_feature(self, name: str) -> WordFeature:
         """As in the paper, words that have no cluster share one of their own."""
         classes = self._clusters.classes[name]
-        return WordFeature(name, lambda word: str(classes.get(word.key, classes.get(word.stem, "new"))), NEAR)
+        return WordFeature(
+            name, lambda word: str(classes.get(word.key, classes.get(word.stem.rstrip("-"), "new"))), NEAR
+        )

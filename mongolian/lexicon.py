@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mongolian.endings import stem
+from mongolian.endings import Stemmer
 from mongolian.pos import dictionary
 from mongolian.scripts import CYRILLIC, NATIVE, native, refuse_menksoft
 from mongolian.sounds import sound, transcribe
 from mongolian.spelling import fold
 from mongolian.starter import starter
+from mongolian.suffixes import CASES
 from ner.crf.language import Gazetteer
 from ner.lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
 from ner.types import Types
@@ -64,7 +65,7 @@ class Lexicon:
         self.heads = _by_key("heads")
         self.chinese = _by_key("chinese")
         self.elements = frozenset(_keys(starter("people")["element"]))
-        self.ordinary = set(dictionary()) | set(self.heads)
+        self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
         titles = {title: label for label, entries in starter("titles").items() for title in entries}
@@ -91,11 +92,10 @@ class Lexicon:
         self.sounds = {
             sound(key): label for key, label in zip(name_keys, names.values(), strict=True) if " " not in key
         }
-        self._stems = self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.elements
+        self.stemmer = Stemmer(
+            self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.elements
+        )
         self.fingerprint = _fingerprint(lists)
-
-    def stem(self, key: str) -> str:
-        return stem(key, self._stems) if CYRILLIC.match(key) else key
 
     def _tabulate(self, listed: WordList, registered: dict[str, str]) -> None:
         keys = _keys(listed.entries)

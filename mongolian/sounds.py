@@ -1,6 +1,7 @@
 """Bridges from Cyrillic to traditional script, so that a name listed in one is found in the other."""
 
 import re
+from functools import lru_cache
 
 from mongolian.scripts import from_latin
 from mongolian.spelling import fold
@@ -25,6 +26,7 @@ def transcribe(cyrillic: str) -> str:
     return cyrillic.lower().translate(_TRANSCRIBED)
 
 
+@lru_cache(2**17)
 def sound(key: str) -> str:
     """The first letter and the consonants, with similar ones merged. It is mostly the same in both scripts."""
     traditional = fold(_LONG_VOWEL.sub(lambda vowel: vowel[0][0] + "г", key).translate(_TRANSCRIBED))

@@ -21,6 +21,7 @@ _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?:{_Y}?{_I})+")
 # Latin letters that pass for Cyrillic ones, and those that old Mongolian keyboards typed for ө and ү.
 _STRAYS = dict(zip("aceopxyєїѳ", "асеорхуөүө", strict=True))
 _STRAY = re.compile("[aceopxyєїѳ](?:(?=[\u0400-\u04ff])|(?<=[\u0400-\u04ff].))")
+_PLAIN = re.compile("[а-яёөү]*|[ -~]*")
 
 
 def fold(text: str) -> str:
@@ -29,7 +30,7 @@ def fold(text: str) -> str:
     Words are folded independently, and a long text is far quicker than its words one by one.
     """
     text = text.lower()
-    if text.isascii():
+    if _PLAIN.fullmatch(text):
         return text
     for old, new in _REPLACEMENTS:
         if old in text:

@@ -1,7 +1,9 @@
 """The suffixes that traditional script writes apart from their stem, and tokens with these split off."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 import regex
 
@@ -30,16 +32,23 @@ _JOINERS = NNBSP + VOWEL_SEPARATOR
 _FINAL_VOWEL = rf"{VOWEL_SEPARATOR}[{INVISIBLE}]*[\u1820\u1821][{INVISIBLE}]*(?!\w)"
 _TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
 _ONE_SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}]+(?:{_N}{_G}?)?")
+_TYPED = {
+    from_latin(key): from_latin(typed)
+    for key, typed in {"v": "[wv]", "u": "[ou]", "d": "[td]", "i": "(?:y?i){1,2}"}.items()
+}
 
 
-def _spellings(key: str) -> str:
-    """A pattern for every way to type a suffix."""
-    alike = {"v": "[wv]", "u": "[ou]", "d": "[td]", "i": "(?:y?i)+"}
-    letters = {from_latin(letter): from_latin(pattern) for letter, pattern in alike.items()}
-    return "".join(f"{letters.get(letter, letter)}[{SELECTORS}{VOWEL_SEPARATOR}]*" for letter in key)
+def _spellings(suffixes: Iterable[str]) -> str:
+    """A pattern for every way to type these keys, as a tree, so that most words fail at their first letters."""
+    branches = (
+        letter and f"{_TYPED.get(letter, letter)}[{SELECTORS}{VOWEL_SEPARATOR}]*+{_spellings(key[1:] for key in group)}"
+        for letter, group in groupby(sorted(suffixes), lambda key: key[:1])
+    )
+    return f"(?:{'|'.join(branches)})"
 
 
-_SPACED = re.compile(rf"[ \u00a0](?=({'|'.join(map(_spellings, CASES))})(?![\w.{SELECTORS}]))")
+# A letter before a full stop is an initial.
+_SPACED = re.compile(rf"[ \u00a0](?=({_spellings(CASES)})(?!\w)(?<! .(?=\.)))")
 
 
 def tokenise(text: str) -> list[Bounds]:

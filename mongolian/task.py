@@ -37,7 +37,7 @@ _CONTEXT = 200
 class MongolianTask(Task):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
 
-    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
+    threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     suffixes: Suffixes = Field(
         "SE",
         description="What becomes of suffixes in traditional script: SE makes each a token, FE a feature of its stem, "

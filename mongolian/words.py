@@ -1,0 +1,79 @@
+"""What is worked out once for each distinct word, for features and guesses to share."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from mongolian.lexicon import Lexicon
+from mongolian.pos import part_of_speech
+from mongolian.scripts import NNBSP, from_latin
+from mongolian.spelling import fold
+from mongolian.suffixes import CASES
+from ner.crf.language import Word
+from ner.crf.neutral import shape
+
+_QUOTES = frozenset('"“”«»„《》〈〉︽︾')
+# An initial is followed by a full stop, or in traditional script by its own dot.
+_DOTS = frozenset(".᠂·・")
+_LOAN = re.compile(f"[{from_latin('EpWfkKczHRLZC')}]|^[{from_latin('rl')}]")
+_BACK, _FRONT = frozenset(from_latin("av")), frozenset(from_latin("eu"))
+
+
+class Analysis(Word):
+    """A word with all that is known of it."""
+
+    traditional = False
+    pos = "W"
+    case = ""
+    shape = ""
+    #: Its section of `lexicons/heads.txt`.
+    head = ""
+    #: Whether it may be part of a name: a capitalised word, or any word in traditional script.
+    named = False
+    #: Whether it may be a name, and the lexicons have no such ordinary word.
+    unknown = False
+    initial = False
+    quote = False
+    dot = False
+    hyphen = False
+
+
+@cache
+def field(name: str) -> Callable[[Word], Any]:
+    """Reads one field of an `Analysis`. It is always the same function, as the CRF's caches need."""
+    return attrgetter(name)
+
+
+def analyse(form: str, lexicon: Lexicon) -> Analysis:
+    """The form of a suffix starts with U+202F."""
+    key = fold(form.removeprefix(NNBSP)) or form
+    if form[0] == NNBSP:
+        word = Analysis(form, key, key, True)
+        word.pos, word.case, word.shape = "F", CASES.get(key, ""), "suffix"
+        return word
+    traditional = "\u1820" <= key[0] <= "\u1842"
+    if traditional or "\u0400" <= key[0] <= "\u04ff":
+        stem, case = lexicon.stemmer.stem(key)
+        word = Analysis(form, key, stem)
+        word.pos, word.case, word.head = part_of_speech(key, stem), case, lexicon.heads.get(stem, "")
+        word.shape = _traditional_shape(word) if traditional else shape(word)
+    else:
+        word = Analysis(form, key, key)
+        word.pos = "E" if key[0].isalpha() else "M" if key[0].isdigit() else "W"
+        word.shape = word.pos + shape(word)
+        word.quote, word.dot, word.hyphen = key in _QUOTES, key in _DOTS, key == "-"
+    if traditional or form[0].isupper():
+        word.traditional, word.named, word.initial = traditional, len(key) > 1, len(key) == 1
+        word.unknown = word.named and word.pos in ("N?", "E")
+    return word
+
+
+def _traditional_shape(word: Word) -> str:
+    """There are no capitals, but loanwords have letters of their own, and compound names break vowel harmony."""
+    if len(word.key) == 1:
+        return "initial"
+    if _LOAN.search(word.form):
+        return "loan"
+    return "native" if _BACK.isdisjoint(word.key) or _FRONT.isdisjoint(word.key) else "compound"
