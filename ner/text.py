@@ -44,7 +44,7 @@ def sentence_cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
     for mark in _SENTENCE_END.finditer(text, start, end):
         if mark.end() == end or text[mark.end()].islower():
             continue
-        if mark[0][0] == "." and _may_be_short_for_something(text[max(start, mark.start() - 20) : mark.start() + 1]):
+        if mark[0][0] in ".᠃" and _may_be_short_for_something(text[max(start, mark.start() - 20) : mark.start() + 1]):
             continue
         yield mark.start() + len(mark[0].rstrip()), mark.end()
 
@@ -52,7 +52,8 @@ def sentence_cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
 def _may_be_short_for_something(text: str) -> bool:
     """Of the last word: `Б.`, `Prof.`, `U.S.`, `ул.` and `3.` may be; `байна.` and `London.` are not."""
     word = normalize("NFC", text.rsplit(maxsplit=1)[-1]).lstrip("\"'“‘«([")[:-1]
-    return "." in word or (0 < len(word) <= (2 if word.islower() else 5) and word not in _FINAL_PARTICLES)
+    longest = 2 if word.islower() or text[-1] == "᠃" else 5
+    return "." in word or (0 < len(word) <= longest and word not in _FINAL_PARTICLES)
 
 
 class TextTask(Task):

@@ -22,12 +22,12 @@ _USUAL, _FIRMNESS = np.array([0.8, -0.1]), np.array([100.0, 30.0])
 
 
 def _log_odds(chances: NDArray[Any]) -> Doubles:
-    clipped = np.clip(chances.astype(float), 1e-6, 1 - 1e-6)
-    return np.log(clipped / (1 - clipped))
+    clipped: Doubles = np.clip(chances.astype(float), 1e-6, 1 - 1e-6)
+    return np.log(clipped) - np.log1p(-clipped)
 
 
 def _chances(log_odds: NDArray[Any]) -> Doubles:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ class Vocabulary:
             bags = [dict.fromkeys(filter(None, values(word))) for word in words]
             known = self._columns.get((values, "values"), np.zeros(0, np.uint64))
             self._columns[values, "values"] = np.append(known, hashes(list(chain.from_iterable(bags))))
-            return len(known) + np.cumsum(list(map(len, bags)))
+            return np.cumsum([len(known), *map(len, bags)])[1:]
 
         return self._column(values, np.intp, sizes), self._columns.get((values, "values"), np.zeros(0, np.uint64))
 

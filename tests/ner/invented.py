@@ -1,4 +1,4 @@
-"""Invented text for the tests of the CRF and the name memory. Names are written `[text|TYPE]`; `[text|-]` is rejected."""
+"""Invented text for testing the CRF and the name memory. Names are written `[text|TYPE]`; `[text|-]` is rejected."""
 
 import random
 import re

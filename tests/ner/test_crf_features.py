@@ -99,10 +99,12 @@ def test_a_bag_of_values_carries_over_to_new_words():
         def families(self):
             return {"letters": [WordBag("letters", lambda word: word.key)]}
 
-    done = [document("a", "\n".join(f"{c}a{c} [{c}z{c}|PER] {c}\n[z{c}|PER] {c}a" for c in "bcdfg"), done=True)]
+    done = [
+        document("a", "\n".join(f"{c}a{c} [{c}z{c}|PER] {c} {c}a\n{c}a{c} {c}a {c} {c}a" for c in "bcdfg"), done=True)
+    ]
     ours = suggester(done, language=Letters())
     ours.use(ours.learn())
-    assert tagged(ours, "mam mam mzm mam") == [("mzm", "PER")]
+    assert tagged(ours, "mam mzm m ma") == [("mzm", "PER")]
 
 
 def test_a_document_does_not_see_its_own_names_in_training():
@@ -144,10 +146,11 @@ def test_suffixes_are_tokens_features_or_nothing_and_never_end_a_name(suffixes, 
     [
         ([(0, 17, "ORG"), (8, 17, "LOC")], [(0, 3, "ORG")]),
         ([(8, 15, "LOC")], [(2, 3, "LOC")]),
+        ([(8, 11, "LOC")], [(2, 3, "LOC")]),
         ([(12, 13, "LOC")], []),
         ([(8, 22, "ORG")], [(2, 3, "ORG"), (3, 4, "ORG")]),
     ],
-    ids=["nested", "most of a word", "a slip", "across lines"],
+    ids=["nested", "most of a word", "a stem", "a slip", "across lines"],
 )
 def test_human_spans_are_fitted_to_tokens(spans, wanted):
     (entry,) = Corpus(Neutral()).read([document("a", "Bank of Jerusalem\nCity")])

@@ -16,7 +16,7 @@ def grown():
 
 
 def test_a_name_marked_in_a_pending_document_is_offered_elsewhere_at_once():
-    ours = suggester([ELSEWHERE, document("unrelated", "nothing here"), document("over", "Bold", done=False)])
+    ours = suggester([ELSEWHERE, document("unrelated", "nothing here"), document("over", "Bold")])
     assert ours.observe([document("over", "[Bold|PER] left, and Bold came back")]) == {"elsewhere"}
     elsewhere, same = ours.suggest(["elsewhere", "over"])
     assert [(each.span, each.reason) for each in elsewhere.suggestions] == [
@@ -43,9 +43,9 @@ def test_a_slip_of_the_mouse_is_offered_nowhere(slip):
 
 def test_a_name_that_done_documents_leave_unmarked_is_dropped():
     ours = suggester([document("a", "[Bold|PER]"), ELSEWHERE])
-    assert ours.observe([document("done", "Bold type. Bold type. Bold type.", done=True)]) == {"elsewhere"}
+    assert ours.observe([document("done", "Bold type. Bold type. Bold type.", done=True)]) == {"a", "elsewhere"}
     assert offered(ours, ELSEWHERE) == []
-    assert ours.observe([], ["done"]) == {"elsewhere"}
+    assert ours.observe([], ["done"]) == {"a", "elsewhere"}
     assert offered(ours, ELSEWHERE) == [("Bold", "PER")]
 
 

@@ -27,7 +27,16 @@ def test_a_paragraph_is_cut_into_sentences():
 
 @pytest.mark.parametrize(
     "sentence",
-    ["Б.Болд ирэв", "Тэр Б. Болд", "Prof. J. R. Smith", "The U.S. Senate", "На ул. Ленина", "Am 3. Mai", "(Dr. Йорж)"],
+    [
+        "Б.Болд ирэв",
+        "Тэр Б. Болд",
+        "Prof. J. R. Smith",
+        "The U.S. Senate",
+        "На ул. Ленина",
+        "Am 3. Mai",
+        "ᠪ᠃ ᠪᠣᠯᠤᠳ",
+        "(Dr. Йорж)",
+    ],
 )
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_initials_and_abbreviations_do_not_cut_a_name(sentence, form):
