@@ -47,7 +47,8 @@ def collection_scores(collection: Collection) -> dict[str, Scores]:
 
 
 def _scores(trials: Sequence[Trial], learnt: Mapping[int, int]) -> Scores:
-    recent = [trial for trial in trials[-RECENT_TRIALS:] if trial.model]
+    # What was suggested before any model counts only until there is something better to show.
+    recent = [trial for trial in trials[-RECENT_TRIALS:] if trial.model] or trials[-RECENT_TRIALS:]
     sums: dict[str, Score] = {}
     for trial in recent:
         for kind, score in trial.scores.items():

@@ -38,5 +38,6 @@ def translate(app: Flask) -> None:
 
 
 def _wanted() -> str | None:
-    chosen = request.cookies.get(COOKIE)
-    return chosen if chosen in LANGUAGES else request.accept_languages.best_match(LANGUAGES)
+    # Not `best_match`, which prefers a last choice that matches exactly to a first choice such as fr-CM.
+    wishes = (request.cookies.get(COOKIE, ""), *(tag.replace("-", "_") for tag in request.accept_languages.values()))
+    return next((code for wish in wishes for code in (wish, wish.partition("_")[0]) if code in LANGUAGES), None)

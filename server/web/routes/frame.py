@@ -33,7 +33,7 @@ def _set_up(state: BlueprintSetupState) -> None:
         language=get_locale,
         languages={code: (Locale.parse(code).display_name or code).capitalize() for code in LANGUAGES},
         is_lead=lambda: bool(g.get("account")) and g.account.role == "lead",
-        brat_link=lambda path, focus="": brat_url(path, focus) if sidecar().brat else None,
+        brat_link=lambda path, focus="": brat_url(path, str(_writable(focus))) if sidecar().brat else None,
         with_query=lambda **changes: "?" + urlencode(request.args.to_dict() | changes),
         here=here,
         ticks=_ticks,

@@ -35,7 +35,11 @@ def page(name: str) -> ResponseReturnValue:
 def give_types(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
     typed = typed_names(collection)
-    answers = {field[1:]: value[1:] if value[:1] == _MARK else None for field, value in request.form.items() if field[:1] == _MARK}
+    answers = {
+        field[1:]: value[1:] if value[:1] == _MARK else None
+        for field, value in request.form.items()
+        if field[:1] == _MARK
+    }
     changes = {each: kind for each, kind in answers.items() if kind != typed.get(each)}
     with telling_refusals():
         type_names(collection, changes)

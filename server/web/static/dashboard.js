@@ -3,11 +3,13 @@
 
 /** Show a training round's progress until it is over, and then the page with its outcome. */
 async function follow(element) {
-  for (;;) {
+  for (let shown = ""; ; ) {
     await new Promise((resume) => setTimeout(resume, 600));
     const answer = await fetch(element.dataset.follow).catch(() => null);
-    if (answer?.status === 200) element.innerHTML = await answer.text();
-    else if (answer) return location.reload();
+    if (answer && answer.status !== 200) return location.reload();
+    const latest = (await answer?.text()) ?? shown;
+    // A screen reader announces each replacement.
+    if (latest !== shown) element.innerHTML = shown = latest;
   }
 }
 
@@ -56,9 +58,9 @@ function tickAll(box) {
 /** An option of the export is offered only for the formats that have it. */
 function offerByFormat(option) {
   const box = option.control;
-  const follow = () => (box.disabled = !option.dataset.formats.split(" ").includes(box.form.elements.format.value));
-  box.form.addEventListener("change", follow);
-  addEventListener("pageshow", follow);
+  const update = () => (box.disabled = !option.dataset.formats.split(" ").includes(box.form.elements.format.value));
+  box.form.addEventListener("change", update);
+  addEventListener("pageshow", update);
 }
 
 const each = (selector, visit) => document.querySelectorAll(selector).forEach(visit);

@@ -93,13 +93,17 @@ def test_the_lead_settles_an_unsure_span_and_can_take_that_back(mixed, site, but
 
 def test_a_type_given_once_brings_suggestions_on_both_sides_and_can_be_taken_back(verses, site):
     lead = site().visitor().open("/waiting/v")
-    assert [row[0] for row in lead.rows] == ["Paul × 3", "Corinth × 1", "Lord × 1"]
+    assert [row[0] for row in lead.rows] == [
+        "Paul × 3 acts Peter met Paul in Corinth.",
+        "Corinth × 1 acts Peter met Paul in Corinth.",
+        "Lord × 1 acts Then Paul left, and the Lord was with Paul.",
+    ]
     assert lead.press("Save", {"=Paul": "=Person", "=Lord": "="}).notices == ["2 answers are saved."]
-    assert [row[0] for row in lead.rows] == ["Corinth × 1"]
+    assert lead.texts("//mark") == ["Corinth"]
     verses.run("suggest")
     assert {("Paul", "Person"), ("Paulus", "Person")} <= set(verses.pending("v/acts"))
     assert lead.follow("Answered").press("Save", {"=Lord": "later"}).notices == ["1 answer is saved."]
-    assert [row[0] for row in lead.follow("Waiting").rows] == ["Corinth × 1", "Lord × 1"]
+    assert lead.follow("Waiting").texts("//mark") == ["Corinth", "Lord"]
 
 
 def test_the_names_command_lists_and_answers(verses):
