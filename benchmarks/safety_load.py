@@ -6,6 +6,7 @@ python -m benchmarks.safety_load [serve|stock|watch ...]
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.harness import report
@@ -26,12 +27,13 @@ def work(team: Team, url: str, edits: int, pause: tuple[float, float] = (0, 0.5)
 
 def misread_deletions(team: Team) -> tuple[int, int]:
     """How many acknowledged deletions the ledger lacks, and how many it holds that nobody asked for."""
-    asked = {key: done for annotator in team.annotators for key, done in annotator.deletions.items()}
+    asked = sum((each.deletions_asked for each in team.annotators), Counter())
+    acknowledged = sum((each.deletions for each in team.annotators), Counter())
     sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
     with Project(team.root) as project:
         catalogue.scan(project.collection(COLLECTION))
-        recorded = set(map(tuple, project.database.query(sql)))
-    return sum(done and key not in recorded for key, done in asked.items()), len(recorded - asked.keys())
+        recorded = Counter(map(tuple, project.database.query(sql)))
+    return (acknowledged - recorded).total(), (recorded - asked).total()
 
 
 def count(team: Team, rows: str) -> int:
@@ -55,13 +57,15 @@ def _stock(root: Path) -> None:
 
 
 def _watch(root: Path) -> None:
-    """One annotator to a document, so that Brat alone loses nothing. The pauses are just long enough for us to write."""
+    """One annotator to a document, so that Brat alone loses nothing. The pauses just leave us time to write."""
     team = Team(root, annotators=8, viewers=0, documents=8, shared=False)
     with team.running(team.sidecar("--watch-only")), team.running(team.stock_brat()) as (url, _):
         work(team, url, 2000, pause=(0.1, 0.6))
     _report_edits("watch-only", team, "0")
     _report_sidecar("watch-only", team)
-    report("watch-only: writes of ours that Brat undid", str(count(team, "snapshots WHERE cause = 'lost'")))
+    messages = (team.root / "messages.log").read_text()
+    report("watch-only: warnings of a file that was set back", str(messages.count("set back")))
+    report("watch-only: documents wrongly reported to have lost work", str(count(team, "documents WHERE lost")))
 
 
 def _report_edits(what: str, team: Team, target: str = "") -> None:
@@ -71,7 +75,7 @@ def _report_edits(what: str, team: Team, target: str = "") -> None:
 
 def _report_sidecar(what: str, team: Team) -> None:
     report(f"{what}: rewrites of those documents, models trained", f"{team.rewrites():,}, {count(team, 'models')}")
-    deletions = sum(sum(each.deletions.values()) for each in team.annotators)
+    deletions = sum(each.deletions.total() for each in team.annotators)
     missed, invented = misread_deletions(team)
     report(f"{what}: deletions missing from the ledger, invented", f"{missed} of {deletions:,}, {invented}")
 

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -39,8 +40,9 @@ class Annotator:
         self.acknowledged = self.refused = self.lost = 0
         #: The type that each word was left with, or None where its span was deleted.
         self.expected: dict[tuple[str, Bounds], str | None] = {}
-        #: The (document, ID) of each deletion that was asked for, and whether it was acknowledged.
-        self.deletions: dict[tuple[str, str], bool] = {}
+        #: How often each (document, ID) was deleted, as asked and as acknowledged. Stock Brat uses IDs again.
+        self.deletions_asked: Counter[tuple[str, str]] = Counter()
+        self.deletions: Counter[tuple[str, str]] = Counter()
         self._shown: dict[str, dict[Bounds, tuple[str, str, bool]]] = {}
 
     def view(self, url: str, document: str | None = None) -> None:
@@ -59,7 +61,7 @@ class Annotator:
             params["id"], old, suggested = there
             if self._random.random() < 0.35:
                 params["action"], kind = "deleteSpan", None
-                self.deletions[document, there[0]] = False
+                self.deletions_asked[document, there[0]] += 1
             elif suggested:
                 kind = old
         # Until the answer comes, either state is right.
@@ -70,7 +72,7 @@ class Annotator:
         self.acknowledged += 1
         self.expected[document, bounds] = kind
         if kind is None:
-            self.deletions[document, params["id"]] = True
+            self.deletions[document, params["id"]] += 1
         self._see(document, reply["annotations"])
 
     def check(self, document: str, human: set[Span]) -> None:
@@ -115,7 +117,7 @@ class Team:
                 name = f"annotator-{number}" if number < annotators else f"viewer-{number}"
                 accounts.add(name, "annotator")
                 theirs = self.documents if shared else [self.documents[number % documents]]
-                words = {document: own[document][number::annotators] for document in theirs}
+                words = {each: own[each][number::annotators] if shared else own[each] for each in theirs}
                 people.append(Annotator(name, accounts.add_token(name, "load"), words))
         self.annotators, self.viewers = people[:annotators], people[annotators:]
 

@@ -14,6 +14,7 @@ from brat_plugin.edit_log import Edit, logged_edits
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from server.project import Collection, check_name
+from server.review import races
 from server.review.decisions import decisions, is_lost_write, vanished
 from server.review.ledger import Action, Cause, Record, digest, dump_offers, load_offers
 from server.review.renames import renamed_record
@@ -126,6 +127,8 @@ class Held:
             raise UserError(message) from error
         if action.cause != "model":
             sync_folder(self.files.ann)
+        elif self.is_open:
+            races.note_replaced(self.files.stem, state.annotations)
         seen = signature(self.files.stem)
         # Where the files are no longer as we left them, the signature must not vouch for them.
         intact = self.files.read_annotations() == content and seen.split()[:1] == record["signature"].split()[:1]
@@ -169,7 +172,10 @@ class Held:
         """Record a change that we did not write."""
         record, offers = self.record, load_offers(self.record["offers"])
         known = Annotations.parse(record["content"])
-        action = Action(self._cause(known, found, content, witnessed=author is not None), author or "")
+        cause = self._cause(known, found, content, witnessed=author is not None)
+        if cause == "lost" and (base := races.raced_state(self.files.stem, found, text)):
+            cause, known = "edit", base
+        action = Action(cause, author or "")
         edited = action.cause == "edit" and known.lines != found.lines
         edits: list[Edit] = []
         if edited and author is None:
@@ -234,6 +240,7 @@ class Held:
             record.set(lost=None)
         human = action.cause != "model" and (action.cause == "found" or content != record["content"])
         if human:
+            races.forget(self.files.stem)
             verdict = action.cause in ("edit", "review", "done")
             record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording, edits)
         self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))

@@ -106,6 +106,19 @@ def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
     assert not lost(news)
 
 
+@pytest.mark.parametrize("work_between", [False, True])
+def test_edit_that_undoes_a_write_of_ours_counts_unless_it_undoes_somebodys_work(news, work_between):
+    news.append("c/a", "T1\tLocation 0 9\tYesterday")
+    read_by_brat = news.marks("c/a")
+    with news.project() as project:
+        change(project.collection("c"), "a", lambda held: held.write(held.state.annotations, Action("model")))
+    if work_between:
+        news.accept("c/a", "Lima")
+        news.run("status")
+    news.ann("c/a").write_bytes(read_by_brat.without({"T1"}).to_bytes())
+    assert (len(lost(news)), news.status("c")["decisions"]["rejected"]) == ((1, 0) if work_between else (0, 1))
+
+
 def test_acceptance_that_brat_undoes_is_reported(news):
     before = news.ann("c/a").read_bytes()
     with news.project() as project:
