@@ -15,28 +15,40 @@ _TARGET = ("target", "tgt", "translation", "ewondo", "ewo")
 _HEADINGS = {*_REFERENCE, *_SOURCE, *_TARGET, "text", "book", "chapter", "french", "fr", "français"}
 _REMARKS = ("note", "notes", "comment", "comments", "status")
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"\t]|"")*+"(?![^\t\r\n])')
-_LEADING = re.compile(r'"?([^\t,;|"]{1,50})"?[\t,;|]')
+_LEADING = re.compile(r'"?([^\t,;|"]{1,50})"?([\t,;|])')
+_SPACED = re.compile(r"^([\w. ]{2,25} \d{1,3}:\d{1,3}(?:[-–]\d{1,3})?) +(?![ ,;|])", re.MULTILINE)
 _SAMPLE = 20
 
 
 def has_references(text: str) -> bool:
-    """Whether most lines start with a reference in a column of its own."""
-    lines = [line for line in lines_of(text[:20_000]) if line.strip(" \t,;")][:_SAMPLE]
-    return bool(lines) and 2 * sum(
-        bool((cell := _LEADING.match(x)) and references.parse(cell[1])) for x in lines
-    ) >= len(lines)
+    """Whether most lines start with a reference. Only a tab sets off one with no book: prose may start `2020,`."""
+    lines = [line for line in lines_of(_tabbed(text[:20_000])) if line.strip(" \t,;")][:_SAMPLE]
+    cells = filter(None, map(_LEADING.match, lines))
+    count = sum(
+        bool((found := references.parse(cell[1])) and (cell[2] == "\t" or references.is_known(found))) for cell in cells
+    )
+    return 2 * count >= len(lines) > 0
+
+
+def _tabbed(text: str) -> str:
+    """With a tab after each reference, in a file that has only a space there."""
+    first = _SPACED.search(text, 0, 500)
+    spaced = first and "\t" not in text and (found := references.parse(first[1])) and references.is_known(found)
+    return _SPACED.sub("\\1\t", text) if spaced else text
 
 
 def read_side(text: str, label: str) -> list[Entry]:
     """A table with references and one column of text."""
-    table = _table(text, label, ())
+    table = _table(_tabbed(text), label, ())
+    if not table.rows:
+        return []
     numbered, columns = _numbered(table, label)
     if len(columns) > 1 and "text" in table.header:
         columns = [table.header.index("text")]
     if len(columns) != 1:
         raise UserError(
-            f"{label} has {len(columns)} columns of text, and one side has one. Quote texts that hold the delimiter; "
-            "or, for a table with both sides, name the file without `--source` or `--target`."
+            f"{label} has {len(columns)} columns of text, and one side has one. Head that one `text`; or, for a "
+            "table with both sides, name the file without `--source` or `--target`."
         )
     return _entries(numbered, columns[0], label)
 

@@ -61,6 +61,11 @@ def parse(words: str) -> Reference | None:
     return Reference(book_code(match[1] or ""), int(match[2]), int(match[3]), max(int(match[3]), int(match[4] or 0)))
 
 
+def is_known(reference: Reference) -> bool:
+    """Whether it names one of the Bible's books."""
+    return reference.book in _CODES
+
+
 def running(number: int) -> Reference:
     return Reference("", NO_CHAPTER, number, number)
 

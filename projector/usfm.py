@@ -32,7 +32,7 @@ def read(text: str, label: str) -> list[Entry]:
             reader.meet(marker or "", ending == "*", words)
     wordings = (_SPACES.sub(" ", "".join(pieces).replace("//", " ")) for _, _, pieces in reader.verses)
     return [
-        Entry(reference, Labelled(wording.replace("~", "\xa0").strip(" "), raw=True), label, line)
+        Entry(reference, Labelled(wording.replace("~", "\xa0").strip(" \xa0"), raw=True), label, line)
         for (reference, line, _), wording in zip(reader.verses, wordings, strict=True)
     ]
 

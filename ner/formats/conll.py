@@ -30,7 +30,12 @@ def write(sentence: Tagged) -> str:
 
 
 def is_conll(text: str) -> bool:
-    return _layout(lines_of(text[:50_000])) is not None
+    """Whether a file of no telling name is. Prose may hold a word like a tag, as `B-52` is, but not a column of `O`."""
+    lines = lines_of(text[:50_000])
+    if (layout := _layout(lines)) is None:
+        return False
+    tags = [row[layout.tag] for line in lines if len(row := _cells(line, layout.delimiter)) > layout.tag]
+    return OUTSIDE in tags or ("\t" in text and any(map(has_prefix, tags)))
 
 
 def read(text: str, label: str) -> list[Labelled]:

@@ -13,6 +13,7 @@ from lxml import etree
 
 from ner.errors import UserError
 
+MAX_TAGS = 200_000
 _DECLARATION = re.compile(
     rb"""<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,50}?encoding)\s*=\s*["']?\s*([\w-]+)""", re.I
 )
@@ -55,6 +56,8 @@ def declared_encoding(content: bytes) -> str | None:
 
 def article(text: str, label: str) -> list[str]:
     """The headline and the paragraphs, or nothing if the page has no article. No entity or address is looked up."""
+    if text.count("<") > MAX_TAGS:
+        raise UserError(f"{label} has more than {MAX_TAGS:,} tags. Save the article alone, or as plain text.")
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True, huge_tree=True)
     page = etree.fromstring(text.encode() or b" ", parser)
     if any(error.level == etree.ErrorLevels.FATAL and "depth" in error.message for error in parser.error_log):
@@ -84,7 +87,7 @@ def _headline(page: Any) -> tuple[Any, str]:
     first_rank = [pair for pair in headings if pair[0].tag == "h1"]
     own = next((pair for pair in first_rank if any(True for _ in pair[0].iterancestors("article", "main"))), None)
     if best and (own is None or len(best[1]) > len(own[1])):
-        return best
+        own = best
     return own or (first_rank[-1] if first_rank else (None, min(titles, key=len, default="")))
 
 

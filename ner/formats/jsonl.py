@@ -1,14 +1,17 @@
 """JSON Lines: doccano's form, one with tokens for Hugging Face `datasets`, and one for parallel text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, Pair, lines_of
 from ner.formats.tags import Tagged, decode
 from ner.spans import Span
+from ner.tokens import tokenise
 
+MAX_BRACKETS = 3_000_000
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _SPAN_KEYS = ("label", "labels", "entities", "spans")
 
@@ -19,13 +22,38 @@ class _Unreadable(Exception):
 
 def read(text: str, label: str) -> list[Labelled | Pair]:
     """Each record of any form that this module writes, and of doccano's older and newer ones. An array will do too."""
+    if text.count("[") + text.count("{") > MAX_BRACKETS:
+        raise UserError(f"{label} has more than {MAX_BRACKETS:,} lists and objects. Split it, and import the parts.")
     found = []
     for where, record in _records(text, label):
         try:
             found.append(_record(record))
         except _Unreadable as error:
             raise UserError(f"{label}, {where}, {error}. Mend or remove it.") from None
+    if _counted_composed([each for each in found if isinstance(each, Labelled) and not each.document]):
+        return [
+            each._replace(text=normalize("NFC", each.text)) if isinstance(each, Labelled) else each for each in found
+        ]
     return found
+
+
+def _counted_composed(sentences: Sequence[Labelled]) -> bool:
+    """Whether the letters were decomposed after labelling: the spans cut words, and do not once they are composed."""
+    as_written = composed = 0
+    for sentence in sentences:
+        if sentence.spans and (text := normalize("NFC", sentence.text)) != sentence.text:
+            if max(span.end for span in sentence.spans) > len(text):
+                return False
+            as_written += _cuts(sentence.text, sentence.spans)
+            composed += _cuts(text, sentence.spans)
+    return as_written > 1 + 4 * composed
+
+
+def _cuts(text: str, spans: Sequence[Span]) -> int:
+    """How many of the spans' ends are not those of a token."""
+    tokens = tokenise(text)
+    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+    return sum((span.start not in starts) + (span.end not in ends) for span in spans)
 
 
 def _records(text: str, label: str) -> Iterator[tuple[str, object]]:

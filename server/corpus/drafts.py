@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from brat_plugin import standoff
 from brat_plugin.documents import MAX_SIZE
@@ -14,6 +13,8 @@ from ner.spans import stripped
 
 #: In characters. A page of Brat cannot show a longer line.
 MAX_LINE = 20_000
+#: In one file, and in one import.
+MAX_SENTENCES, MAX_DOCUMENTS = 500_000, 50_000
 #: A text within these (segments, characters) stays one document. A longer one is cut into parts within those.
 _WHOLE, _PART = (200, 40_000), (30, 10_000)
 
@@ -48,9 +49,14 @@ class Reading:
 
     def add_sentences(self, sentences: Iterable[Labelled], name: str, label: str) -> None:
         """A line each, in the documents that they name. `name` stands for none, and goes before one such as `-001`."""
-        for document, group in groupby((each for each in sentences if each.text.strip()), lambda each: each.document):
+        documents: dict[str, list[Labelled]] = {}
+        for count, sentence in enumerate((each for each in sentences if each.text.strip()), 1):
+            if count > MAX_SENTENCES:
+                raise UserError(f"{label} has more than {MAX_SENTENCES:,} sentences. Split it, and import the parts.")
+            documents.setdefault(sentence.document, []).append(sentence)
+        for document, group in documents.items():
             whole = name + document if document.startswith("-") else document or name
-            parts = list(_parts(list(group)))
+            parts = list(_parts(group))
             for number, part in enumerate(parts, 1):
                 text = joined(part, "\n")
                 title = f"{whole}-{number:03}" if len(parts) > 1 else whole
@@ -64,6 +70,10 @@ class Reading:
             )
         if len(draft.text.encode()) > MAX_SIZE or sum(len(line.raw) for line in draft.marks.lines) > MAX_SIZE // 2:
             raise UserError(f"{label} would make a document of more than {MAX_SIZE // 10**6} MB. Split it into parts.")
+        if len(self.drafts) == MAX_DOCUMENTS:
+            raise UserError(
+                f"With {label}, this import makes more than {MAX_DOCUMENTS:,} documents. Import it in parts."
+            )
         self.drafts.append(draft)
 
 

@@ -79,8 +79,8 @@ def import_files(
     done = sum(draft.marks.done for draft in drafts)
     if options.done and done < len(drafts):
         notes.append(f"Not marked done, as they have no labels or have suggestions: {len(drafts) - done:,} documents.")
-    notes += _remarks(collection, store, set(names))
-    return ImportReport(names, sum(len(draft.marks.entities) for draft in drafts), done, store.repeated, notes)
+    notes += _remarks(collection, store, set(names), options)
+    return ImportReport(names, sum(len(draft.marks.entities) for draft in drafts), done, len(store.repeated), notes)
 
 
 def _read(collection: Collection, paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Reader:
@@ -129,13 +129,16 @@ def _finished(collection: Collection, draft: Draft) -> Draft:
     return replace(draft, marks=marks.stamped(marks.revision + 1, done=True))
 
 
-def _remarks(collection: Collection, store: Store, new: set[str]) -> list[str]:
-    flawed = [entry.name for entry in catalogue.entries(collection) if entry.name in new and entry.problems]
+def _remarks(collection: Collection, store: Store, new: set[str], options: ImportOptions) -> list[str]:
+    entries, old = catalogue.entries(collection), set(store.repeated) - new - set(store.relabelled)
+    flawed = [entry.name for entry in entries if entry.name in new and entry.problems]
+    unfinished = [entry.name for entry in entries if options.done and entry.name in old and not entry.done]
     remarks = {
         "Kept, though the files have another text for them: {}. `--into FOLDER` takes both.": store.differing,
         "There already without labels, so the files' labels were not taken: {}. Remove them and import again.": (
             store.relabelled
         ),
+        "There already, and left as they are: {}. `brat-assist done` marks them done.": unfinished,
         "With gaps or faults that `brat-assist check` lists: {}.": flawed,
     }
     return [words.format(_some(names)) for words, names in remarks.items() if names]

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import os
 import re
 import tarfile
@@ -16,7 +17,7 @@ from ner.files import decode
 
 #: After unpacking, in bytes: one file, and all the files of one import. A whole Bible has 4 to 15 MB.
 MAX_FILE, MAX_TOTAL = 50_000_000, 300_000_000
-MAX_FILES = 100_000
+MAX_FILES, MAX_LINES = 100_000, 2_000_000
 #: What we read of a folder. A file that is named by itself may have any name.
 _SUFFIXES = {
     *(".txt", ".text", ".ann", ".a1", ".a2", ".conf", ".htm", ".html", ".xhtml", ".jsonl", ".ndjson", ".json"),
@@ -54,6 +55,8 @@ class Input(NamedTuple):
             raise UserError(f"{self.label} cannot be read in the encoding `{encoding}`. {advice}") from None
         if "\0" in text:
             raise UserError(f"{self.label} is not {(encoding or 'UTF-8').upper()} text. {advice}")
+        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+            raise UserError(f"{self.label} has more than {MAX_LINES:,} lines. Split it, and import the parts.")
         return text
 
     def text(self, encoding: str | None) -> str:
@@ -74,7 +77,7 @@ class Inputs:
             raise UserError(f"There is no file or folder {path}. Check its name.")
         try:
             found = list(self._found(path))
-        except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, RuntimeError) as error:
+        except (EOFError, RuntimeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
             raise UserError(f"{path} cannot be unpacked: {error}. Copy or download it again.") from None
         pages = tuple(f"{each.name}_files/" for each in found if each.suffix in (".htm", ".html"))
         return sorted(each for each in found if "_files/" not in str(each.path) or not str(each.path).startswith(pages))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Literal
 
 from brat_plugin.marks import Annotations
@@ -12,7 +12,7 @@ from ner.formats import conll, jsonl, plain
 from ner.formats.labelled import Labelled, Pair, lines_of
 from projector import chapters, columns, layouts, references, usfm
 from projector.references import Entry
-from server.corpus.drafts import Draft, Reading
+from server.corpus.drafts import MAX_SENTENCES, Draft, Reading
 from server.corpus.inputs import Input
 
 Format = Literal["text", "html", "jsonl", "conll", "usfm", "table"]
@@ -66,8 +66,7 @@ class Reader(Reading):
         elif form == "text" and self._parallel and _is_laid_out(file.name, text := file.text(self._encoding)):
             self.add(Labelled("\n".join(lines_of(text)), (), file.name, raw=True), file.label, named=True)
         elif form == "text":
-            lines = plain.sentence_lines([file.text(self._encoding)])
-            self._sentences([Labelled(line, raw=True) for line in lines], file)
+            self._prose([file.text(self._encoding)], file)
         elif form == "table" and self._parallel:
             sides = columns.read_sides(file.text(self._encoding), file.label, source, target)
             self._match(*sides, file.name, file.label)
@@ -123,7 +122,11 @@ class Reader(Reading):
         paragraphs = html.article(file.text(self._encoding or html.declared_encoding(file.content)), file.label)
         if not paragraphs:
             self.notes.append(f"Skipped {file.label}: no article was found in it.")
-        self._sentences([Labelled(line, raw=True) for line in plain.sentence_lines(paragraphs)], file)
+        self._prose(paragraphs, file)
+
+    def _prose(self, paragraphs: Sequence[str], file: Input) -> None:
+        lines = islice(plain.sentence_lines(paragraphs), MAX_SENTENCES + 1)
+        self._sentences([Labelled(line, raw=True) for line in lines], file)
 
     def _lines(self, file: Input) -> list[Labelled]:
         """One side of line-aligned text, with its blank lines."""

@@ -31,8 +31,10 @@ def retyped(collection: Collection, drafts: Sequence[Draft], notes: list[str]) -
         raise UserError(f"These files bring more than {MAX_TYPES} types, such as {examples}. Check their labels.")
     if brought and _is_untouched(collection):
         _take_names(collection, _synonyms(brought, Types(collection.types())), notes)
-    names = {kind: _declarable(kind) for kind in brought if not declarable(kind)}
-    names |= _synonyms(brought, Types(collection.types(), collection.settings.aliases))
+    types = Types(collection.types(), collection.settings.aliases)
+    spelt = {kind: kind if declarable(kind) or types.resolve(kind) else _declarable(kind) for kind in brought}
+    synonyms = _synonyms(list(spelt.values()), types)
+    names = {kind: name for kind, plain in spelt.items() if (name := synonyms.get(plain, plain)) != kind}
     if names:
         notes.append(f"Renamed the types {', '.join(f'{old} to {new}' for old, new in names.items())}.")
         drafts = [_renamed(draft, names) for draft in drafts]

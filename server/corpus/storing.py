@@ -30,8 +30,8 @@ class Store:
 
     def __init__(self, collection: Collection) -> None:
         self._collection, self._folder = collection, collection.folder
-        #: Drafts that the collection has already, or that an earlier draft repeats.
-        self.repeated = 0
+        #: For each draft that the collection has already or that an earlier draft repeats, that document.
+        self.repeated: list[str] = []
         #: The documents that have a draft's text and lack its labels, and those that have its name and another text.
         self.relabelled: list[str] = []
         self.differing: list[str] = []
@@ -50,24 +50,24 @@ class Store:
         }
         present = dict(self._fingerprints(names))
         taken = {name.casefold() for name in names}
-        new, seen = [], set()
+        new, seen = [], dict[tuple[bytes, str], str]()
         for draft in drafts:
             name, key = _plain(f"{into}/{draft.name}"), _fingerprint(draft.text)
             # Two annotators' copies of one text, or the source file of two pairs, are two documents.
             identity = (key, name) if draft.labelled or draft.named else (key, "")
             if twin := present.get(key) or earlier.get(digest(draft.text)):
-                self.repeated += 1
+                self.repeated.append(twin)
                 if draft.marks.human and not self._has_labels(twin):
                     self.relabelled.append(twin)
             elif identity in seen:
-                self.repeated += 1
+                self.repeated.append(seen[identity])
             elif draft.named and name.casefold() in taken:
                 self.differing.append(name)
             else:
                 spellings = (f"{name}-{number}" if number > 1 else name for number in count(1))
                 name = next(each for each in spellings if each.casefold() not in taken and self._is_free(each, draft))
                 taken.add(name.casefold())
-                seen.add(identity)
+                seen[identity] = name
                 new.append(replace(draft, name=name))
         return new
 

@@ -1,3 +1,6 @@
+import json
+from unicodedata import normalize
+
 import pytest
 
 from ner.errors import UserError
@@ -56,6 +59,12 @@ def test_conll_line_without_a_tag_is_named(line):
 )
 def test_jsonl_in_each_form(text):
     assert [each[:2] for each in jsonl.read(text, "file")] == [("Hi Ann", [(3, 6, "PER")])]
+
+
+@pytest.mark.parametrize("spans", [[[0, 3, "PER"], [8, 11, "PER"]], [[0, 4, "PER"], [9, 12, "PER"]]])
+def test_jsonl_with_decomposed_letters_gives_the_names_whichever_way_they_were_counted(spans):
+    found = names(jsonl.read(json.dumps({"text": "Zoe\u0308 met Ann there", "label": spans}), "file"))
+    assert [normalize("NFC", name) for name, _ in found] == ["Zoë", "Ann"]
 
 
 def test_jsonl_tells_no_names_from_no_labelling():

@@ -116,6 +116,18 @@ def test_names_from_a_file_cannot_lead_outside_or_hide(desk):
     assert sorted(desk.texts()) == ["_hidden_a", "a_b_", "root", "up", "я" * 100]
 
 
+@pytest.mark.parametrize("text", ["2020, a year of rain.\n", "A B-52 flew.\n", "{Sic} he wrote.\n"])
+def test_prose_is_not_taken_for_another_format(desk, text):
+    desk.bring(desk.file("a.txt", text))
+    assert desk.texts() == {"a": text}
+
+
+def test_done_leaves_documents_that_are_there_and_says_so(desk):
+    desk.bring(desk.file("a.jsonl", ANN))
+    assert "`brat-assist done`" in desk.bring(desk.file("a.jsonl", ANN), "--done")
+    assert not desk.workspace.marks("c/a").done
+
+
 def test_long_file_is_cut_into_documents_that_brat_can_show(desk):
     desk.bring(desk.file("a.txt", "".join(f"Line {number}\n" for number in range(250))))
     assert [text.count("\n") for text in desk.texts().values()] == [30] * 8 + [10]
@@ -129,8 +141,9 @@ def test_long_file_is_cut_into_documents_that_brat_can_show(desk):
         ("z.jsonl.gz", gzip.compress(ANN.encode())[:-9], "z.jsonl.gz cannot be unpacked"),
         ("z.txt.gz", gzip.compress(b"a\n" * 600_000), "z.txt.gz holds more than 1 MB"),
         ("z.txt", "a" * 20_001, "more than 20,000 characters"),
+        ("z.html", "<p>" * 200_001, "more than 200,000 tags"),
     ],
-    ids=["json", "offsets", "cut gzip", "large gzip", "long line"],
+    ids=["json", "offsets", "cut gzip", "large gzip", "long line", "large page"],
 )
 def test_bad_file_is_named_and_nothing_comes_in(desk, monkeypatch, name, content, message):
     monkeypatch.setattr(inputs, "MAX_FILE", 10**6)

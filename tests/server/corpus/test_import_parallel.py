@@ -14,11 +14,12 @@ def sides(bible, source, target, *options, suffix=".txt", **how):
     "english",
     [
         ENGLISH,
+        ENGLISH.replace("\t", " "),
         "\ufeffMy Bible\r\n\r\nRef\tText\r\n" + ENGLISH.replace("\n", "\r\n\t\r\n"),
         'Matthew 2.2\t"Stay."""\nMatt. 2:1\t"Paul said, ""Go."\n',
         '\\id MAT\n\\c 2\n\\s A heading\n\\p\n\\v 1 Paul said,\\f + \\ft A note.\\f*\n\\q1 "Go. \\v 2 Stay."',
     ],
-    ids=["clean", "windows", "spreadsheet", "usfm"],
+    ids=["clean", "spaces", "windows", "spreadsheet", "usfm"],
 )
 def test_verses_are_matched_by_reference(bible, english):
     sides(bible, english, EWONDO)
