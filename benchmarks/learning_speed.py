@@ -65,10 +65,10 @@ def _collection(times: int) -> tuple[list, list]:
     return done, news.blank(news.documents(task, unlabelled * times, "pending"))
 
 
-def _report(what: str, times: int, seconds: float, target: str = "") -> None:
+def _report(what: str, times: int, seconds: float) -> None:
     status = Path("/proc/self/status").read_text()
     peak = int(status.partition("VmHWM:")[2].split()[0]) // 1024
-    report(f"{DOCUMENTS * times:,} documents: {what}", f"{seconds:.3f} s", f"peak so far {peak} MB", target)
+    report(f"{DOCUMENTS * times:,} documents: {what}", f"{seconds:.3f} s", f"peak so far {peak} MB")
 
 
 def _first(path: Path, times: int) -> None:
@@ -93,14 +93,16 @@ def _sidecar(path: Path, times: int) -> None:
     task = TextTask()
     done, pending = _collection(times)
     model = Model.from_bytes(path.read_bytes(), path.name)
-    ours, seconds = news.timed(lambda: news.suggester(task, done + pending, model))
-    _report("observe all", times, seconds)
+    ours = news.suggester(task, [])
     names = [document.name for document in pending]
 
     def refresh() -> list:
         ours.use(model)
         return [proposal for first in range(0, len(names), 100) for proposal in ours.suggest(names[first:][:100])]
 
+    _report(
+        "start: observe and suggest for all", times, news.timed(lambda: (ours.observe(done + pending), refresh()))[1]
+    )
     proposals, seconds = news.timed(refresh)
     _report("use a model, suggest for all", times, seconds)
     doubts = {

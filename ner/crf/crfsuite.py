@@ -22,9 +22,9 @@ _FEATURE = np.dtype([("kind", "<u4"), ("source", "<u4"), ("label", "<u4"), ("wei
 
 def sequences(objective: Objective) -> Iterator[tuple[list[list[bytes]], list[str]]]:
     """Each segment as CRFsuite takes it. Attributes and labels are named by their numbers."""
-    names = np.array([b"%d" % number for number in range(objective.matrix.words.shape[1])], object)
-    limits = np.append(0, np.cumsum(objective.lengths))
-    for start in range(0, len(objective.lengths), 500):
+    names = np.array([b"%d" % number for number in range(objective.shape[0])], object)
+    limits = np.append(0, np.cumsum(objective.packing.lengths))
+    for start in range(0, len(objective.packing.lengths), 500):
         cuts = limits[start : start + 501]
         part = objective.matrix.rows(objective.packing.rows[cuts[0] : cuts[-1]])
         flat = part.windows @ part.words + part.tokens

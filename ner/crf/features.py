@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ner.crf.batch import Batch
 from ner.crf.counts import Counts, Sightings, habit_codes
-from ner.crf.hashing import Hashes, Index, chain, hash_of, hashes, runs, scramble
+from ner.crf.hashing import Hashes, Index, chain, distinct, hash_of, hashes, runs, scramble
 from ner.crf.labels import labels_of
 from ner.crf.language import (
     Column,
@@ -81,12 +81,6 @@ class Matrix:
         scores += self.tokens @ weights
         return scores
 
-    def sums(self, values: Reals) -> Reals:
-        """(tokens, labels) → (attributes, labels)"""
-        sums: Reals = self.words.T @ (self.windows.T @ values)
-        sums += self.tokens.T @ values
-        return sums
-
     def rows(self, which: Indices) -> "Matrix":
         return Matrix(self.windows[which], self.words, self.tokens[which])
 
@@ -123,7 +117,7 @@ class Attributes:
 
     def index(self) -> Index:
         parts = (*self._of_words.values(), self._of_tokens)
-        return Index(np.concatenate([keys for entries in parts for _, keys in entries]))
+        return Index(np.concatenate([distinct(keys) for entries in parts for _, keys in entries]))
 
     def matrix(self, index: Index, packing: Packing) -> Matrix:
         """The matrix with a packed row for each token and a column for each attribute in the index."""

@@ -62,12 +62,17 @@ def hash_of(name: str) -> np.uint64:
     return np.uint64(hashes([name])[0])
 
 
+def distinct(keys: Hashes) -> Hashes:
+    """As `np.unique`, whose hash table is several times slower than sorting."""
+    ordered = np.sort(keys)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
 class Index:
     """Numbers the distinct hashes it is given, in rising order."""
 
     def __init__(self, keys: Hashes) -> None:
-        ordered = np.sort(np.append(keys, np.uint64(2**64 - 1)))
-        self._padded = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        self._padded = distinct(np.append(keys, np.uint64(2**64 - 1)))
         self.keys = self._padded[:-1]
         # Hashes are even, so their top bits say where to start looking: several times quicker than bisection.
         bits = len(self._padded).bit_length() + 1

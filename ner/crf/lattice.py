@@ -22,6 +22,7 @@ class Packing:
     """Token `i` is in row `rows[i]`, and row `j` holds token `tokens[j]`."""
 
     def __init__(self, lengths: Indices) -> None:
+        self.lengths = lengths
         widths = np.cumsum(np.bincount(lengths)[:0:-1])[::-1]
         starts = np.append(0, np.cumsum(widths))
         ranks = np.empty(len(lengths), np.intp)

@@ -11,6 +11,7 @@ from ner.crf.counts import Counts, count_habit, count_names
 from ner.crf.decoding import Decoding
 from ner.crf.features import Attributes, Features
 from ner.crf.labels import labels_of
+from ner.crf.lattice import Packing
 from ner.crf.objective import Objective
 from ner.crf.phrases import Found
 from ner.crf.weights import Trained
@@ -83,8 +84,11 @@ class Training:
             inherited = self._inherited.get(seen.name)
             counts[seen.name], sightings[seen.name] = count_names(seen, batch, names, len(types), inherited)
         attributes = Attributes(self._features, batch, counts, sightings)
+        index, packing = attributes.index(), Packing(batch.lengths)
+        matrix = attributes.matrix(index, packing)
+        del attributes  # The largest thing in memory.
         labels, parent = labels_of(names, len(batch)), self._parent.weights if self._parent else None
-        return Objective(attributes, batch.lengths, labels, types, self._features.language.penalty, parent), counts
+        return Objective(matrix, index, packing, labels, types, self._features.language.penalty, parent), counts
 
     def _is_close(self, previous: Trained) -> bool:
         """Whether it has the same features and half the documents, so that its record speaks for the next model."""
