@@ -25,7 +25,7 @@ from server.learning.passes import suggest_once
 from server.learning.training import train
 from server.review import catalogue
 from server.review.finishing import finish_all
-from tests.serving import Server, served
+from tests.serving import Server, eventually, served
 from tests.workspace import Workspace
 
 DOCUMENTS, DONE, TAUGHT = 1650, 1500, 20
@@ -76,6 +76,8 @@ def listing_in_brat(browser: Browser, server: Server) -> float:
     """Seconds until Brat answers, once it has cached its statistics. Its page has yet to draw the list then."""
     with browser.new_context() as context:
         context.request.post(f"{server.url}login", form={"name": "lead", "password": server.password}, max_redirects=0)
+        # Tagging waits until the sidecar has read the collection, which it does once when it starts.
+        eventually(lambda: context.request.post(f"{server.url}api/v1/tag/news", data={"lines": []}, timeout=0).ok)
         asked = {"action": "getCollectionInformation", "collection": "/news/all/", "protocol": "1"}
         times = []
         for _ in range(TIMES):

@@ -1,13 +1,15 @@
-"""What every page shares: its language, and the values and filters that templates may use."""
+"""What every page shares: its language, its styles, and the values and filters that templates may use."""
 
 import re
+import zlib
 from datetime import datetime
 from itertools import count
+from pathlib import Path
 from typing import cast
 from urllib.parse import urlencode
 
 from babel import Locale
-from flask import Blueprint, Flask, abort, g, request
+from flask import Blueprint, Flask, Response, abort, current_app, g, request
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from flask_babel import format_decimal, get_locale
@@ -59,6 +61,20 @@ def _ticks(largest: int) -> range:
 def _writable(value: object) -> object:
     """Bytes of an `.ann` that are not UTF-8 are held as surrogates, which no page can carry."""
     return type(value)(value.encode(errors="replace").decode()) if isinstance(value, str) else value
+
+
+@blueprint.app_url_defaults
+def _name_edition(endpoint: str, values: dict[str, object]) -> None:
+    """Styles and scripts get another address when they change, so a slow link need never ask whether they have."""
+    if endpoint == "static":
+        values["edition"] = zlib.crc32(Path(current_app.static_folder or "", str(values["filename"])).read_bytes())
+
+
+@blueprint.after_app_request
+def _keep_edition(response: Response) -> Response:
+    if request.endpoint == "static" and "edition" in request.args and response.status_code == 200:
+        response.headers["Cache-Control"] = f"private, max-age={_YEAR}"
+    return response
 
 
 @blueprint.post("/language")

@@ -101,3 +101,9 @@ def test_a_collection_with_an_odd_name_or_nothing_in_it_has_every_page(workspace
     for address in lead.page.xpath("//nav[@class='side']/a/@href"):
         assert lead.open(address).answer.status_code == 200
     assert lead.press("Save").notices == ["The settings are saved."]
+
+
+def test_styles_are_cached_for_good_and_pages_never(workspace, site):
+    lead = site().visitor().open("/")
+    assert lead.answer.cache_control.no_store
+    assert lead.open(lead.page.xpath("//link[@rel='stylesheet']/@href")[0]).answer.cache_control.max_age > 86400
