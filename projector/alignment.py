@@ -157,24 +157,32 @@ def _first_guess(source: sparse.csr_array, target: sparse.csr_array) -> sparse.c
     return sparse.coo_array((count * dice, (row, column)), shared.shape)
 
 
+def _moves(size: int) -> Floats:
+    """(from, to): the weight of each jump. One step onward is likeliest, and going back is less likely than on."""
+    jump = np.arange(size) - np.arange(size)[:, None]
+    moves: Floats = np.where(jump > 0, 0.45 ** np.abs(jump - 1), 0.2 * 0.65 ** np.abs(jump)).astype(np.float32)
+    return moves + _FAR_JUMP
+
+
 def _posteriors(lift: Floats, states: Grid) -> Floats:
     """Forward-backward over (steps, B, states). A token without a link leaves the state where it was."""
-    steps, _, size = lift.shape
-    jump = np.arange(size) - np.arange(size)[:, None]
-    moves = (np.where(jump > 0, 0.45 ** np.abs(jump - 1), 0.2 * 0.65 ** np.abs(jump)) + _FAR_JUMP).astype(np.float32)
+    steps, count, size = lift.shape
+    # State 0 lies before the verse, and no link leads to it.
+    moves = np.ascontiguousarray(_moves(size + 1)[:, 1:])
     leaving = 1 / (states.real.astype(np.float32) @ moves.T)
-    belief = np.zeros(lift.shape[1:], np.float32)
+    belief = np.zeros((count, size + 1), np.float32)
     belief[:, 0] = 1
-    linked, scales = np.empty_like(lift), np.empty((steps, len(belief), 1), np.float32)
+    linked, scales = np.empty_like(lift), np.empty((steps, count, 1), np.float32)
     ones = np.ones((size, 1), np.float32)
     for step in range(steps):
-        arriving = (belief * leaving) @ moves if step else moves[:1] * leaving[:, :1] + belief
-        np.multiply(arriving, lift[step], out=linked[step])
+        np.multiply((belief * leaving) @ moves, lift[step], out=linked[step])
         scales[step] = 1 / (linked[step] @ ones + _UNLINKED)
-        belief = (linked[step] + _UNLINKED * belief) * scales[step]
-    future = np.ones_like(belief)
+        belief *= _UNLINKED
+        belief[:, 1:] += linked[step]
+        belief *= scales[step]
+    future, onward, leaving = np.ones((count, size), np.float32), moves[1:].T.copy(), leaving[:, 1:].copy()
     for step in reversed(range(steps)):
         future *= scales[step]
         linked[step] *= future
-        future = ((future * lift[step]) @ moves.T) * leaving + _UNLINKED * future
+        future = ((future * lift[step]) @ onward) * leaving + _UNLINKED * future
     return linked

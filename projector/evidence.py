@@ -75,6 +75,7 @@ def candidates(batch: Batch, links: Links, similarity: Floats, signatures: Signa
     # One empty token at each end stands for what lies before and after the verse.
     padded = np.zeros((len(first), affinity.shape[1] + 2, len(tokens)), np.float32)
     padded[:, 1:-1] = np.stack(list(tokens.values()), axis=2, dtype=np.float32)
+    padded[:, 1:-1][~batch.target.real[batch.verse]] = 0
     row = np.arange(len(first))[:, None] * padded.shape[1]
     sums, flat = padded.cumsum(axis=1).reshape(-1, len(tokens)), padded.reshape(-1, len(tokens))
     within = sums.take(row + after, axis=0) - sums.take(row + first, axis=0)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ LONGEST_VERSE = 500
 
 _NUMBER = r"(?:\d{1,3}:)?\d{1,3}[a-c]?(?: ?[-–,] ?\d{1,3}[a-c]?)?"
 _NUMBER_LINE = re.compile(rf"({_NUMBER})[.)]?")
-_LEADING_NUMBER = re.compile(rf"((?:\w[\w ]{{0,20}} (?=\d+:\S+\t))?{_NUMBER})[.):]?(?:\s+|$)")
+_LEADING_NUMBER = re.compile(rf"((?:\w[\w ]{{0,20}} (?=\d+:\S+\t))?{_NUMBER})[.):]?(?:[\s\ufeff\u200b]+|$)")
 _LANGUAGE = re.compile(r"(.*[^/])\.([a-z]{2,3}(?:[-_][a-z0-9]{2,8})?)", re.IGNORECASE)
 _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?")
 
@@ -36,6 +37,9 @@ class _Entry(NamedTuple):
     blocks: list[list[_Line]]
 
 
+_Parts = list[tuple[Side, Bounds]]
+
+
 def stem_and_language(name: str) -> tuple[str, str]:
     """`acts1` and `ewo` for `acts1.ewo`. The language is empty if the name carries none."""
     match = _LANGUAGE.fullmatch(name)
@@ -44,21 +48,20 @@ def stem_and_language(name: str) -> tuple[str, str]:
 
 def segments(name: str, text: str, source_language: str) -> list[Segment]:
     """The sides of the verses in text order. Titles and verse numbers belong to no segment."""
-    lines = list(_lines(text))
-    if entries := _interleaved_entries(name, text, lines):
-        return _interleaved(text, entries)
+    lines, entries, parts = _parsed(name, text)
+    if entries:
+        return _interleaved(entries, parts)
     return _one_language(text, lines, "source" if stem_and_language(name)[1] == source_language.lower() else "target")
 
 
 def flaws(name: str, text: str, source_language: str) -> list[Flaw]:
     """The gaps that show in one document: verses that lack a side, and text in neither layout."""
-    lines = list(_lines(text))
-    entries = _interleaved_entries(name, text, lines)
+    lines, entries, all_parts = _parsed(name, text)
     if lines and not entries and not stem_and_language(name)[1]:
         advice = f"Number its verses, or name it NAME.LANGUAGE.txt and put NAME.{source_language}.txt beside it."
         return [Flaw(lines[0].start, f"The text has no verse numbers, so nothing can be projected onto it. {advice}")]
     found = []
-    for entry, parts in zip(entries, _parts(text, entries), strict=True):
+    for entry, parts in zip(entries, all_parts, strict=True):
         sides = tuple(side for side, _ in parts)
         if sides != ("source", "target"):
             what = "A heading" if entry.reference == HEADING else f"Verse {entry.reference}"
@@ -95,6 +98,14 @@ def interleave(verses: Iterable[tuple[str, str, str]], title: str = "") -> tuple
     return text, starts
 
 
+@lru_cache(maxsize=4)
+def _parsed(name: str, text: str) -> tuple[list[_Line], list[_Entry], list[_Parts]]:
+    """Cached, because a document's segments and flaws are asked for one after the other."""
+    lines = list(_lines(text))
+    entries = _interleaved_entries(name, text, lines)
+    return lines, entries, list(_parts(text, entries))
+
+
 def _lines(text: str) -> Iterator[_Line]:
     """The lines that are not blank, without the space at their ends."""
     offset = 0
@@ -125,9 +136,9 @@ def _reference(number: str) -> str:
     return re.sub(r" ?[-–,] ?", "-", number)
 
 
-def _interleaved(text: str, entries: list[_Entry]) -> list[Segment]:
+def _interleaved(entries: list[_Entry], all_parts: list[_Parts]) -> list[Segment]:
     found: list[Segment] = []
-    for entry, parts in zip(entries, _parts(text, entries), strict=True):
+    for entry, parts in zip(entries, all_parts, strict=True):
         for index, (side, bounds) in enumerate(parts):
             # A translation that comes before this verse's source is that of the verse above, if it lacks one.
             strayed = side == "target" and index == 0 and len(parts) > 1 and found and found[-1].side == "source"
@@ -135,7 +146,7 @@ def _interleaved(text: str, entries: list[_Entry]) -> list[Segment]:
     return found
 
 
-def _parts(text: str, entries: list[_Entry]) -> Iterator[list[tuple[Side, Bounds]]]:
+def _parts(text: str, entries: list[_Entry]) -> Iterator[_Parts]:
     """The stretches of each entry that are in one language.
 
     Two blocks are the source and the translation. In any other entry a line goes to the side whose words it uses, as
@@ -145,13 +156,16 @@ def _parts(text: str, entries: list[_Entry]) -> Iterator[list[tuple[Side, Bounds
     leaning: dict[str, int] = _leanings(text, regular) if len(regular) < len(entries) else {}
     usual_gap = min((entry.blocks[0][0].number - entry.line.number for entry in regular), default=1)
     for entry in entries:
+        if len(entry.blocks) == 2:
+            source, target = entry.blocks
+            yield [("source", (source[0].start, source[-1].end)), ("target", (target[0].start, target[-1].end))]
+            continue
         sides: list[tuple[Side, _Line]] = []
         for index, block in enumerate(entry.blocks):
             lone_translation = len(entry.blocks) == 1 and block[0].number - entry.line.number > usual_gap
             side: Side = "target" if index or lone_translation else "source"
             for line in block:
-                if len(entry.blocks) != 2:
-                    side = _side_by_words(_words(text, line), leaning) or side
+                side = _side_by_words(_words(text, line), leaning) or side
                 sides.append((side, line))
         runs = ((side, [line for _, line in run]) for side, run in groupby(sides, key=lambda pair: pair[0]))
         yield [(side, (run[0].start, run[-1].end)) for side, run in runs]
@@ -180,8 +194,8 @@ def _one_language(text: str, lines: list[_Line], side: Side) -> list[Segment]:
     """A segment for each leading verse number, with the unnumbered lines after it; or else one for each line."""
     numbers = [_LEADING_NUMBER.match(text, line.start, line.end) for line in lines]
     values = [int(re.findall(r"\d+", number[1].split("-")[0])[-1]) for number in numbers if number]
-    counting = 1 + sum(0 < later - earlier <= 2 or later <= 1 for earlier, later in pairwise(values))
-    if not values or 4 * counting < len(lines) or 2 * counting <= len(values):
+    counting = sum(0 < later - earlier <= 2 or later <= 1 for earlier, later in pairwise([0, *values]))
+    if not values or (len(values) < len(lines) and (4 * counting < len(lines) or 2 * counting < len(values))):
         return [Segment(line.start, line.end, side, f"{LINE}{line.number}") for line in lines]
     found: list[Segment] = []
     for line, number in zip(lines, numbers, strict=True):

@@ -9,19 +9,15 @@ from zlib import crc32
 
 import numpy as np
 
-from ner.spans import Span
 from ner.suggester import Progress
 from projector import decisions, glossary
 from projector.alignment import Lexicon
 from projector.batches import Batch, batches
 from projector.knowledge import Knowledge, Stamp
-from projector.library import Entry, Library, Stretch
-from projector.offers import offers
-from projector.projection import project
+from projector.library import Entry, Library
 from projector.ranker import Weights, fit
 from projector.signatures import Signatures
 from projector.spelling import Spelling
-from projector.unlabelled import proper_words
 
 #: Alignment is learnt from this many verses, and from those that a name needs to be seen `_SIGHTINGS` times.
 _SAMPLE = 2500
@@ -53,7 +49,7 @@ def learn(
     examples, retyped = decisions.study(decided, library, knowledge)
     knowledge = replace(knowledge, weights=fit(examples, prior, _STIFFNESS) if examples else prior, retyped=retyped)
     progress("Listing names", 0.7)
-    return replace(knowledge, glossary=glossary.learn(_lesson(entries), entries, library, knowledge))
+    return replace(knowledge, glossary=glossary.learn(lesson_of(entries), entries, library, knowledge))
 
 
 def from_text(entries: Sequence[Entry], library: Library, earlier: Knowledge | None, progress: Progress) -> Knowledge:
@@ -63,7 +59,7 @@ def from_text(entries: Sequence[Entry], library: Library, earlier: Knowledge | N
     progress("Aligning words", 0.15)
     if earlier:
         return Knowledge(stamp(library), earlier.lexicon, earlier.spelling, signatures)
-    return Knowledge(stamp(library), *_alignment(list(_batches(_lesson(entries), library))), signatures)
+    return Knowledge(stamp(library), *_alignment(list(_batches(lesson_of(entries), library))), signatures)
 
 
 def _batches(entries: Sequence[Entry], library: Library) -> Iterator[Batch]:
@@ -75,9 +71,10 @@ def spread(items: Sequence[_T], most: int) -> list[_T]:
     return list(items) if len(items) <= most else [items[index * len(items) // most] for index in range(most)]
 
 
-def _lesson(entries: Sequence[Entry]) -> list[Entry]:
+def lesson_of(entries: Sequence[Entry], size: int = _SAMPLE) -> list[Entry]:
+    """An even sample of the verses with both sides, and then those that rare names need."""
     paired = [entry for entry in entries if entry.pair]
-    sample = set(spread(range(len(paired)), _SAMPLE))
+    sample = set(spread(range(len(paired)), size))
     seen: Counter[str] = Counter()
     lesson = []
     for index in chain(sorted(sample), (index for index in range(len(paired)) if index not in sample)):
@@ -103,36 +100,3 @@ def _alignment(lesson: list[Batch]) -> tuple[Lexicon, Spelling]:
         forms = batch.source.forms[verse, i], batch.target.forms[verse, j]
         linked.append(zip(batch.spellings[forms[0]], batch.spellings[forms[1]], strict=True))
     return lexicon, Spelling.learn(chain.from_iterable(linked))
-
-
-def recogniser_lesson(
-    entries: Sequence[Entry], library: Library, knowledge: Knowledge
-) -> list[tuple[Stretch, list[Span]]]:
-    """Translations whose names are all known: the done ones, and those whose source's names were all found in them."""
-    proper = proper_words(library.readings.values())
-    done = [entry for entry in entries if entry.target and entry.target.reading.document.done]
-    complete = [
-        entry
-        for entry in entries
-        if entry.target and not entry.target.reading.document.done and _is_complete(entry, proper)
-    ]
-    complete = _lesson(complete)
-    lesson: list[tuple[Stretch, list[Span]]] = [(entry.target, []) for entry in done if entry.target]
-    for entry, picks in zip(complete, project(complete, library.vocabulary, knowledge), strict=True):
-        offered = offers(entry, picks, (), library, knowledge)
-        if entry.target and not offered.unmatched:
-            lesson.append((entry.target, [suggestion.span for suggestion in offered.suggestions]))
-    return [
-        (target, spans + [mark.span for mark in target.reading.marks(target.first, target.after) if mark.whole])
-        for target, spans in lesson
-        if target.first < target.after
-    ]
-
-
-def _is_complete(entry: Entry, proper: set[str]) -> bool:
-    """Whether every word of the source that looks like a name is part of a mention."""
-    if not entry.source:
-        return False
-    reading, first, after = entry.source
-    names = (at for at in range(first, after) if reading.shapes[at] in proper)
-    return all(any(mention.first <= at < mention.after for mention in entry.mentions) for at in names)

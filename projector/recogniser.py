@@ -9,13 +9,20 @@ from itertools import accumulate
 
 from ner.documents import Document
 from ner.model import Model
-from ner.spans import Segment, Span, Suggestion
+from ner.spans import Segment, Span, Suggestion, overlap
 from ner.suggester import Progress, Setup
 from ner.text import TextTask
 from ner.types import Types
-from projector.library import Stretch
+from projector.knowledge import Knowledge
+from projector.learning import lesson_of
+from projector.library import Entry, Library, Stretch
+from projector.offers import offers
+from projector.projection import project
+from projector.unlabelled import proper_words
 
 _VERSES_IN_A_DOCUMENT = 25
+#: The size of the sample of projected verses that it learns from.
+_PROJECTED = 4000
 
 
 class Recogniser:
@@ -34,16 +41,44 @@ class Recogniser:
         return found
 
 
-def learn(
-    verses: Sequence[tuple[Stretch, list[Span]]], types: Types, earlier: Model | None, progress: Progress
-) -> Model:
-    """From verses and all their names, going on from an earlier recogniser if there is one."""
-    crf = TextTask().suggester(Setup(types))
-    size = _VERSES_IN_A_DOCUMENT
+def learn(entries: Sequence[Entry], library: Library, knowledge: Knowledge, progress: Progress) -> Model | None:
+    """A recogniser, going on from that of `knowledge` if it has one; or none, if no name is known."""
+    verses = _examples(entries, library, knowledge)
+    if not any(names for _, names in verses):
+        return None
+    crf, size = TextTask().suggester(Setup(library.types)), _VERSES_IN_A_DOCUMENT
     crf.observe([_document(str(at), verses[at : at + size]) for at in range(0, len(verses), size)])
-    if earlier:
-        crf.use(earlier)
+    if knowledge.recogniser:
+        crf.use(knowledge.recogniser)
     return crf.learn(progress=progress)
+
+
+def _examples(entries: Sequence[Entry], library: Library, knowledge: Knowledge) -> list[tuple[Stretch, list[Span]]]:
+    """Translations whose names are all known: the done ones, and those where either side has no name left over."""
+    source_names, target_names = (proper_words(library.readings.values(), side) for side in ("source", "target"))
+    done = [entry for entry in entries if entry.target and entry.target.reading.document.done]
+    lesson = lesson_of([one for one in entries if one.target and not one.target.reading.document.done], _PROJECTED)
+    found = [(entry.target, _marked(entry.target)) for entry in done if entry.target]
+    for entry, picks in zip(lesson, project(lesson, library.vocabulary, knowledge), strict=True):
+        source, target, mentions, _ = entry
+        assert source and target
+        offered = offers(entry, picks, (), library, knowledge)
+        names = _marked(target) + [suggestion.span for suggestion in offered.suggestions]
+        all_projected = not offered.unmatched and _covers([one.span for one in mentions], source, source_names)
+        if all_projected or (names and _covers(names, target, target_names)):
+            found.append((target, names))
+    return found
+
+
+def _marked(target: Stretch) -> list[Span]:
+    return [mark.span for mark in target.reading.marks(target.first, target.after) if mark.whole]
+
+
+def _covers(spans: list[Span], stretch: Stretch, proper: set[str]) -> bool:
+    """Whether every word that looks like a name lies in one of the spans."""
+    reading, first, after = stretch
+    words = (reading.bounds(at, at + 1) for at in range(first, after) if reading.shapes[at] in proper)
+    return all(any(overlap(word, span) for span in spans) for word in words)
 
 
 def _folded(stretch: Stretch) -> tuple[str, list[int]]:

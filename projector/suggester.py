@@ -66,17 +66,11 @@ class ProjectionSuggester:
             raise UserError("No name has been learnt yet. Mark some in the source, then run `brat-assist train NAME`.")
         readings = [Reading(Document("", line, ()), vocabulary) for line in lines]
         stretches = [Stretch(reading, 0, len(reading.tokens)) for reading in readings]
-        return [
-            sorted(
-                settle(
-                    line,
-                    [],
-                    [*known_names(Entry(None, line, [], None), library.types, knowledge), *names],
-                    library.threshold,
-                )
-            )
-            for line, names in zip(stretches, self._recognise(stretches), strict=True)
-        ]
+        tagged = []
+        for line, recognised in zip(stretches, self._recognise(stretches), strict=True):
+            known = known_names(Entry(None, line, [], None), library.types, knowledge)
+            tagged.append(sorted(settle(line, [], [*known, *recognised], library.threshold)))
+        return tagged
 
     def _recognise(self, stretches: list[Stretch]) -> list[list[Suggestion]]:
         if not (stretches and self._knowledge.recogniser):
@@ -100,11 +94,9 @@ class ProjectionSuggester:
         earlier = self._knowledge if not full and learning.stamp(library).texts == self._knowledge.stamp.texts else None
         knowledge = learning.learn(entries, library, self._prior, earlier, progress)
         knowledge = replace(knowledge, recogniser=None if full else self._knowledge.recogniser)
-        if full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries):
-            lesson = learning.recogniser_lesson(entries, library, knowledge)
-            if any(spans for _, spans in lesson):
-                crf = recogniser.learn(lesson, library.types, knowledge.recogniser, progress)
-                knowledge = replace(knowledge, recogniser=crf, partial=False)
+        wanted = full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries)
+        if wanted and (crf := recogniser.learn(entries, library, knowledge, progress)):
+            knowledge = replace(knowledge, recogniser=crf, partial=False)
         return knowledge.to_model()
 
 

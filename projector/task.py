@@ -36,7 +36,13 @@ class ProjectionTask(Task):
         return tokenise(text)
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
-        return layouts.flaws(name, text, self.source_language)
+        message = f"This verse is too long to project onto: it has over {layouts.LONGEST_VERSE} words. Split it."
+        long = [
+            Flaw(start, message)
+            for start, end, *_ in self.segments(name, text)
+            if end - start > layouts.LONGEST_VERSE and len(tokenise(text[start:end])) > layouts.LONGEST_VERSE
+        ]
+        return sorted([*layouts.flaws(name, text, self.source_language), *long])
 
     def unlabelled_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> "list[Unlabelled]":
         """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""

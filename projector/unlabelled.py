@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ner.documents import Document
-from ner.spans import segment_at
+from ner.spans import Side, segment_at
 from projector.readings import Finder, Reading
 from projector.words import STOPS, Vocabulary
 
@@ -27,7 +27,7 @@ def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -
     """The commonest first. Names that a person has marked or rejected anywhere, or has `given` a type, are left out."""
     vocabulary = Vocabulary()
     readings = [Reading(document, vocabulary) for document in sorted(documents, key=lambda document: document.name)]
-    proper = proper_words(readings)
+    proper = proper_words(readings, "source")
     known = {vocabulary.name(text) for text in given}
     for reading in readings:
         known.update(reading.rejected_names("source"))
@@ -45,11 +45,11 @@ def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -
     return [_entry(count, *places[name]) for name, count in counts.most_common()]
 
 
-def proper_words(readings: Iterable[Reading]) -> set[str]:
-    """The source's words that have a capital inside a sentence more often than they have none."""
+def proper_words(readings: Iterable[Reading], side: Side) -> set[str]:
+    """The words of one side that have a capital inside a sentence more often than they have none."""
     inner: Counter[str] = Counter()
     for reading in readings:
-        for first, after in reading.passages("source"):
+        for first, after in reading.passages(side):
             shapes = reading.shapes[first:after]
             # In a heading with a capital on most words, capitals tell nothing.
             if len(shapes) > 12 or 2 * sum(shape[0].isupper() for shape in shapes) <= len(shapes) + 1:

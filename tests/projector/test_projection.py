@@ -1,0 +1,146 @@
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from ner.errors import UserError
+from ner.model import Model
+from ner.spans import Source
+from ner.suggester import Setup
+from ner.types import Types
+from projector.layouts import LONGEST_VERSE
+from projector.task import ProjectionTask
+
+UNSEEN = ("Then [Person Barnabas] praised [Misc God] in [Location Joppa].", "Ndò Barnabas angalugu Zamba a Yoppe.")
+NAMES = [("Barnabas", "Person"), ("Zamba", "Misc"), ("Yoppe", "Location")]
+
+
+def test_names_are_projected_with_their_types_and_bounds(bench, learnt):
+    names = ["Petrus", "Yerusalem", "Zamba", "Filipus", "Mfufub Nsisim", "Petrus", "Zamba", "Yosef", "Yosef", "Zamba"]
+    assert [words for words, _ in bench.offered(learnt, bench.base())][:10] == names
+
+
+def test_a_verse_the_model_never_saw_is_projected_with_sources_and_reasons(bench, learnt):
+    new = bench.chapter("new", UNSEEN)
+    suggestions = bench.suggestions(learnt, new)
+    assert bench.offered(learnt, new) == NAMES
+    assert [one.source for one in suggestions] == [Source("new", span) for span in new.spans]
+    assert [one.reason for one in suggestions[:2]] == [
+        "from Barnabas: same spelling",
+        "from God: together in 3 verses",
+    ]
+
+
+def test_it_suggests_before_any_model(bench):
+    assert bench.offered(bench.suggester(learn=False), bench.chapter("new", UNSEEN)) == NAMES
+
+
+def test_two_mentions_of_one_name_get_a_span_each(bench, learnt):
+    verse = (
+        "[Person Peter] saw [Person Philip] and [Person Peter] spoke.",
+        "Petrus angayen Filipus ai Petrus angakòbò.",
+    )
+    assert [words for words, _ in bench.offered(learnt, bench.chapter("new", verse))] == ["Petrus", "Filipus", "Petrus"]
+
+
+@pytest.mark.parametrize(
+    ("translation", "name"), [("Wathi kuJosefa hamba.", "kuJosefa"), ("Он сказал Иосифу.", "Иосифу")]
+)
+def test_prefixes_and_other_scripts_are_seen_through(bench, translation, name):
+    new = bench.chapter("new", ("He spoke to [Person Joseph].", translation))
+    assert bench.offered(bench.suggester(learn=False), new) == [(name, "Person")]
+
+
+def test_a_known_name_is_marked_where_the_source_has_a_pronoun(bench, learnt):
+    last = bench.suggestions(learnt, bench.base())[-1]
+    assert (last.reason, last.source) == ("stands for Peter elsewhere", None)
+    assert last.span.start == bench.base().text.rindex("Petrus")
+
+
+def test_a_name_with_no_counterpart_is_unmatched_until_someone_marks_one(bench, learnt):
+    source = "The people went to the town of [Location Nain]."
+    lacking = bench.chapter("new", (source, "Bod bëngakë a tisòn."))
+    assert bench.offered(learnt, lacking) == []
+    assert learnt.suggest(["new"])[0].unmatched == list(lacking.spans)
+    learnt.observe([bench.chapter("new", (source, "Bod bëngakë a [Location tisòn]."))])
+    assert learnt.suggest(["new"])[0].unmatched == []
+
+
+def test_doubts_name_only_the_uncertain_words(bench, learnt):
+    learnt.observe(
+        [bench.chapter("new", ("Then [Person Peter] saw the [Misc Temple].", "Ndò Petrus angayen Nda Mbë."))]
+    )
+    doubts = learnt.suggest(["new"])[0].doubts
+    assert "nda" in doubts and "petrus" not in doubts
+
+
+def modern(text):
+    return text.translate(str.maketrans({"ë": "ə\u0301", "ò": "ɔ\u0300", "ṅ": "ŋ", "Z": "Z", "Y": "Y"}))
+
+
+@pytest.mark.parametrize("respell", [lambda text: unicodedata.normalize("NFD", text), modern])
+def test_other_spellings_of_the_translation_give_the_same_suggestions(bench, respell):
+    def found(change):
+        verses = [*bench.verses, ("Then [Person Jacob] came.", "Ndò Yakòb angazu."), ("[Misc God] is", "Ṅti anë")]
+        document = bench.chapter("a", *((source, change(target)) for source, target in verses))
+        suggestions = bench.suggestions(bench.suggester(document), document)
+        return [(document.text[a:b], kind, confidence) for (a, b, kind), confidence, *_ in suggestions]
+
+    assert found(respell) == [(respell(words), *rest) for words, *rest in found(str)]
+
+
+def test_a_name_may_run_over_a_line_break(bench, learnt):
+    new = bench.chapter("new", ("The [Misc Holy Spirit] came.", "Ndò Mfufub\r\nNsisim angazu."))
+    assert bench.offered(learnt, new) == [("Mfufub\r\nNsisim", "Misc")]
+
+
+def test_paired_files_project_onto_every_translation(bench, learnt):
+    source = bench.document("b.en", f"1 {UNSEEN[0]}\n")
+    one, other = bench.document("b.ewo", f"1 {UNSEEN[1]}\n"), bench.document("b.sw", "1 Barnaba alimsifu Mungu Yafa.\n")
+    learnt.observe([one, other])
+    assert learnt.observe([source]) >= {"b.ewo", "b.sw"}
+    assert bench.offered(learnt, one) == NAMES
+    assert bench.suggestions(learnt, other)[0].source == Source("b.en", source.spans[0])
+    assert {"b.ewo", "b.sw"} <= learnt.observe([], ["b.en"])
+    assert not any(suggestion.source for suggestion in bench.suggestions(learnt, one))
+
+
+def test_an_undeclared_type_is_never_suggested(bench, learnt):
+    narrow = bench.task.suggester(Setup(Types(("PER",))))
+    narrow.use(learnt.learn())
+    assert {kind for _, kind in bench.offered(narrow, bench.base())} == {"PER"}
+
+
+def test_a_verse_past_the_limit_is_reported_and_still_gets_known_names(bench, learnt):
+    long = bench.chapter("new", ("[Person Barnabas] " + "came " * LONGEST_VERSE, "Barnabas ai Zamba"))
+    assert bench.offered(learnt, long) == [("Zamba", "Misc")]
+    assert "too long" in bench.task.flaws("new", long.text)[0].message
+
+
+def test_odd_verses_do_no_harm(bench):
+    odd = bench.chapter("odd", ("[Misc ?]", "!"), ("[Person A]", "\u200b\u0301"), ("[Person 😀 Bo]", "😀"), ("x", ""))
+    assert bench.suggester(odd, bench.document("empty", ""), full=True).suggest(["empty"])[0].suggestions == []
+
+
+def test_with_no_translation_there_is_nothing_to_learn(bench):
+    suggester = bench.suggester(bench.chapter("a", ("[Person Peter] came.", "")), learn=False)
+    assert not suggester.needs_learning()
+    with pytest.raises(UserError, match="no translated verse"):
+        suggester.learn()
+
+
+def test_a_model_of_another_method_is_ignored_and_learnt_anew(bench, learnt):
+    learnt.use(Model({"network": {}}))
+    assert learnt.needs_learning()
+    assert bench.offered(learnt, bench.chapter("new", UNSEEN)) == NAMES
+
+
+def test_a_collection_can_choose_the_network(bench):
+    pytest.importorskip("torch")
+    assert type(ProjectionTask(method="network").suggester(Setup(bench.types))).__name__ == "NetworkSuggester"
+
+
+def test_the_task_alone_loads_no_numeric_library():
+    code = "import sys, projector.task; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,56 @@
+import unicodedata
+
+import pytest
+
+from ner.errors import UserError
+from ner.model import Model
+
+PEOPLE = ["Marcus", "Lukas", "Titus", "Simon", "Tomas", "Silas", "Felix", "Festus", "Rufus", "Linus", "Jason", "Demas"]
+
+
+@pytest.fixture(scope="module")
+def chapters(bench):
+    def verses(name):
+        return [(f"Then [Person {name}] spoke.", f"Ndò {name} angakòbò."), *bench.verses[:6]]
+
+    return [bench.chapter(f"c{at}", *verses(name)) for at, name in enumerate(PEOPLE)]
+
+
+@pytest.fixture(scope="module")
+def tagger(bench, chapters):
+    """It has the model alone, and no document."""
+    model = bench.suggester(*chapters, learn=False).learn(full=True)
+    assert not model.data["partial"]
+    suggester = bench.suggester(learn=False)
+    suggester.use(Model.from_bytes(model.to_bytes(), "model"))
+    return suggester
+
+
+def tagged(suggester, line):
+    return [(line[a:b], kind) for (a, b, kind), *_ in suggester.tag([line])[0]]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_plain_text_is_tagged_with_known_and_new_names(tagger, form):
+    name = unicodedata.normalize(form, "Yakòbus")
+    assert tagged(tagger, f"Ndò {name} angakòbò.") == [(name, "Person")]
+    assert tagged(tagger, "😀 Bod  bëngalugu Zamba.") == [("Zamba", "Misc")]
+
+
+def test_empty_lines_have_no_names(tagger):
+    assert tagger.tag(["", " "]) == [[], []]
+
+
+def test_a_quick_model_is_partial_and_tags_the_names_it_projected(learnt):
+    assert learnt.learn().data["partial"]
+    assert tagged(learnt, "Bod bëngayen Zamba.") == [("Zamba", "Misc")]
+
+
+def test_tagging_with_nothing_learnt_says_what_to_do(bench):
+    with pytest.raises(UserError, match="brat-assist train"):
+        bench.suggester(learn=False).tag(["Zamba"])
+
+
+def test_verses_with_no_source_bring_the_recogniser_in(bench, chapters):
+    alone = bench.chapter("alone", ("", "Ndò Gaius angakòbò."), *[("", "Bod bëngakë a tisòn.")] * 3)
+    assert bench.offered(bench.suggester(*chapters, alone), alone) == [("Gaius", "Person")]

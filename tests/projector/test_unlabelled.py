@@ -1,0 +1,23 @@
+def listed(bench, *sources, given=()):
+    document = bench.chapter("a", *((source, "Ndò Paulus angazu.") for source in sources))
+    return [(one.name, one.count) for one in bench.task.unlabelled_names([document], given)]
+
+
+def test_names_are_listed_by_frequency_wherever_they_stand(bench):
+    sources = ["Then he saw Silas and Paul.", "Paul said that I came.", "They met Pontius Pilate at Beth-horon."]
+    assert listed(bench, *sources) == [("Paul", 2), ("Silas", 1), ("Pontius Pilate", 1), ("Beth-horon", 1)]
+
+
+def test_marked_rejected_and_typed_names_are_left_out(bench):
+    sources = ["He saw [Person Peter] and {Amen}.", "He saw King Peter and Paul and Silas, said Amen."]
+    assert listed(bench, *sources, given=["Paul"]) == [("King", 1), ("Silas", 1)]
+
+
+def test_capitals_of_quotations_headings_and_plain_words_are_no_names(bench):
+    assert listed(bench, "The Lame Beggar Healed", 'He said, "Come to the Gate."', "the gate and a gate") == []
+
+
+def test_each_name_has_a_place(bench):
+    document = bench.chapter("acts/9", ("He came.", "Angazu."), ("He saw Paul.", "Angayen Paulus."))
+    (paul,) = bench.task.unlabelled_names([document])
+    assert (paul.document, paul.reference, document.text[paul.start : paul.end]) == ("acts/9", "2", "Paul")
