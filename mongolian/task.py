@@ -54,6 +54,8 @@ class MongolianTask(Task):
     def trim(self, text: str, span: Span) -> Span:
         """The span without trailing suffixes: `[iran]-v`. Cyrillic endings are part of the word, and stay."""
         start, end, kind = stripped(text, span)
+        if "\u0400" <= text[end - 1 : end] <= "\u04ff":
+            return Span(start, end, kind)
         around = max(start - _CONTEXT, 0)
         first = max(text.rfind("\n", around, start) + 1, around)
         line = text[first:end] + text[end : end + _CONTEXT].partition("\n")[0]

@@ -1,13 +1,12 @@
 """The CRF, a language's lists and the name memory, as one `Suggester`."""
 
-import gc
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
 
+from ner.collector import collector_paused
 from ner.crf.batch import Batch
 from ner.crf.choosing import choose, clear_of
 from ner.crf.corpus import Corpus, Entry, groups
@@ -29,18 +28,6 @@ from ner.text import LINE_BREAK
 _GROWN = 600
 #: `tag` forgets the words it has met when there are more, so that a long-lived process does not grow.
 _TAGGED_WORDS = 300_000
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Bulk work makes many tuples and no cycles, and the garbage collector would spend a sixth of its time on them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 class CrfSuggester:
@@ -72,7 +59,7 @@ class CrfSuggester:
                 proposals[entry.document.name] = Proposal(self._settle(entry, candidates), words)
         return [proposals.get(name, Proposal()) for name in names]
 
-    @_collector_paused()
+    @collector_paused()
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         tagged: list[list[Suggestion]] = []
         for group in groups(lines, len):

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -48,7 +49,12 @@ def read(text: str, label: str) -> list[Labelled]:
         raise UserError(f"{label} has no column of tags, such as O and B-PER. Write a token and its tag on each line.")
     sentences: list[Labelled] = []
     tokens, tags, wording, document, documents = list[str](), list[str](), "", "", 0
+    is_tag = cache(_is_tag)
     for number, line, cells in _rows([*lines, ""], layout):
+        if len(cells) > layout.tag and is_tag(cells[layout.tag]) and cells[layout.token] and line[0] not in "#-":
+            tokens.append(cells[layout.token])
+            tags.append(cells[layout.tag])
+            continue
         comment = _COMMENT.match(line)
         starts_document = line.startswith("-DOCSTART-") or bool(comment and comment[1] and comment[1] != "text")
         if tokens and (starts_document or not any(cells)):
@@ -98,6 +104,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
     if delimiter in ",;" and len(line) < csv.field_size_limit():
         return [cell.strip(" ") for cell in next(csv.reader([line], delimiter=delimiter), [])]
     if delimiter == "\t" and "\t" in line.strip(" \t"):
+        if " " not in line:
+            return line.split("\t")
         return [cell.strip(" ") for cell in line.split("\t")]
     return [cell for cell in line.replace("\t", " ").split(" ") if cell]
 

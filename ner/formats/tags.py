@@ -26,7 +26,9 @@ def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagg
     left_out: list[Span] = []
     for span in sorted(sentence.spans, key=lambda span: (span.start - span.end, span)):
         (left_out if any(overlap(span, other) for other in kept) else kept).append(span)
-    pieces = [piece for piece in _split(bounds, kept) if not text[piece[0]].isspace()]
+    pieces = _split(bounds, kept)
+    if not text.isprintable():  # Control characters count as tokens, and some of them as white space.
+        pieces = [piece for piece in pieces if not text[piece[0]].isspace()]
     tags = [OUTSIDE] * len(pieces)
     for span in kept:
         first, after = bisect_left(pieces, (span.start,)), bisect_left(pieces, (span.end,))

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from brat_plugin.documents import DocumentFiles, is_hidden
+from ner.collector import collector_paused
 from ner.documents import Document
 from ner.errors import UserError
 from ner.spans import Span
@@ -46,6 +47,7 @@ class Finding(NamedTuple):
         return self.kind not in ("text", "word", "conflict")
 
 
+@collector_paused()
 def check(collection: Collection, progress: Progress = silent) -> list[Finding]:
     """Every finding, by file and line. No document is changed."""
     if not collection.folder.is_dir():

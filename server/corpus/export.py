@@ -8,10 +8,11 @@ from typing import Literal
 
 from brat_plugin import standoff
 from brat_plugin.marks import SUGGESTED, UNSURE
+from ner.collector import collector_paused
 from ner.errors import UserError
 from ner.formats import conll, jsonl, spreadsheet, tags
 from ner.formats.labelled import Labelled
-from ner.spans import Side, segment_at
+from ner.spans import Side
 from ner.suggester import Progress, silent
 from server.corpus import selection
 from server.corpus.card import Counts, data_card
@@ -52,6 +53,7 @@ class ExportReport:
     notes: list[str]
 
 
+@collector_paused()
 def export(collection: Collection, options: ExportOptions, path: Path, progress: Progress = silent) -> ExportReport:
     """Write the done documents to `path` and a data card beside it, or raise `UserError` and write nothing."""
     _check(collection, options)
@@ -201,9 +203,7 @@ class _Writer:
                     found["the link between the parts of spans with a gap"] += 1
                 elif line.targets and line.type not in (SUGGESTED, UNSURE):
                     found["relations, events, attributes and notes"] += 1
-            found["spans outside every segment, as in a title"] += sum(
-                segment_at(state.segments, span.start) is None for span in chosen.document.spans
-            )
+            found["spans outside every segment, as in a title"] += chosen.homes.count(None)
 
     def _is_repeated(self, *sides: Labelled) -> bool:
         repeated = any(self._splits.repeated(side.document, side.text) for side in sides)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ner.collector import collector_paused
 from ner.errors import UserError
 from ner.suggester import Progress, silent
 from server.corpus.drafts import Draft
@@ -49,6 +50,7 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
 
 
+@collector_paused()
 def import_files(
     collection: Collection, paths: Sequence[Path], options: ImportOptions, progress: Progress = silent
 ) -> ImportReport:

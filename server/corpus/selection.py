@@ -42,13 +42,17 @@ class Chosen:
         return self.state.annotations.done and not self.state.pending_on("target")
 
     @cached_property
+    def homes(self) -> list[int | None]:
+        """For each span, the segment that it starts in."""
+        return [segment_at(self.state.segments, span.start) for span in self.document.spans]
+
+    @cached_property
     def units(self) -> list[Segment]:
         """The segments, with those joined that a name runs across."""
         segments, joined = self.state.segments, set[int]()
-        for span in self.document.spans:
-            first, last = segment_at(segments, span.start), segment_at(segments, span.end - 1)
-            if first is not None and last is not None:
-                joined.update(range(first + 1, last + 1))
+        for span, first in zip(self.document.spans, self.homes, strict=True):
+            if first is not None and span.end > segments[first].end:
+                joined.update(range(first + 1, (segment_at(segments, span.end - 1) or 0) + 1))
         units: list[Segment] = []
         for index, segment in enumerate(segments):
             if index in joined and units[-1].side == segment.side:
@@ -74,7 +78,7 @@ class Chosen:
             left_out[_OVERRUN if spans is None else UNSURE] += 1
             return None
         text = self.state.text[segment.start : segment.end]
-        spans = [span.shifted(-segment.start) for span in spans]
+        spans = [Span(start - segment.start, end - segment.start, kind) for start, end, kind in spans]
         if "\r\n" in text:
             spans = [Span(a - text.count("\r\n", 0, a), b - text.count("\r\n", 0, b), kind) for a, b, kind in spans]
         return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver)
