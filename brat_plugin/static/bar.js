@@ -1,6 +1,6 @@
 // The bar at the foot of the page: what is left, what is in focus, what is unsaved, and a button for each key.
 
-import { _, chip, el } from "./dom.js";
+import { _, chip, el, fill } from "./dom.js";
 import { keyLabel } from "./keys.js";
 import { toBounds } from "./review.js";
 
@@ -23,7 +23,7 @@ export class Bar {
     const status = el("div.assist-row", {}, this.#left, this.#current, this.#notice, this.#saving, this.#corner);
     this.element = el("div.assist", { id: "assist-bar" }, this.#alert, this.#verse, status, this.#buttons);
     // A button that took the keyboard's focus would also take the next Enter.
-    this.element.onmousedown = (event) => void (event.target.closest("button") && event.preventDefault());
+    this.element.onmousedown = (event) => event.preventDefault();
     document.body.append(this.element);
     const measure = () => document.documentElement.style.setProperty("--assist-bar", `${this.element.offsetHeight}px`);
     new ResizeObserver(measure).observe(this.element);
@@ -41,14 +41,11 @@ export class Bar {
       this.#byCommand.set(command, made);
       return made;
     };
-    const made = new Map(
-      groups.map(({ name, commands }) => [name, el("span.assist-group", {}, ...commands.map(button))]),
-    );
-    const take = (name) => [made.get(name), made.delete(name)][0];
-    const home = this.plugin.served ? el("a", { href: "./" }, _("Dashboard")) : "";
-    this.#corner.replaceChildren(take("document") ?? home);
-    this.#alert.replaceChildren(this.#trouble, take("trouble") ?? "");
-    this.#buttons.replaceChildren(...made.values());
+    const made = groups.map(({ name, commands }) => [name, el("span.assist-group", {}, ...commands.map(button))]);
+    const { document: corner, trouble: remedies, ...others } = Object.fromEntries(made);
+    this.#corner.replaceChildren(corner);
+    this.#alert.replaceChildren(this.#trouble, remedies);
+    this.#buttons.replaceChildren(...Object.values(others));
   }
 
   /** Tell the annotator something, until their next key. */
@@ -72,13 +69,6 @@ export class Bar {
     fill(this.#trouble, problem);
     this.#alert.hidden = !problem.length;
   }
-}
-
-/** Screen readers announce every replacement, so the same content is left in place. */
-function fill(element, parts) {
-  const fresh = element.cloneNode();
-  fresh.append(...parts.filter(Boolean));
-  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
 }
 
 function left({ view, pending, entities }) {
@@ -138,8 +128,7 @@ function trouble({ outbox: { failure, waiting, refused }, served }) {
   const kept =
     waiting.length && _("Steps not saved yet: %(count)s. They are kept, and you can go on.", { count: waiting.length });
   if (failure?.kind === "signedOut") {
-    const link = el("a", { href: "login", target: "_blank" }, _("Sign in again"));
-    return [_("You are signed out."), " ", served ? link : _("Log in from Brat's menu."), " ", kept];
+    return [served ? _("You are signed out.") : _("Log in from Brat's menu."), " ", kept];
   }
   if (failure) return [failure.message || _("The server cannot be reached."), " ", kept];
   if (!refused.length) return [];

@@ -1,16 +1,16 @@
 // Brat's own drawing, kept in step with the review.
-// Drawing a chapter takes Brat far longer than a key may, so a decision is shown at once by restyling what is drawn, and
-// Brat draws again only for what cannot be restyled, when the annotator pauses.
+// Drawing a chapter takes Brat far longer than a key may, so a decision is shown at once: by restyling what is
+// drawn, or with a stand-in on top. Brat draws again when the annotator pauses, or points at a stand-in.
 
-import { el } from "./dom.js";
-import { askBrat } from "./http.js";
+import { dress, el, fill } from "./dom.js";
+import { askBrat, bratIsBusy, sleep } from "./http.js";
 import { entitiesOf } from "./stock.js";
 import { inOrder, length, overlap } from "./text.js";
 
 /** @typedef {{name: string, label: string, colour: string, hotkey?: string}} Type */
 
 /** In milliseconds: a drawing that nobody notices, and the pause after a key that a slower one waits for. */
-const [QUICK, PAUSE] = [60, 2500];
+const [QUICK, PAUSE] = [60, 8000];
 const POLL = 120;
 
 /**
@@ -52,6 +52,7 @@ export class Drawing {
   /** What Brat's drawing gets wrong, and what it got wrong when it was last asked to draw again. */
   #wrong = "";
   #tried = "";
+  #invalid = false;
   #cost = 0;
   #began = 0;
   #lastUse = 0;
@@ -62,7 +63,7 @@ export class Drawing {
   /** @param {() => boolean} isSaved whether the server has all the steps, so that it would draw them */
   constructor(isSaved) {
     this.isSaved = isSaved;
-    for (const name of ["keydown", "mousedown", "mouseup", "wheel"]) {
+    for (const name of ["keydown", "mousedown", "mouseup", "mousemove", "wheel"]) {
       const used = (event) => ([this.#lastUse, this.#mouseIsDown] = [performance.now(), event.buttons > 0]);
       addEventListener(name, used, { capture: true, passive: true });
     }
@@ -121,15 +122,18 @@ export class Drawing {
       }
       for (const part of parts) if (part.dataset.assist !== state) part.dataset.assist = state;
     }
-    const { focus, source, counterpart, hints, view } = review;
+    const { focus, source, counterpart, hints, verse, view } = review;
     const paired = view.sourceText !== null;
     const marks = [
-      ...[...undrawn.values()].map((entity) => [entity, `new.assist-${entity.status}`, typeNamed(entity.type).colour]),
       ...(paired ? [] : hints.map((hint) => [hint, "hint"])),
+      [focus.hint && verse, "verse"],
       [counterpart ?? (paired ? undefined : source), "source"],
       [focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"],
     ];
-    this.#overlay.replaceChildren(...marks.flatMap(([bounds, ...look]) => (bounds ? this.#mark(bounds, ...look) : [])));
+    const standIns = [...undrawn.values()].flatMap((entity) =>
+      this.#mark(entity, "new").map((mark) => dress(mark, entity, typeNamed(entity.type))),
+    );
+    fill(this.#overlay, [...standIns, ...marks.flatMap(([bounds, look]) => (bounds ? this.#mark(bounds, look) : []))]);
     const differences = [
       ...wrong,
       ...[...undrawn.values()].map(({ start, end, type, status }) => [start, end, type, status]),
@@ -141,7 +145,7 @@ export class Drawing {
 
   /** Have Brat draw again whatever the entities are, as for a new text. */
   invalidate() {
-    this.#tried = null;
+    this.#invalid = true;
     this.#redrawSoon();
   }
 
@@ -164,10 +168,10 @@ export class Drawing {
     return words.find((word) => this.#boxes(word)[0]?.right >= clientX) ?? words.at(-1);
   }
 
-  #mark(bounds, look, colour = "") {
+  #mark(bounds, look) {
     return this.#boxes(bounds).map(({ left, right, top, bottom }) => {
       const place = `left: ${left + scrollX}px; top: ${top + scrollY}px; width: ${right - left}px; height: ${bottom - top}px`;
-      return el(`div.assist-${look}`, { style: `${place}; --colour: ${colour}` });
+      return el(`div.assist-${look}`, { style: place });
     });
   }
 
@@ -197,20 +201,21 @@ export class Drawing {
   }
 
   #isOutdated() {
-    return this.review && (this.#tried === null || (this.#wrong && this.#wrong !== this.#tried));
+    return this.review && (this.#invalid || (this.#wrong && this.#wrong !== this.#tried));
   }
 
   #mayRedraw() {
-    const paused = performance.now() - this.#lastUse > (this.#cost < QUICK ? POLL : PAUSE);
-    const inUse = this.#mouseIsDown || dialogIsOpen() || dispatcher.post("isReloadOkay", [], "all") === false;
+    const isWanted = this.#cost < QUICK || this.#invalid || this.#overlay.matches(":hover");
+    const paused = performance.now() - this.#lastUse > (isWanted ? POLL : PAUSE);
+    const inUse = this.#mouseIsDown || dialogIsOpen() || bratIsBusy();
     return paused && !inUse && this.isSaved();
   }
 
   async #redraw() {
     const [{ review }, wrong] = [this, this.#wrong];
-    const source = await askBrat("getDocument", review.path).catch(() => new Promise((go) => setTimeout(go, PAUSE)));
+    const source = await askBrat("getDocument", review.path).catch(() => sleep(PAUSE / 4));
     if (!source || review !== this.review || !this.#mayRedraw()) return;
-    this.#tried = wrong;
+    [this.#tried, this.#invalid] = [wrong, false];
     this.#holdStill();
     // With this, Brat neither scrolls back to the address's focus nor goes on blinking its own last edit.
     this.args.edited = [];

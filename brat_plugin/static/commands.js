@@ -22,6 +22,8 @@ import { _ } from "./dom.js";
  */
 export function commandGroups(plugin) {
   const served = (commands) => (plugin.served ? commands : []);
+  const failing = { name: "trouble", title: _("When a save fails"), commands: trouble(plugin) };
+  if (!plugin.review?.view) return [{ name: "document", title: "", commands: served([dashboard()]) }, failing];
   const groups = [
     { name: "decide", title: _("Decide"), commands: deciding(plugin) },
     { name: "types", title: _("Choose a type, and accept"), commands: [] },
@@ -30,7 +32,7 @@ export function commandGroups(plugin) {
     { name: "many", title: _("Several at once"), commands: [...many(plugin), ...served(everywhere(plugin))] },
     { name: "doubt", title: _("Second thoughts"), commands: served(secondThoughts(plugin)) },
     { name: "document", title: _("The document"), commands: [...finishing(plugin), ...page(plugin)] },
-    { name: "trouble", title: _("When a save fails"), commands: trouble(plugin) },
+    failing,
   ];
   groups[1].commands = typing(plugin, new Set(groups.flatMap(({ commands }) => commands.flatMap(({ keys }) => keys))));
   return groups.filter(({ commands }) => commands.length);
@@ -144,19 +146,15 @@ function everywhere({ review, decisions, server, typeNamed }) {
   ];
 }
 
-function secondThoughts({ review, decisions }) {
-  const doubt = () => {
-    decisions.keepBounds();
-    const { entity } = review.focus;
-    askNote(review.text.slice(entity), (note) => decisions.doubt(entity, note));
-  };
+function secondThoughts({ review, decisions, types }) {
+  const doubt = () => askNote(review.text.slice(review.focus.bounds), (note) => decisions.doubt(note, types[0].name));
   return [
     {
       id: "unsure",
       keys: ["U"],
       label: _("Unsure…"),
       help: _("Unsure: leave a note for the lead"),
-      when: () => review.focus.entity,
+      when: () => review.focus.bounds && types.length,
       run: doubt,
     },
     {
@@ -207,20 +205,27 @@ function page(plugin) {
       help: _("Show or hide the vertical text"),
       run: () => pane.toggle(),
     },
-    served && {
-      id: "dashboard",
-      keys: ["B"],
-      label: _("Dashboard"),
-      help: _("Back to the dashboard"),
-      run: () => location.assign("./"),
-    },
+    served && dashboard(),
     { id: "help", keys: ["?", "F1"], label: _("Help"), help: _("These keys, and the guidelines"), run: help },
   ].filter(Boolean);
 }
 
-function trouble({ outbox }) {
-  const discard = () => outbox.discard();
+function dashboard() {
+  const run = () => location.assign("./");
+  return { id: "dashboard", keys: ["B"], label: _("Dashboard"), help: _("Back to the dashboard"), run };
+}
+
+function trouble({ outbox, served }) {
+  const signIn = {
+    id: "sign-in",
+    keys: ["I"],
+    label: _("Sign in again"),
+    help: _("Sign in again, in another tab"),
+    when: () => outbox.failure?.kind === "signedOut",
+    run: () => open("login"),
+  };
   return [
+    ...(served ? [signIn] : []),
     {
       id: "retry",
       keys: ["T"],
@@ -235,7 +240,7 @@ function trouble({ outbox }) {
       label: _("Give up"),
       help: _("Give up the steps that were refused"),
       when: () => outbox.refused.length,
-      run: discard,
+      run: () => outbox.discard(),
     },
   ];
 }

@@ -105,12 +105,17 @@ export class Decisions {
   }
 
   /**
-   * @param {Entity} entity
    * @param {string} note
+   * @param {string} type what words that are not yet a span become, for the lead to change
    */
-  doubt(entity, note) {
-    const after = [{ ...entity, status: "unsure", note }];
-    this.#take({ kind: "doubt", spans: [this.#seen(entity)], note }, { before: [entity], after });
+  doubt(note, type) {
+    this.keepBounds();
+    const { entity, bounds, hint } = this.review.focus;
+    const doubted = { ...(entity ?? { ...this.#new(bounds), type: hint?.type ?? type }), status: "unsure", note };
+    this.#take(
+      { kind: "doubt", spans: [this.#seen(doubted)], note },
+      { before: entity ? [entity] : [], after: [doubted] },
+    );
     this.#moveOn();
   }
 

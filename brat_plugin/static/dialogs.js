@@ -126,13 +126,7 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
       "label",
       {},
       el("input", { type: "checkbox", checked: suggested === type.name }),
-      el(
-        "span.assist-context",
-        {},
-        el("span", {}, el("bdi", {}, before)),
-        el("mark", {}, words),
-        el("span", {}, after),
-      ),
+      el("span.assist-context", {}, el("span", {}, before), el("mark", {}, words), el("span", {}, after)),
       suggested ? chip(typeNamed(suggested)) : el("small", {}, _("not suggested")),
       el("small", {}, document),
     );

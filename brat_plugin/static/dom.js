@@ -32,6 +32,30 @@ export function el(tag, properties = {}, ...children) {
 }
 
 /**
+ * Replace an element's children, unless they are the same: a replacement is painted, and read out by screen readers.
+ * @param {HTMLElement} element
+ * @param {(Node | string | false | 0 | null | undefined)[]} children
+ */
+export function fill(element, children) {
+  const fresh = element.cloneNode();
+  fresh.append(...children.filter(Boolean));
+  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+}
+
+/**
+ * Give an element the colour and the label with which Brat would draw an entity.
+ * @param {HTMLElement} element
+ * @param {import("./review.js").Entity} entity
+ * @param {import("./brat.js").Type} type
+ */
+export function dress(element, { status }, { label, colour }) {
+  element.classList.add(`assist-${status}`);
+  element.style.setProperty("--colour", colour);
+  element.dataset.label = label + { pending: " ?", unsure: " (!)", settled: "" }[status];
+  return element;
+}
+
+/**
  * A type's name on the colour that Brat gives it.
  * @param {import("./brat.js").Type} type
  */

@@ -20,8 +20,21 @@ export async function ask(address, options = {}) {
     throw new Failure(response?.status === 401 ? "signedOut" : "unreachable");
   }
   if (response.ok) return answer;
-  const kinds = { 400: "refused", 401: "signedOut", 404: "refused", 413: "refused" };
+  const kinds = { 400: "refused", 401: "signedOut", 404: "refused", 413: "refused", 500: "refused" };
   throw new Failure(kinds[response.status] ?? "unreachable", answer.error);
+}
+
+/** @type {(milliseconds: number) => Promise<void>} */
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** Whether Brat is drawing, asking its server, or in one of its dialogs. */
+export const bratIsBusy = () => dispatcher.post("isReloadOkay", [], "all") === false;
+
+// Stock Brat rewrites the login's file on every request, so two requests at once can log the annotator out.
+let turn = Promise.resolve();
+
+async function untilBratRests() {
+  while (bratIsBusy()) await sleep(100);
 }
 
 /**
@@ -34,7 +47,9 @@ export async function askBrat(action, path, values = {}) {
   const cut = path.lastIndexOf("/") + 1;
   const named = { collection: `/${path.slice(0, cut)}`, document: path.slice(cut) };
   const body = new URLSearchParams({ action, protocol: "1", ...named, ...values });
-  const answer = await ask("ajax.cgi", { method: "POST", body });
+  const asked = turn.then(untilBratRests).then(() => ask("ajax.cgi", { method: "POST", body }));
+  turn = asked.catch(() => {});
+  const answer = await asked;
   if (!answer.exception) return Object.assign(answer, named);
   const message = answer.messages?.at(-1)?.[0].replace(/<[^<>]*>/g, " ") ?? String(answer.exception);
   throw new Failure(answer.exception === "notAuthorised" ? "signedOut" : "refused", message);

@@ -52,10 +52,10 @@ export class Plugin {
     this.bar = new Bar(this);
     addEventListener("keydown", (event) => this.#pressed(event), { capture: true });
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
-    addEventListener("pagehide", () => this.decisions?.keepBounds());
+
     addEventListener("beforeunload", (event) => {
-      const { waiting, failure, stored } = this.outbox;
-      if (waiting.length && (failure || !stored)) event.preventDefault();
+      this.decisions?.keepBounds();
+      if (this.outbox.waiting.length) event.preventDefault();
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
     document.getElementById("svg").addEventListener("click", (event) => this.#clicked(event));
@@ -64,8 +64,7 @@ export class Plugin {
 
   events = {
     collectionLoaded: (answer) => (this.types = typesOf(answer.entity_types ?? [])),
-    current: (collection, name, args) => {
-      this.drawing.args = args;
+    current: (collection, name) => {
       if (this.review && this.review.path !== pathOf(collection, name)) this.#open(null);
     },
     clearSVG: () => this.#open(null),
@@ -80,7 +79,8 @@ export class Plugin {
       if (this.review.text.traditional) joinSuffixes(source);
     },
     dataReady: (data) => (this.#data = data),
-    doneRendering: () => {
+    doneRendering: (collection, name, args) => {
+      this.drawing.args = args;
       if (!this.review || !this.#data) return;
       this.drawing.read(this.#source, this.#data);
       this.#show({ reveal: !this.#revealed });
@@ -123,7 +123,7 @@ export class Plugin {
     this.#show();
   }
 
-  /** Brat measures words as it draws, so it must draw again if it had neither the font nor the pane's width then. */
+  /** Brat measures words as it draws, so it must draw again if the font comes late. */
   async #drawWithFont() {
     if (document.fonts.check(FONT, "ᠮ")) return;
     await document.fonts.load(FONT, "ᠮ").catch(() => {});
@@ -135,7 +135,7 @@ export class Plugin {
     const { review } = this;
     const known = new Map(review.view.entities.map((entity) => [entity.id, entity]));
     const merged = entities.map((entity) => ({ ...known.get(entity.id), ...entity, side: review.sideOf(entity) }));
-    review.view = { ...review.view, entities: merged };
+    review.view = { ...review.view, entities: merged, undoable: [] };
     this.decisions.forget();
     this.#heard();
     if (review.focus.entity?.status !== "pending") review.focusOn({});
@@ -154,34 +154,36 @@ export class Plugin {
         outbox.waiting.filter((each) => each.path === review.path).map(({ effect }) => effect),
       );
     if (!path && !outbox.failure) return;
+    const awaited = isNews && steps.length && review.entities.find(({ id }) => id && id === this.decisions.awaited);
     if (isNews) {
       if (!old) review.focusOn(this.#firstFocus());
       if (old?.status.done !== view.status.done) this.#offer();
       if (old && old.status.wording !== view.status.wording) this.drawing.invalidate();
-      const awaited = steps.length && review.entities.find(({ id }) => id && id === this.decisions.awaited);
-      if (awaited) this.point(() => ({ entity: awaited }));
+
+      if (awaited) review.focusOn({ entity: awaited });
       for (const step of steps) if (step.kind === "done") this.#finished(step, answer);
     }
-    this.#show({ reveal: !this.#revealed });
+    this.#show({ reveal: !this.#revealed || Boolean(awaited) });
   }
 
   /** The span that the address names, as the dashboard's links do, or else the first suggestion. */
   #firstFocus() {
     const { review } = this;
-    const [named = []] = this.drawing.args.focus ?? [];
+    const [named = []] = URLHash.parse(location.hash).arguments.focus ?? [];
     const isNamed = ({ id, start, end }) => [id, `${start},${end}`].includes(named.join());
     const entity = review.entities.find(isNamed);
     return entity ? { entity } : named.length ? {} : review.neighbour(1);
   }
 
   #finished({ id }, { refused, next }) {
-    if (next) return location.assign(`#/${next.split("/").map(encodeURIComponent).join("/")}`);
     this.outbox.discard(id);
-    this.bar.say(refused[id] ?? _("No other document is waiting."));
+    if (!next) return this.bar.say(refused[id] ?? _("No other document is waiting."));
+    if (this.review.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
+    location.assign(`#/${next.split("/").map(encodeURIComponent).join("/")}`);
   }
 
   #offer() {
-    this.groups = this.review?.view ? commandGroups(this) : [];
+    this.groups = commandGroups(this);
     this.bar.offer(this.groups);
   }
 
@@ -199,10 +201,10 @@ export class Plugin {
   /** @param {KeyboardEvent} event */
   #pressed(event) {
     const key = keyName(event);
-    const isOnButton = key === "Enter" && event.target.matches?.("#assist-bar :is(a, button)");
+    const isOnButton = key === "Enter" && event.target.matches?.("#assist-bar button");
     if (isOnButton) event.stopPropagation();
-    if (isOnButton || takesText(event.target) || dialogIsOpen() || !this.review?.view) return;
-    if (key === "Escape" && this.review.resized) {
+    if (isOnButton || takesText(event.target) || dialogIsOpen()) return;
+    if (key === "Escape" && this.review?.resized) {
       this.review.focusOn({ entity: this.review.focus.entity });
       return this.#show();
     }

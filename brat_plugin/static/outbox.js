@@ -28,8 +28,7 @@ export class Outbox {
   failure = null;
   /** @type {string | null} the document whose view is kept fresh */
   watched = null;
-  /** Whether the browser's storage holds all that is unsaved. */
-  stored = true;
+
   #prefix;
   #timer = 0;
   #running = false;
@@ -141,7 +140,7 @@ export class Outbox {
     try {
       use(localStorage);
     } catch {
-      this.stored = false; // It is full or forbidden. The page asks before it is closed instead.
+      // It is full or forbidden. The steps are still in memory, and the page asks before it is closed.
     }
   }
 }

@@ -1,6 +1,6 @@
 // Traditional Mongolian as it is read: top to bottom, in columns from left to right, beside Brat's view.
 
-import { _, el } from "./dom.js";
+import { _, dress, el } from "./dom.js";
 import { length, overlap } from "./text.js";
 
 export class Pane {
@@ -65,21 +65,22 @@ export class Pane {
     const cuts = [...new Set(edges)]
       .filter((cut) => line.start <= cut && cut <= line.end)
       .sort((one, other) => one - other);
-    return cuts.slice(1).map((end, index) => {
+    const focused = el("span.assist-focus");
+    const pieces = cuts.slice(1).map((end, index) => {
       const bounds = { start: cuts[index], end };
       const piece = el("span", {}, this.#text.slice(bounds));
       piece.dataset.start = bounds.start;
-      piece.classList.toggle("assist-focus", Boolean(focus && overlap(focus, bounds)));
+
       const entity = entities.findLast((each) => overlap(each, bounds));
       if (entity) {
-        const { label, colour } = this.plugin.typeNamed(entity.type);
-        piece.classList.add("assist-entity", `assist-${entity.status}`);
-        piece.style.setProperty("--colour", colour);
-        if (entity.start === bounds.start)
-          piece.dataset.label = label + { pending: " ?", unsure: " (!)", settled: "" }[entity.status];
+        dress(piece, entity, this.plugin.typeNamed(entity.type)).classList.add("assist-entity");
+        if (entity.start !== bounds.start) delete piece.dataset.label;
       }
-      return piece;
+      if (!focus || !overlap(focus, bounds)) return piece;
+      focused.append(piece);
+      return focused;
     });
+    return new Set(pieces);
   }
 
   /** A click puts the focus on a word or its entity. A selection becomes words that wait for a type. */

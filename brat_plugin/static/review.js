@@ -1,4 +1,4 @@
-// One document as the annotator should see it: what the server last said, with their unsaved steps on top; and the focus.
+// One document as the annotator should see it: what the server last said, their unsaved steps on top, and the focus.
 
 import { Text, inOrder, overlap } from "./text.js";
 
@@ -16,7 +16,7 @@ import { Text, inOrder, overlap } from "./text.js";
  * }} View `sourceText` is that of the other file of a pair
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
  * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint}} Focus
- *   a hint; or an entity with its bounds, perhaps resized; or the bounds of words that may become a span, perhaps for a hint
+ *   a hint; an entity with its bounds, perhaps resized; or words that may become a span, perhaps for a hint
  */
 
 /** @type {(one: Entity, other: Entity) => boolean} */
@@ -60,8 +60,8 @@ export class Review {
       entities = entities.filter((entity) => !touched.some((other) => same(entity, other))).concat(after);
       hints = hints.filter((hint) => toggled.every((other) => inOrder(hint, other))).concat(restored);
     }
-    this.entities = entities.toSorted(inOrder);
-    this.hints = hints.toSorted(inOrder);
+    this.entities = [...entities].sort(inOrder);
+    this.hints = [...hints].sort(inOrder);
 
     const { entity, bounds, hint } = this.focus;
     if (entity) {
@@ -137,7 +137,7 @@ export class Review {
    */
   word(direction) {
     const { bounds, hint } = this.focus;
-    const words = direction > 0 ? this.text.words : this.text.words.toReversed();
+    const words = direction > 0 ? this.text.words : [...this.text.words].reverse();
     const { start, end } = bounds ?? this.place;
     const beyond = (word) => (direction > 0 ? word.start >= end : word.end <= start);
     const word = words.find(hint && !bounds ? (each) => overlap(each, this.verse) : beyond);

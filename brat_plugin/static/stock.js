@@ -33,10 +33,10 @@ export class Stock {
   /** @type {import("./outbox.js").Server["exchange"]} */
   async exchange(path, steps) {
     // Viewing makes stock Brat save, which can lose a colleague's edit, so the document is fetched only when it changes.
-    const { mtime } = await askBrat("getDocumentTimestamp", path);
-    if (this.#held?.path !== path || this.#held.mtime !== mtime) {
+    const timestamp = async () => (await askBrat("getDocumentTimestamp", path)).mtime;
+    if (this.#held?.path !== path || this.#held.mtime !== (await timestamp())) {
       const data = await askBrat("getDocument", path);
-      this.#held = { path, mtime, data, text: new Text(data.text) };
+      this.#held = { path, mtime: await timestamp(), data, text: new Text(data.text) };
     }
     const refused = {};
     for (const step of steps) {
@@ -91,7 +91,11 @@ export class Stock {
       offsets: inOrder(old, { start, end }) ? offsets : JSON.stringify(entities.find(([id]) => id === old.id)[2]),
       attributes: JSON.stringify(Object.fromEntries(kept.map(([, name, , value]) => [name, value]))),
       comment: comments.find(([target, kind]) => target === old.id && kind === "AnnotatorNotes")?.[2] ?? "",
-      normalizations: JSON.stringify(normalizations.filter((row) => row[2] === old.id).map((row) => row.slice(3))),
+      normalizations: JSON.stringify(
+        normalizations
+          .filter((row) => row[2] === old.id)
+          .map(([, , , database, key, words]) => [database, key, words.trim()]),
+      ),
     });
   }
 

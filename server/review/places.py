@@ -1,5 +1,6 @@
 """The places in a collection where a name waits for a decision, and marking it in many of them at once."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +18,9 @@ from server.review.ledger import Action
 
 #: The most places that are listed at once. Nobody reads more; the rest are listed when these are decided.
 MAX_PLACES = 300
+#: In characters on either side, less what would cut a word.
 _CONTEXT = 70
+_SPACE = re.compile(r"[^\S\u202f]+")
 
 
 class Place(NamedTuple):
@@ -84,7 +87,9 @@ def _undecided(held: Held, spellings: set[str]) -> Iterator[Place]:
             end = start + len(words)
             bounds = segment.start + start, segment.start + end
             if text.startswith(words, start) and (bounds in pending or (end in ends and _is_free(held, bounds))):
-                before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+                first = min(each for each in starts if each >= start - _CONTEXT)
+                last = max((each for each in ends if each <= end + _CONTEXT), default=end)
+                before, after = (_SPACE.sub(" ", part) for part in (text[first:start], text[end:last]))
                 yield Place(held.name, *bounds, before, words, after, pending.get(bounds, ""))
 
 

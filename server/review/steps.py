@@ -6,11 +6,12 @@ words that it is about, and its ID is that of its action in the ledger.
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from flask_babel import gettext
 from pydantic import BaseModel, Field
 
+from brat_plugin.documents import MAX_SIZE
 from ner.errors import UserError
 from ner.spans import Bounds, Span, overlap
 from server.project import Collection
@@ -23,12 +24,15 @@ from server.review.state import State
 PATIENCE = 5
 
 
+Offset = Annotated[int, Field(ge=0, le=MAX_SIZE)]
+
+
 class Seen(BaseModel):
     """A span as the page showed it. One that the page has only just added has no ID yet."""
 
     id: str | None = None
-    start: int = Field(ge=0)
-    end: int = Field(ge=0)
+    start: Offset
+    end: Offset
     type: str
     words: str = Field(min_length=1)
     #: Only in a `spread`, which reaches other documents.
@@ -49,7 +53,7 @@ class Step(BaseModel):
     note: str = Field("", max_length=2000)
     leftovers: actions.Leftovers | None = None
     #: The hints that it dismisses, whatever its kind.
-    hints: list[tuple[int, int]] = []
+    hints: list[tuple[Offset, Offset]] = []
     #: The ID of the step that an `undo` takes back.
     undoes: str = ""
 
@@ -95,8 +99,8 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
     database = held.collection.project.database
     sql = "SELECT min(undone) FROM snapshots WHERE action = ? AND document = ?"
     undone = database.value(sql, step.id, held.record.id)
-    # The steps that may take two writes do no harm the second time, and may have got only half-way.
-    if undone or (undone is not None and step.kind not in ("accept", "spread")):
+    # A step on many spans may have got only half-way, and does no harm the second time.
+    if undone or (undone is not None and not action.bulk):
         return held.state
     for seen in filter(None, (*spans, step.to)):
         if held.state.text[seen.start : seen.end] != seen.words:

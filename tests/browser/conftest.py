@@ -3,6 +3,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.plugin_site import Desk, set_up
+from tests.serving import served
+from tests.workspace import Workspace
+
 expect.set_options(timeout=30_000)
 
 
@@ -37,3 +41,20 @@ def sign_in(page):
             page.keyboard.press("Enter")
 
     return sign_in
+
+
+@pytest.fixture(scope="session")
+def plugin_site(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("plugin"))
+    password = set_up(workspace)
+    with served(workspace) as server:
+        yield server.url, workspace, password
+
+
+@pytest.fixture
+def desk(page, plugin_site):
+    """An annotator who has signed in. An error in the browser's console fails the test."""
+    desk = Desk(page, *plugin_site)
+    desk.sign_in()
+    yield desk
+    assert not desk.errors

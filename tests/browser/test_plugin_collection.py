@@ -1,0 +1,56 @@
+"""What reaches beyond one document: a name everywhere, and Done."""
+
+from playwright.sync_api import expect
+
+from server.review.held import hold
+from tests.browser.plugin_site import write
+
+
+def test_a_name_is_accepted_where_it_is_ticked_and_undone_as_one_step(desk):
+    workspace = desk.workspace
+    write(
+        workspace,
+        "live/other",
+        "Of [Person? Yuda] <b>we</b> hear.\nIn [Location? Yuda] it rains.\n[Person? Yuda] sang.\n",
+    )
+    desk.start("And [Person? Yuda] met [Person? Tamar].\n", at="live/")
+    desk.press("n")
+    places = desk.page.locator("#assist-places label")
+    expect(places).to_have_count(4)
+    expect(places.nth(1)).to_contain_text("Of Yuda <b>we</b> hear.")
+    assert places.evaluate_all("rows => rows.map(row => row.firstChild.checked)") == [True, True, False, True]
+    desk.press("ArrowDown", "ArrowDown", "ArrowDown", "Space", "Enter")
+    expect(desk.name).to_have_text("Tamar")
+    assert desk.human() == workspace.human("live/other") == [("Yuda", "Person")]
+    assert workspace.pending("live/other") == [("Yuda", "Location"), ("Yuda", "Person")]
+
+    desk.press("z")
+    expect(desk.name).to_have_text("Yuda")
+    assert desk.human() == workspace.human("live/other") == []
+
+
+def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(desk):
+    workspace, page = desk.workspace, desk.page
+    write(workspace, "queue/b", "A colleague reads [Person? Boris].\n")
+    write(workspace, "queue/c 1#", "Free is [Person? Clara].\n")
+    with workspace.project() as project, hold(project.collection("queue"), "b") as held:
+        held.touch("colleague")
+    desk.start("[Person? Anna] and [Person? Monday].\n", at="queue/a")
+    desk.press("Enter", "Control+Enter")
+    expect(page.locator("#assist-leftovers")).to_contain_text("nobody has reviewed: 1.")
+    desk.press("Escape")
+    assert not desk.marks().done
+
+    desk.press("Control+Enter", "x")
+    expect(desk.name).to_have_text("Clara")
+    expect(desk.notice).to_have_text("queue/a is done.")
+    assert desk.marks().done
+    assert (desk.human(), desk.pending()) == ([("Anna", "Person")], [])
+
+    desk.press("Control+Enter", "a")
+    expect(desk.notice).to_have_text("No other document is waiting.")
+    expect(desk.left).to_have_text("✓ Done")
+    assert workspace.human("queue/c 1#") == [("Clara", "Person")]
+    desk.press("r")
+    expect(desk.left).to_have_text("0 left")
+    assert not workspace.marks("queue/c 1#").done

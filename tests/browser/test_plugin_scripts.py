@@ -1,0 +1,109 @@
+"""Verses beside their source, and traditional Mongolian."""
+
+from playwright.sync_api import expect
+
+from tests.browser.plugin_site import write
+from tests.serving import eventually
+
+VERSES = """\
+1
+[Person Peter] went to [Location Samaria].
+
+Petrus angakë a Samaria.
+
+2
+Then he praised [Person Theophilus].
+
+ndò angalugu nyè.
+
+3
+He thanked the [Misc Lord].
+
+angave nti akiba.
+"""
+#: "Doctor Naran went to the town of Khovd", with the dative joined by U+202F.
+SENTENCE = "ᠡᠮᠴᠢ [Person? ᠨᠠᠷᠠᠨ] ᠬᠣᠪᠳᠣ [Location? ᠬᠣᠲᠠ\u202fᠳᠤ] ᠰᠢᠨ\u180eᠡ ᠣᠴᠢᠪᠠ᠃\n"
+#: Where the pane has drawn some words.
+IN_PANE = """(words) => {
+    const pieces = [...document.querySelectorAll("#assist-pane [data-start]")];
+    const node = pieces.find((each) => each.textContent.includes(words));
+    const range = new Range();
+    range.setStart(node.firstChild, node.textContent.indexOf(words));
+    range.setEnd(node.firstChild, node.textContent.indexOf(words) + words.length);
+    return range.getBoundingClientRect().toJSON();
+}"""
+
+
+def test_a_suggestion_lights_up_with_its_source_and_gaps_are_pointed_out(desk):
+    write(desk.workspace, "verses/one", VERSES)
+    eventually(lambda: desk.workspace.pending("verses/one"))
+    desk.path = "verses/one"
+    desk.open(desk.path)
+    expect(desk.current).to_contain_text("from Peter")
+    expect(desk.page.locator(".assist-confidence")).to_contain_text("%")
+    assert desk.rings(".assist-focus", "Petrus")
+    assert desk.rings(".assist-source", "Peter")
+
+    hints = desk.page.locator(".assist-hint")
+    expect(hints).to_have_count(2)
+    desk.press("v")
+    expect(desk.current).to_contain_text("TheophilusPersonhas no counterpart")
+    desk.press("x", "ArrowRight", "ArrowRight", "Enter")
+    assert ("nti", "Misc") in desk.human()
+    expect(hints).to_have_count(0)
+    desk.page.reload()
+    desk.saved()
+    expect(hints).to_have_count(0)
+
+
+def test_the_source_of_a_paired_file_is_shown_in_the_bar_and_hints_never_block_done(desk):
+    write(desk.workspace, "verses/two.en", "1 Then [Person Philip] spoke.\n2 He praised [Person Bartholomew].\n")
+    write(desk.workspace, "verses/two.ewo", "1 Ndò Filipus angakòbò.\n2 angalugu nyè.\n")
+    eventually(lambda: desk.workspace.pending("verses/two.ewo"))
+    desk.open("verses/two.ewo")
+    source = desk.page.locator("#assist-source")
+    expect(source).to_have_text("Then Philip spoke.")
+    expect(source.locator("mark")).to_have_text("Philip")
+    desk.press("Enter", "ArrowDown")
+    expect(source.locator("mark")).to_have_text("Bartholomew")
+    desk.press("Control+Enter")
+    eventually(lambda: desk.workspace.marks("verses/two.ewo").done)
+
+
+def test_traditional_script_is_reviewed_in_columns_beside_brat(desk):
+    page = desk.page
+    desk.start(SENTENCE + "ᠪᠠᠭᠰᠢ ᠪᠣᠯᠣᠳ ᠳᠣᠷᠵᠢ ᠢᠷᠡᠪᠡ᠃\n", at="script/")
+    pane = page.locator("#assist-pane")
+    page.wait_for_function(
+        "() => [...document.fonts].some((font) => /Mongolian/.test(font.family) && font.status === 'loaded')"
+    )
+    assert "Assist Mongolian" in page.locator("#svg .text text").first.evaluate(
+        "text => getComputedStyle(text).fontFamily"
+    )
+    doctor, naran, teacher = (page.evaluate(IN_PANE, words) for words in ("ᠡᠮᠴᠢ", "ᠨᠠᠷᠠᠨ", "ᠪᠠᠭᠰᠢ"))
+    assert doctor["x"] == naran["x"] < teacher["x"]
+    assert doctor["y"] == teacher["y"] < naran["y"]
+    assert page.locator("#svg svg").evaluate("svg => svg.getBoundingClientRect().right") < pane.bounding_box()["x"]
+
+    shade = page.locator("#svg rect[data-assist]").last
+    start = (desk.workspace.data / f"{desk.path}.txt").read_text("utf-8").index("ᠬᠣᠲᠠ")
+    width = "(shade) => shade.getBBox().width"
+    eventually(lambda: abs(shade.evaluate(width) - desk.box(start, start + 7)["width"]) < 1)
+
+    desk.press("Enter", "g")
+    expect(pane.locator(".assist-focus")).to_have_text("ᠬᠣᠲᠠ\u202fᠳᠤ ᠰᠢᠨ\u180eᠡ")
+    desk.press("f", "f", "s", "Enter")
+    first, last = page.evaluate(IN_PANE, "ᠪᠣᠯᠣᠳ"), page.evaluate(IN_PANE, "ᠳᠣᠷᠵᠢ")
+    page.mouse.move(first["x"] + first["width"] / 2, first["y"] + 15)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] / 2, last["bottom"] - 15, steps=3)
+    page.mouse.up()
+    desk.press("p")
+    assert desk.human() == [("ᠨᠠᠷᠠᠨ", "Person"), ("ᠬᠣᠪᠳᠣ ᠬᠣᠲᠠ", "Location"), ("ᠪᠣᠯᠣᠳ ᠳᠣᠷᠵᠢ", "Person")]
+    expect(pane.locator(".assist-settled")).to_have_count(3)
+
+    page.mouse.click(naran["x"] + naran["width"] / 2, naran["y"] + naran["height"] / 2)
+    desk.drawn()
+    assert desk.rings(".assist-focus", "ᠨᠠᠷᠠᠨ")
+    desk.press("w")
+    expect(pane).to_be_hidden()

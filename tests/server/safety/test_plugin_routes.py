@@ -1,0 +1,43 @@
+"""The plugin's routes answer only for those who may ask, and only to requests that make sense."""
+
+import pytest
+
+
+@pytest.fixture
+def site(workspace, front):
+    for name in ("open", "closed"):
+        workspace.write(f"{name}/a", "Anna sings.\n")
+        workspace.run("add", name, "--task", "text")
+    with workspace.project() as project:
+        project.configure("closed", accounts=[])
+    return front()
+
+
+def adding(document="open/a", account="annotator", **changes):
+    to = {"start": 0, "end": 4, "type": "Person", "words": "Anna"}
+    return {"document": document, "account": account, "steps": [{"id": "0" * 16, "kind": "add", "to": to} | changes]}
+
+
+def test_no_step_is_taken_for_another_account_or_outside_ones_collections(workspace, site):
+    client, files = site.client("annotator"), workspace.files()
+    assert site.client().post("/plugin/review", json=adding()).status_code == 401
+    assert client.post("/plugin/review", json=adding(account="lead")).status_code == 401
+    assert client.post("/plugin/review", json=adding("closed/a")).status_code == 404
+    for route in ("places", "guidelines"):
+        assert client.get(f"/plugin/{route}?document=closed/a&words=Anna").status_code == 404
+    beyond = {"start": 0, "end": 4, "type": "Person", "words": "Anna", "document": "../closed/a"}
+    answer = client.post("/plugin/review", json=adding(kind="spread", to=None, spans=[beyond]))
+    assert "needs a plain name" in answer.json["refused"]["0" * 16]
+    assert workspace.files() == files
+
+    assert client.post("/plugin/review", json=adding()).json["refused"] == {}
+    assert workspace.human("open/a") == [("Anna", "Person")]
+
+
+def test_a_request_that_makes_no_sense_is_refused_with_a_sentence(workspace, site):
+    client = site.client("annotator")
+    for body in ([], adding(kind="erase"), adding(id="x"), adding(hints=[[0, 10**30]]), adding(note="a" * 2001)):
+        assert "cannot read this request" in client.post("/plugin/review", json=body).json["error"]
+    for step in (adding(to=None), adding(to={"start": 0, "end": 4, "type": "Planet", "words": "Anna"})):
+        assert client.post("/plugin/review", json=step).json["refused"]
+    assert workspace.human("open/a") == []
