@@ -12,7 +12,8 @@ import numpy as np
 from projector.tally import Flags, Ints, Keys, joined
 from projector.words import END, FORM, START, Tokens, Vocabulary
 
-_CELLS = 250_000
+#: The most pairs of tokens, and the most verses, in a batch.
+_CELLS, _VERSES = 250_000, 1000
 
 
 class Pair(NamedTuple):
@@ -117,7 +118,8 @@ def batches(pairs: Sequence[Pair], vocabulary: Vocabulary) -> Iterator[Batch]:
     rows = columns = 0
     for member in sorted(range(len(pairs)), key=lambda member: (sizes[member][0] // 6, sizes[member][1])):
         height, width = sizes[member]
-        if members and (len(members) + 1) * max(rows, height) * max(columns, width) > _CELLS:
+        cells = (len(members) + 1) * max(rows, height) * max(columns, width)
+        if members and (cells > _CELLS or len(members) == _VERSES):
             yield Batch(pairs, members, vocabulary)
             members, rows, columns = [], 0, 0
         members.append(member)

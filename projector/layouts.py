@@ -82,6 +82,11 @@ def is_number_line(line: str) -> bool:
     return _NUMBER_LINE.fullmatch(line.strip()) is not None
 
 
+def line_numbers(text: str) -> list[int]:
+    """Those of the lines that are not blank."""
+    return [line.number for line in _lines(text)]
+
+
 def interleave(verses: Iterable[tuple[str, str, str]], title: str = "") -> tuple[str, list[tuple[int, int]]]:
     """Write (number, source, translation) in the interleaved layout, and say where each verse's two sides start.
 

@@ -75,7 +75,7 @@ def _projected(
     name = source.reading.wording(mention.span)
     reason = f"from {name}{' (itself a suggestion)' if mention.pending else ''}: {_grounds(pick)}"
     span = Span(*target.reading.bounds(first, after), kind)
-    return Suggestion(span, round(confidence, 2), reason, Source(source.reading.document.name, mention.span))
+    return Suggestion(span, min(round(confidence, 2), 0.99), reason, Source(source.reading.document.name, mention.span))
 
 
 def _grounds(pick: Pick) -> str:

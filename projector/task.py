@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class ProjectionTask(Task):
     """Names marked in the source are projected onto its translation."""
 
-    threshold: float = Field(0.35, ge=0, le=1, description="The least confidence at which a name is suggested.")
+    threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     source_language: str = Field(
         "en",
         pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?$",

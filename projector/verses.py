@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ner.documents import Document
 from ner.spans import Segment, Span
-from projector.layouts import HEADING, LINE, stem_and_language
+from projector.layouts import HEADING, LINE, line_numbers, stem_and_language
 
 
 class Passage(NamedTuple):
@@ -81,9 +81,14 @@ def _interleaved(document: Document) -> Iterator[Verse]:
 def _paired(source: Document, target: Document) -> Iterator[Verse]:
     """Segments that share a verse number, directly or through a range, make one verse."""
     source_keys, target_keys = _keys(source.segments), _keys(target.segments)
-    by_line = any(document.segments[0].reference.startswith(LINE) for document in (source, target))
-    if by_line and len(source_keys) == len(target_keys) and source_keys[-1] != target_keys[-1]:
-        # The files differ only in their blank lines, or in that one of them is numbered.
+    by_line = [document.segments[0].reference.startswith(LINE) for document in (source, target)]
+    if all(by_line):
+        source_lines, target_lines = line_numbers(source.text), line_numbers(target.text)
+        if len(source_lines) == len(target_lines) and source_lines[-1] != target_lines[-1]:
+            # The files differ only in their blank lines.
+            beside = dict(zip(target_lines, source_lines, strict=True))
+            target_keys = [[("", 0, beside[keys[0][2]], 0)] for keys in target_keys]
+    elif any(by_line) and len(source_keys) == len(target_keys):
         target_keys = source_keys
     first_key: dict[Hashable, Hashable] = {}
     for keys in sorted((keys for keys in source_keys + target_keys if len(keys) > 1), key=lambda keys: keys[0]):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,6 +97,12 @@ def test_paired_numbering_may_restart_and_have_headings():
 )
 def test_unnumbered_files_match_line_by_line(target, expected):
     assert [verse[2] for verse in sorted(read(a_en="a\nb\nc\n", a_ewo=target))] == expected
+
+
+def test_a_segment_that_is_left_out_shifts_no_other_line():
+    source, target = TASK.document("a.en", "a\n\nb\n\nc\n"), TASK.document("a.ewo", "x\ny\nz\n")
+    found = verses([source, replace(target, segments=target.segments[1:])])
+    assert [(verse.source.text, verse.target.text) for verse in found if verse.target] == [("b", "y"), ("c", "z")]
 
 
 def test_a_sentence_that_starts_with_a_number_is_no_verse_number():
