@@ -153,6 +153,10 @@ def test_unsure_waits_for_the_lead_whose_link_leads_to_it(desk):
 def test_the_plugin_speaks_the_browsers_language(desk):
     desk.page.context.add_cookies([{"name": "language", "value": "fr", "url": desk.url}])
     desk.saved = lambda: expect(desk.page.locator("#assist-saving")).to_have_text("Enregistré")
-    desk.start(NEWS)
+    desk.workspace.write("live/french", "Voici [Person Ondoa].\n")
+    desk.start("Ondoa chante.\n", at="live/")
+    expect(desk.left).to_contain_text("1")
+    desk.press("ArrowUp")
+    expect(desk.current).to_contain_text("Ce nom a été marqué Person une fois.")
     expect(desk.button("accept")).to_contain_text("Accepter")
     assert desk.page.locator("#assist-bar").bounding_box()["height"] < 80

@@ -12,6 +12,8 @@ from server.review.places import MAX_PLACES, places
 from server.review.steps import PATIENCE, Step, claim_next, take
 from server.review.view import news, view
 from server.web.guard import account, document_at, sidecar
+from server.web.languages import translations
+from server.web.reasons import translated
 from server.web.strings import plugin_strings
 
 blueprint = Blueprint("plugin", __name__, url_prefix="/plugin")
@@ -59,6 +61,10 @@ def review() -> ResponseReturnValue:
     if reached:
         sidecar().runner(collection.name).notice(reached)
     parts = view(collection, name, asked.account, patience=PATIENCE)
+    translate = translations(str(get_locale())).gettext
+    for entity in parts["entities"]:
+        if "reason" in entity:
+            entity["reason"] = translated(entity["reason"], translate)
     if any(step.kind == "done" and step.id not in refused for step in asked.steps):
         onward = claim_next(collection, name, asked.account)
     return {"refused": refused, "parts": news(parts, asked.known), "next": onward and f"{collection.name}/{onward}"}
