@@ -67,14 +67,16 @@ class Lexicon:
         used_columns, column = np.unique(columns, return_inverse=True)
         table = self.lifts[used_rows][:, used_columns].toarray()
         lift = table.ravel().take(row[:, :, None] * len(used_columns) + column[:, None, :])
-        lift += (
-            _kinds(source, self.source.novelty[rows]) @ _KIND_LIFTS @ _kinds(target, self.target.novelty[columns]).mT
+        source_kinds, target_kinds = (
+            _kinds(source, self.source.novelty[rows]),
+            _kinds(target, self.target.novelty[columns]),
         )
+        lift += source_kinds @ _KIND_LIFTS @ target_kinds.mT
         verse, i, j = alike = np.nonzero(similarity > CHANCE)
+        # Short words are alike by chance, and nearly the same is as good as the same.
         letters = np.minimum(source.traits["letters"][verse, i], target.traits["letters"][verse, j])
-        lift[alike] += (
-            np.expm1(_SPELLING * (np.minimum(similarity[alike], 0.9) - CHANCE) * np.minimum(letters / 5, 1)) * 0.5
-        )
+        likeness = (np.minimum(similarity[alike], 0.9) - CHANCE) * np.minimum(letters / 5, 1)
+        lift[alike] += np.expm1(_SPELLING * likeness) / 2
         lift *= source.real[:, :, None] & target.real[:, None, :]
         forward = _posteriors(np.ascontiguousarray(lift.transpose(2, 0, 1)), source)
         backward = _posteriors(np.ascontiguousarray(lift.transpose(1, 0, 2)), target)
@@ -123,6 +125,7 @@ class Lexicon:
 
 
 def _kinds(grid: Grid, novelty: Floats) -> Floats:
+    """(B, tokens, 3): the part of each token that the lexicon does not explain, by the kinds of `_KIND_LIFTS`."""
     word, name = grid.traits["word"], grid.traits["capital"] * np.where(grid.opening, 0.3, 1)
     return (np.stack([~word, word - name, name], axis=2) * novelty[:, :, None]).astype(np.float32)
 

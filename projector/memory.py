@@ -74,25 +74,26 @@ class NameMemory:
             (reading.name(mark.first, mark.after), kind)
             for marks in reading.passages(self._side).values()
             for mark in marks
-            if mark.whole and (kind := self._types.resolve(mark.span.type))
+            if mark.whole and mark.span.end - mark.span.start > 1 and (kind := self._types.resolve(mark.span.type))
         )
         return outcomes
 
     def _omissions(self, reading: Reading) -> _Outcomes:
-        """Known names left unmarked where someone has worked: in a done translation, or a source verse with a span.
-
-        A name without a capital is likely a plain phrase too, so it is counted throughout such a source.
-        """
+        """The known names that were left unmarked where someone has worked, in halves of a rejection."""
         outcomes: _Outcomes = Counter()
-        if self._side == "target" and not reading.document.done:
-            return outcomes
-        passages, done = reading.passages(self._side), self._side == "target"
+        passages, done = reading.passages(self._side), self._side == "target" and reading.document.done
         for passage, marks in passages.items() if done or any(passages.values()) else ():
             marked = {mark.first for mark in marks}
             for first, after, name in self.finder.find(reading.shapes, *passage):
-                if first not in marked and (done or marks or name.islower()):
-                    outcomes[name, _UNMARKED] += reading.may_offer(reading.bounds(first, after))
+                if first not in marked and reading.may_offer(reading.bounds(first, after)):
+                    outcomes[name, _UNMARKED] += self._weight(name, done=done, beside_a_span=bool(marks))
         return outcomes
+
+    def _weight(self, name: str, *, done: bool, beside_a_span: bool) -> int:
+        """Unfinished work says little, except of a name without a capital, which may well be a plain word too."""
+        if name.islower():
+            return 4 if done or self._side == "source" else 1
+        return 2 if done else int(beside_a_span and self._side == "source")
 
     def _verdict(self, name: str) -> Verdict:
         kinds = dict(self._totals[name])
@@ -102,8 +103,7 @@ class NameMemory:
             return Verdict("", 0, 0)
         if name in self._given:
             return Verdict(self._given[name], _coarse((marked + 3) / (marked + 3 + rejected)), 1)
-        # A source verse may be only half annotated, so an omission there says less.
-        against = rejected + unmarked * (2 if name.islower() else 0.5 if self._side == "source" else 1)
+        against = rejected + unmarked / 2
         kind = max(sorted(kinds), key=kinds.__getitem__, default="")
         confidence = kinds.get(kind, 0) / (marked + against + 0.5)
         return Verdict(kind, _coarse(confidence), round(min((2 * marked + 1) / (marked + against + 1), 1), 1))

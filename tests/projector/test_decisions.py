@@ -63,6 +63,16 @@ def test_a_slip_inside_a_word_is_offered_nowhere(bench, learnt):
     assert "a" not in dict(bench.offered(learnt, slipped) + bench.offered(learnt, bench.base()))
 
 
+def test_a_slip_on_a_common_word_does_not_spread_but_a_rare_name_without_a_capital_does(bench, learnt):
+    other = bench.chapter("other", ("They saw them.", "Ndò bod bëngayen bëfarisea."))
+    verses = [
+        ("They came.", "Ndò [Person bod] ai [Person bëfarisea] bëngazu."),
+        *[("They went.", "Ai bod bëngakë.")] * 4,
+    ]
+    learnt.observe([bench.chapter("marked", *verses)])
+    assert bench.offered(learnt, other) == [("bëfarisea", "Person")]
+
+
 def test_done_documents_reweight_the_ranker_and_retype_names(bench):
     source = "Then [Location Israel] spoke."
     done = bench.chapter("done", *[(source, "Ndò [Person Israel] angakòbò.")] * 3, done=True)
