@@ -3,6 +3,7 @@
 import hashlib
 import json
 import secrets
+import threading
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -23,6 +24,8 @@ MAX_NAME = 64
 PASSWORD_LENGTHS = range(10, 201)
 #: Easy to read out and to type: no capitals, and no letter that looks like a digit.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+#: A hash takes 32 MB, so a whole team that signs in at once waits in line.
+_hashing = threading.Semaphore(2)
 
 
 class Token(NamedTuple):
@@ -140,7 +143,8 @@ class Accounts:
         if (account := self._find(name)) is None:
             _hashed(password)
             return None
-        return account if check_password_hash(account.password_hash, _tidied(password)) else None
+        with _hashing:
+            return account if check_password_hash(account.password_hash, _tidied(password)) else None
 
     def with_token(self, secret: str) -> Account | None:
         digest = _digest(secret)
@@ -209,7 +213,8 @@ def _checked_password(password: str | None) -> str:
 
 
 def _hashed(password: str) -> str:
-    return generate_password_hash(_tidied(password), "scrypt")
+    with _hashing:
+        return generate_password_hash(_tidied(password), "scrypt")
 
 
 def _digest(secret: str) -> str:

@@ -48,10 +48,14 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
 def _lines(file: BinaryIO) -> Iterator[str]:
     import io
 
+    from brat_plugin.documents import MAX_SIZE
     from ner.errors import UserError
 
     try:
-        for line in io.TextIOWrapper(file, encoding="utf-8-sig"):
+        text = io.TextIOWrapper(file, encoding="utf-8-sig")
+        while line := text.readline(MAX_SIZE):
+            if len(line) == MAX_SIZE:
+                raise UserError(f"{file.name} has a line of {MAX_SIZE:,} characters or more. Split it into sentences.")
             yield line.removesuffix("\n")
     except UnicodeDecodeError:
         raise UserError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None

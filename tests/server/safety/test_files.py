@@ -13,9 +13,11 @@ import pytest
 
 from brat_plugin.documents import Changed, DocumentFiles
 from brat_plugin.process import Brat, brat_root
+from server.live.sidecar import Sidecar
 from server.review import actions
 from server.review.held import change
 from server.review.ledger import Action
+from tests.serving import eventually
 
 BRAT, SIDECAR, GROUP = 61001, 61002, 61003
 
@@ -164,6 +166,21 @@ def test_collection_renamed_away_and_back_loses_and_invents_no_decision(news):
     (news.data / "away").rename(news.data / "c")
     news.run("suggest")
     assert (news.status("c")["decisions"], news.files()) == (status["decisions"], files)
+
+
+def test_server_follows_a_collection_that_was_renamed_away_and_back(news):
+    news.delete("c/a", "Anna")
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        runner = sidecar.runner("c")
+        eventually(runner.idle.is_set)
+        (news.data / "c").rename(news.data / "away")
+        assert "Put it back" in eventually(lambda: runner.trouble)
+        (news.data / "away").rename(news.data / "c")
+        eventually(lambda: not runner.trouble)
+        news.write("c/sub/new", "Later Clara walked to Oslo alone.\n")
+        eventually(lambda: news.pending("c/sub/new"), seconds=50)
+    assert news.pending("c/a") == [("Lima", "Location")] and not lost(news)
+    assert sum(news.status("c")["decisions"].values()) == 1
 
 
 @pytest.mark.parametrize("moves", [[("c/a", "c/sub/z")], [("c/a", "d/a")], [("c/sub/b", "c/x"), ("c/a", "c/sub/b")]])
