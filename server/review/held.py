@@ -156,6 +156,8 @@ class Held:
                 try:
                     text, content = files.read_text(), files.read_annotations()
                 except OSError as error:
+                    if signature(files.stem) != seen:
+                        continue  # It was moved just now, which is no fault to remember.
                     raise UserError(f"{files.label} cannot be read ({error.strerror}). Mend that.") from error
                 if signature(files.stem) == seen:
                     return seen, text, content

@@ -168,6 +168,19 @@ def test_collection_renamed_away_and_back_loses_and_invents_no_decision(news):
     assert (news.status("c")["decisions"], news.files()) == (status["decisions"], files)
 
 
+def test_collection_renamed_while_it_is_read_is_whole_when_it_is_back(news, monkeypatch):
+    def read_after_the_move(files):
+        (news.data / "c").rename(news.data / "away")
+        return files.txt.read_text()
+
+    news.delete("c/a", "Anna")
+    with monkeypatch.context() as moving:
+        moving.setattr(DocumentFiles, "read_text", read_after_the_move)
+        news.run("status")
+    (news.data / "away").rename(news.data / "c")
+    assert (news.status("c")["problems"], news.status("c")["decisions"]["rejected"]) == ([], 1)
+
+
 def test_server_follows_a_collection_that_was_renamed_away_and_back(news):
     news.delete("c/a", "Anna")
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
