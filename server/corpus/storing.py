@@ -119,8 +119,9 @@ class Store:
             if not self._is_free(draft.name, draft):
                 raise UserError(f"{files.label} appeared during the import, so nothing was imported. Run it again.")
             for path in (files.ann, files.txt):
-                staged.with_suffix(path.suffix).replace(path)
-                made.append(path)
+                if not (path.exists() and path.stat().st_size):
+                    staged.with_suffix(path.suffix).replace(path)
+                    made.append(path)
 
     def _share(self, path: Path, bits: int) -> None:
         """Whoever may write the collection's folder, as Brat's user must, may write what we put into it."""
@@ -131,13 +132,12 @@ class Store:
             path.chmod(folder.st_mode & bits)
 
     def _is_free(self, name: str, draft: Draft) -> bool:
-        """An `.ann` with no text is somebody's work, unless it is what an interrupted import of this draft left."""
+        """An `.ann` with no text is kept. It may stay with a draft that has its spans, as after a killed import."""
         files = self._files(name)
         if any(os.path.lexists(files.stem + suffix) for suffix in (".txt", ".a1", ".a2")):
             return False
-        return not os.path.lexists(files.ann) or _names(Annotations.parse(files.read_annotations())) <= _names(
-            draft.marks
-        )
+        content = files.read_annotations()
+        return not content or _names(Annotations.parse(content)) == _names(draft.marks)
 
     def _has_labels(self, name: str) -> bool:
         return bool(Annotations.parse(self._files(name).read_annotations()).human)

@@ -67,6 +67,14 @@ def test_another_text_of_the_same_name_overwrites_nothing(desk):
     assert desk.workspace.human("c/a-2") == [("Eve", "Person")]
 
 
+def test_import_that_was_killed_between_two_files_is_completed_by_the_next(desk):
+    desk.bring(desk.file("a.jsonl", ANN), "--done")
+    before = desk.tree()
+    (desk.data / "a.txt").unlink()
+    desk.bring(desk.file("a.jsonl", ANN), "--done")
+    assert desk.tree() == before
+
+
 def test_done_makes_training_data_but_never_of_unlabelled_or_silver_text(desk):
     assert "--done" in desk.bring(desk.file("a.txt", "Nobody read this.\n"), "--done", fails=True)
     desk.file("b.jsonl.gz", gzip.compress(ANN.encode()))
