@@ -56,7 +56,7 @@ def _bases(word: str) -> Iterator[str]:
     """What a word may become before an ending: Сэлэнгэ, Сэлэнгийн; газар, газрын; Москва, Москвагийн; банк, банкны."""
     if word[-1] in _SHORT_VOWELS:
         yield word[:-1]
-    elif len(word) > 4 and word[-2] in _SHORT_VOWELS:
+    elif len(word) > 3 and word[-2] in _SHORT_VOWELS:
         yield word[:-2] + word[-1]
     yield from (word + "г", word + "н", word + "ин")
 

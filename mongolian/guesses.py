@@ -3,50 +3,34 @@
 Cyrillic marks names with capitals. Traditional script has none, so there a name must be no ordinary word.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from itertools import repeat
 
 import numpy as np
 
 from mongolian.lexicon import LISTED, Lexicon
+from mongolian.surroundings import FIRM, before_place, heads, run_ends
 from mongolian.words import field
-from ner.crf.language import Guess, Indices, Mask, Tokens, Word
+from ner.crf.language import Guess, Indices, Tokens
 
 _NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation"}
 #: How far a section of the lexicons is trusted. A given name is often only part of a name.
 _TRUST = {LISTED: 0.9, "given": 0.6, "foreign": 0.6}
-_USUAL = 0.8
+_USUAL, _REGISTERED = 0.8, 0.45
 #: Too little to be suggested, but a feature for the model.
 _HINT = 0.25
 
 
 def guess(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
     yield from _listed(tokens, lexicon)
+    yield from _registered(tokens, lexicon)
     yield from _after_initial(tokens)
     yield from _before_head(tokens)
     yield from _quoted(tokens)
 
 
-def is_head(tokens: Tokens, kind: str) -> Mask:
-    """Whether each token is a common noun in this section of `lexicons/heads.txt`."""
-    return tokens.test(_head_test(kind))
-
-
-@cache
-def _head_test(kind: str) -> Callable[[Word], bool]:
-    head = field("head")
-    return lambda word: bool(head(word) == kind)
-
-
 def _guesses(first: Indices, stop: Indices, kind: str, confidence: float, reason: str) -> Iterator[Guess]:
     return map(Guess, first.tolist(), stop.tolist(), repeat(kind), repeat(confidence), repeat(reason))
-
-
-def _run_ends(tokens: Tokens, goes_on: Mask, starts: Indices) -> Indices:
-    """After each of the starts, the first token that does not go on, or that opens a segment."""
-    stops = np.flatnonzero(np.append(~goes_on | tokens.first, True))
-    return stops[np.searchsorted(stops, starts, "right")]
 
 
 def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
@@ -72,19 +56,24 @@ def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
             )
 
 
+def _registered(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
+    for kind, is_registered in lexicon.registers.items():
+        first = np.flatnonzero(tokens.test(is_registered) & tokens.test(field("unknown")))
+        yield from _guesses(first, first + 1, kind, _REGISTERED, f"in a register of {kind}")
+
+
 def _after_initial(tokens: Tokens) -> Iterator[Guess]:
     named = tokens.test(field("named"))
     dotted = tokens.test(field("initial")) & tokens.shifted(tokens.test(field("dot")) & tokens.glued, 1)
     first = np.flatnonzero(dotted & tokens.shifted(named, 2))
     # Бат-Эрдэнэ is one name.
     hyphens = tokens.test(field("hyphen")) & tokens.glued & tokens.shifted(named & tokens.glued, 1)
-    stop = _run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
+    stop = run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
     return _guesses(first, stop, "PER", 0.95, "an initial and a name")
 
 
 def _before_head(tokens: Tokens) -> Iterator[Guess]:
-    heads = is_head(tokens, "place") | is_head(tokens, "country")
-    first = np.flatnonzero(tokens.test(field("unknown")) & tokens.shifted(heads, 1))
+    first = np.flatnonzero(tokens.test(field("unknown")) & before_place(tokens)[1])
     capital = ~(tokens.test(field("traditional")) | tokens.first)[first]
     for which, confidence in ((capital, 0.6), (~capital, _HINT)):
         yield from _guesses(first[which], first[which] + 1, "LOC", confidence, "before a word for a kind of place")
@@ -93,6 +82,6 @@ def _before_head(tokens: Tokens) -> Iterator[Guess]:
 def _quoted(tokens: Tokens) -> Iterator[Guess]:
     quotes = tokens.test(field("quote"))
     opening = np.flatnonzero(quotes & tokens.shifted(tokens.glued & ~quotes, 1) & ~tokens.glued)
-    closing = _run_ends(tokens, ~quotes, opening)
-    closed = np.append(quotes & ~tokens.first & tokens.shifted(is_head(tokens, "firm"), 1), False)[closing]
+    closing = run_ends(tokens, ~quotes, opening)
+    closed = np.append(quotes & ~tokens.first & tokens.shifted(heads(tokens) == FIRM, 1), False)[closing]
     return _guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, "quoted before a word for a firm")

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from mongolian.clusters import Clusters
 from mongolian.features import NEAR, families
 from mongolian.guesses import guess
-from mongolian.lexicon import Lexicon
+from mongolian.lexicon import Lexicon, look_up
 from mongolian.scripts import NNBSP, native
 from mongolian.suffixes import join_suffixes, split
 from mongolian.words import analyse
@@ -19,7 +19,7 @@ _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "featu
 class Mongolian(Language):
     """The form of a suffix starts with U+202F, however it was joined."""
 
-    penalty = 0.5
+    penalty = 0.7
 
     def __init__(self, lexicon: Lexicon, clusters: Clusters, suffixes: str, without: Iterable[str]) -> None:
         self._lexicon, self._clusters = lexicon, clusters
@@ -55,11 +55,9 @@ class Mongolian(Language):
         return found
 
     def guess(self, tokens: Tokens) -> Iterable[Guess]:
-        return () if "guess" in self.without else guess(tokens, self._lexicon)
+        return () if self.without & {"GAZ", "guess"} else guess(tokens, self._lexicon)
 
     def _cluster_feature(self, name: str) -> WordFeature:
         """As in the paper, words that have no cluster share one of their own."""
         classes = self._clusters.classes[name]
-        return WordFeature(
-            name, lambda word: str(classes.get(word.key, classes.get(word.stem.rstrip("-"), "new"))), NEAR
-        )
+        return WordFeature(name, lambda word: str(look_up(classes, word)), NEAR)

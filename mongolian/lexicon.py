@@ -1,31 +1,37 @@
 """Everything that is known of words before any document is done: the starter lexicons and the lead's lists."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from mongolian.endings import Stemmer
+from mongolian.endings import CASE_ENDINGS, Stemmer
 from mongolian.pos import dictionary
-from mongolian.scripts import CYRILLIC, NATIVE, native, refuse_menksoft
+from mongolian.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
 from mongolian.sounds import sound, transcribe
 from mongolian.spelling import fold
 from mongolian.starter import starter
 from mongolian.suffixes import CASES
-from ner.crf.language import Gazetteer
+from ner.crf.language import Gazetteer, Word
 from ner.lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
 from ner.types import Types
 
+T = TypeVar("T")
+
 #: A list of more names than this is a register. Any register holds so many ordinary words that it is only a hint.
 REGISTER = 10_000
+_SHORTEST_REGISTERED = 7
 #: The section of the lead's own names, beside those of the starter files.
 LISTED = "listed"
+_SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
 _NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER"}
 # Traditional script spells these letter by letter.
 _FOREIGN = {
     "country",
-    "city",
-    "region",
+    "abroad",
     "state",
     "international",
     "company",
@@ -40,13 +46,21 @@ def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordLi
     """The lead's lists, with entries in the paper's Latin spelling put into traditional script."""
     lists = []
     for path in paths:
-        for each in read_list(path, folder, types, NATIVE):
+        for each in read_list(path, folder, types, _SCRIPTS):
             text = "\n".join(each.entries)
+            refuse_menksoft(text, f"The list {path}")
             if not NATIVE.search(text):
-                refuse_menksoft(text, f"The list {path}")
                 each = each._replace(entries=[native(entry) for entry in each.entries])
             lists.append(each)
     return lists
+
+
+def look_up(table: Mapping[str, T], word: Word) -> T | None:
+    """What a table has for the word, or else for the word without its ending."""
+    if (found := table.get(word.key)) is not None:
+        return found
+    base = CASE_ENDINGS.cut(word.key)[0]
+    return table.get(base, table.get(base.removesuffix("г")))
 
 
 def _keys(entries: Sequence[str]) -> list[str]:
@@ -68,6 +82,8 @@ class Lexicon:
         self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
+        #: For each type that has a register, whether a word is in it.
+        self.registers: dict[str, Callable[[Word], bool]] = {}
         titles = {title: label for label, entries in starter("titles").items() for title in entries}
         names: dict[str, str] = {}
         registered: dict[str, str] = {}
@@ -105,7 +121,13 @@ class Lexicon:
         else:
             self.tables[listed.kind] |= dict.fromkeys((key for key in keys if " " not in key), "listed")
             if listed.kind != WORDS:
+                self.registers[listed.kind] = partial(self._is_registered, self.tables[listed.kind])
                 registered |= dict.fromkeys((key for key in keys if " " in key), listed.kind)
+
+    def _is_registered(self, register: Mapping[str, str], word: Word) -> bool:
+        """Short words are too likely to be in a register by chance."""
+        listed = len(word.key) >= _SHORTEST_REGISTERED and look_up(register, word) is not None
+        return listed and look_up(self.tables.get(WORDS, {}), word) is None
 
     def _starter_names(self) -> dict[str, str]:
         names: dict[str, str] = {}

@@ -1,8 +1,8 @@
 """Part of speech from a dictionary and rules.
 
 The fifteen classes are N noun, A adjective, V verb, M numeral, Q measure word, T time word, O place word, R pronoun,
-D adverb, H modal word, U imitative word, G postposition, S particle, C conjunction and I interjection. Beside them, F is
-a suffix, W punctuation and E a foreign word.
+D adverb, H modal word, U imitative word, G postposition, S particle, C conjunction and I interjection. Beside them,
+F is a suffix, W punctuation and E a foreign word.
 """
 
 from functools import cache

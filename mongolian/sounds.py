@@ -16,7 +16,7 @@ _TRANSCRIBED = str.maketrans({letter: from_latin(latin) for letter, latin in _PA
 # A long vowel in Cyrillic is two with g between them in traditional script: улаан, vlagan.
 _LONG_VOWEL = re.compile(r"(?<=\w)(?:([аэоөуү])\1|иа|ио)|\b([аэоөуү])\2")
 _MERGED = str.maketrans(from_latin("Wfphkzcx"), from_latin("bbbggjqs"))
-_G, _N = from_latin("gn")
+_G, _N = from_latin("g"), from_latin("n")
 _SILENT = re.compile(f"(?<=\\w)[{from_latin('aeivuy')}]+")
 _DOUBLED = re.compile(f"(?<={_N}){_G}+|(.)(?=\\1)")
 
@@ -29,5 +29,5 @@ def transcribe(cyrillic: str) -> str:
 @lru_cache(2**17)
 def sound(key: str) -> str:
     """The first letter and the consonants, with similar ones merged. It is mostly the same in both scripts."""
-    traditional = fold(_LONG_VOWEL.sub(lambda vowel: vowel[0][0] + "г", key).translate(_TRANSCRIBED))
+    traditional = fold(_LONG_VOWEL.sub(lambda vowel: vowel[0][0] + "г", key.rstrip("-")).translate(_TRANSCRIBED))
     return _DOUBLED.sub("", _SILENT.sub("", traditional.translate(_MERGED)))

@@ -15,7 +15,7 @@ _REPLACEMENTS = (
 )
 #: The vowels that a key in traditional script can hold.
 VOWELS = from_latin("aeivu")
-_I, _Y = from_latin("iy")
+_I, _Y = from_latin("i"), from_latin("y")
 _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?:{_Y}?{_I})+")
 
 # Latin letters that pass for Cyrillic ones, and those that old Mongolian keyboards typed for ө and ү.

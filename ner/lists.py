@@ -34,6 +34,7 @@ _LOCAL_HEADINGS = {"нэр", "нэрс"}
 _TYPE_HEADINGS = {"type", "label"}
 _NOTE_HEADINGS = {"note", "notes", "comment", "comments", "description", "source", "тайлбар"}
 _TAGGED_WORD = re.compile(r"(\S+)[_/]([A-Z]+)(?!\S)")
+_WRITING = re.compile(r"[^\s!-@\[-`{-~]")
 _CLASS = re.compile("[A-Za-z]+")
 # A column with this many rows for each value holds categories, such as a company's legal form.
 _ROWS_PER_CATEGORY = 100
@@ -45,7 +46,7 @@ class WordList(NamedTuple):
 
     #: The file's path inside the folder.
     name: str
-    #: An entity type, or one of `TITLES`, `CHINESE`, `CLASSES` and `WORDS`.
+    #: `PER`, `LOC`, `ORG`, `MISC`, another declared type, or one of `TITLES`, `CHINESE`, `CLASSES` and `WORDS`.
     kind: str
     entries: list[str]
     #: Each entry's part of speech, in a list of `CLASSES`.
@@ -80,6 +81,9 @@ def read_list(path: Path, folder: Path, types: Types, script: re.Pattern[str]) -
     else:
         header, rows = read_table(text, f"The list {path}", lambda cells: not headings.isdisjoint(cells))
     rows = [row for row in rows if not row.cells[0].startswith("# ")]
+    # Headings that we do not know, such as `capital_city`, give themselves away by their script.
+    if rows and not header and re.fullmatch("[a-z_ ]+", "".join(rows[0].cells)) and script.search(text):
+        del rows[0]
     if not rows:
         return []
     columns = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
@@ -103,15 +107,15 @@ def _read_text(path: Path) -> str:
         raise UserError(f"The list {path} cannot be read: {error}. Copy it there again.") from None
     if len(content) > MAX_MEGABYTES * 2**20:
         raise UserError(f"The list {path} holds more than {MAX_MEGABYTES} MB of text. Shorten it.")
-    return decode(content, f"The list {path}").removeprefix("\ufeff")
+    return decode(content, f"The list {path}").removeprefix("\ufeff").replace("\0", "")
 
 
 def _kind(name: str, types: Types) -> str | None:
     """What a file, a folder or a cell with this name lists."""
-    if declared := types.resolve(name.partition(".")[0].strip()):
-        return declared
+    declared = types.resolve(name.partition(".")[0].strip())
     words = set(re.findall(r"[^\W\d_]+", name.lower()))
-    return next((kind for kind, keywords in _KEYWORDS.items() if words.intersection(keywords.split())), None)
+    usual = next((kind for kind, keywords in _KEYWORDS.items() if words.intersection(keywords.split())), None)
+    return declared if declared and declared != types.resolve(usual or "") else usual
 
 
 def _json_table(text: str, path: Path) -> Table:
@@ -152,8 +156,10 @@ def _row_kinds(path: Path, table: Table, columns: Sequence[Sequence[str]], kind:
                 "pos, words or an entity type in its name or its folder's, or give it a column of types."
             )
         return [kind] * len(table.rows)
-    known = {cell: _kind(cell, types) or kind or "" for cell in set(cells)}
-    kinds = [known[cell] for cell in cells]
+    known = {cell: _kind(cell, types) for cell in set(cells)}
+    # In a list of places, `village` beside `town` is one more place. Among mixed types it could be anything.
+    usual = kind if set(known.values()) <= {kind, None} else None
+    kinds = [known[cell] or usual or "" for cell in cells]
     if "" in kinds:
         index = kinds.index("")
         raise UserError(
@@ -169,7 +175,7 @@ def _entry_columns(
     """The columns that hold entries, and the others that hold letters."""
     chosen, others = [], []
     for heading, column in zip(header or [""] * len(columns), columns, strict=False):
-        sample = [cell for cell in column[:: len(column) // _SAMPLE + 1] if any(map(str.isalpha, cell))]
+        sample = [cell for cell in column[:: len(column) // _SAMPLE + 1] if _WRITING.search(cell)]
         if not sample or heading in _NOTE_HEADINGS or (len(columns) > 1 and _holds_types(column, types)):
             continue
         if 2 * sum(bool(script.search(cell)) for cell in sample) < len(sample):

@@ -1,0 +1,164 @@
+"""The Mongolian task on the public news: `python -m benchmarks.mongolian [PART...]`.
+
+Models learn from the training file and are scored on the development file, with default settings. The traditional set
+was converted from Cyrillic by machine. Times are processor time.
+"""
+
+import argparse
+import random
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, cycle
+from pathlib import Path
+
+from benchmarks import learning_news as news
+from benchmarks.harness import corpora, report
+from mongolian import ablation, clustering
+from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
+from mongolian.task import MongolianTask
+from ner.documents import Document
+from ner.scores import Score
+from ner.spans import Span
+from ner.suggester import Setup, Suggester
+from ner.text import TextTask
+
+TASK = MongolianTask()
+SCRIPTS = ("traditional", "cyrillic")
+#: By the number of sentences done; `None` is all 6,122.
+TARGETS = {("traditional", None): 80, ("traditional", 300): 60, ("cyrillic", None): 85, ("cyrillic", 300): 70}
+#: The tables train 47 models, so each learns from only this many sentences.
+ABLATION_SENTENCES = 500
+
+
+def _split(script: str, count: int | None) -> tuple[list[Document], list[Document]]:
+    done = news.documents(TASK, news.sentences("train", script)[:count], "done")
+    return done, news.documents(TASK, news.sentences("dev", script), "fresh")
+
+
+def _trained(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Document]) -> Score:
+    suggester.observe([*done, *news.blank(fresh)])
+    if done:
+        suggester.use(suggester.learn())
+    return news.score(suggester, fresh)
+
+
+def _report(what: str, score: Score, target: object = "") -> None:
+    report(what, f"F1 {score.f1:.1f}", f"precision {score.precision:.1f}, recall {score.recall:.1f}", str(target))
+
+
+def _retyped(sentence: news.Sentence, generator: random.Random) -> news.Sentence:
+    """With selectors, swapped look-alike letters, and U+180E or a plain space before suffixes."""
+    alike = dict(zip(from_latin("wvoutd"), from_latin("vwuodt"), strict=True))
+    text, spans = sentence
+    typed, starts = "", []
+    for letter in text:
+        starts.append(len(typed))
+        if letter == NNBSP:
+            typed += generator.choice((VOWEL_SEPARATOR, " "))
+        elif letter not in SELECTORS:
+            typed += alike[letter] if letter in alike and generator.random() < 0.3 else letter
+            typed += generator.choice(SELECTORS) if TRADITIONAL.match(letter) and generator.random() < 0.05 else ""
+    starts.append(len(typed))
+    return typed, [Span(starts[start], starts[end], kind) for start, end, kind in spans]
+
+
+def _cases(script: str) -> None:
+    for count in (None, 300):
+        suggester = TASK.suggester(news.SETUP)
+        score = _trained(suggester, *_split(script, count))
+        _report(f"{script}, {count or 'all'} sentences done", score, TARGETS[script, count])
+        if script == "traditional":
+            generator = random.Random(0)
+            retyped = news.documents(
+                TASK, [_retyped(each, generator) for each in news.sentences("dev", script)], "fresh"
+            )
+            suggester.observe(news.blank(retyped))
+            report("  lost by retyping", f"F1 {score.f1 - news.score(suggester, retyped).f1:.2f}", target="under 0.5")
+
+
+def start() -> None:
+    for script in SCRIPTS:
+        for count in (0, 100):
+            score = _trained(TASK.suggester(news.SETUP), *_split(script, count))
+            _report(f"{script}, {count} sentences done", score, "" if count else "precision 70")
+
+
+def _with_resources(script: str) -> None:
+    """With the public lists copied in as they are, and clusters from the news and the raw text in its script."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = shutil.copytree(corpora() / "mongolian-lists", Path(scratch) / "lists", copy_function=shutil.copyfile)
+        folder.chmod(0o700)
+        names = ("traditional", "latin") if script == "traditional" else ("cyrillic",)
+        raw = clustering.raw_lines(corpora() / "mongolian-text" / f"{name}.txt.gz" for name in names)
+        text = clustering.keyed(chain((document.text for document in chain(*_split(script, None))), raw))
+        clusters, seconds = news.timed(lambda: clustering.build(text, clustering.W2V_SIZES, clustering.LDA_SIZES))
+        report(f"{script}: cluster {sum(map(len, text)):,} tokens", f"{seconds:.0f} s")
+        clusters.save(folder)
+        setup = replace(news.SETUP, lists=folder)
+        for count in (0, 300, None):
+            score = _trained(TASK.suggester(setup), *_split(script, count))
+            _report(f"{script} with lists and clusters, {'all' if count is None else count} sentences done", score)
+
+
+def suffixes() -> None:
+    """The first row of the paper's Table 2, on all the traditional set."""
+    done, fresh = _split("traditional", None)
+    study = ablation.Ablation(TASK, news.SETUP, done, folds=0)
+    for trial in ablation.trials(2)[:4]:
+        _report(f"n-grams alone, {trial.suffixes}", _trained(study.builder(trial)(), done, fresh))
+
+
+def tables() -> None:
+    """The paper's Tables 2 to 5, with clusters from the text of the whole traditional set."""
+    done, fresh = _split("traditional", ABLATION_SENTENCES)
+    text = clustering.keyed(document.text for document in chain(*_split("traditional", None)))
+    with tempfile.TemporaryDirectory() as folder:
+        clustering.build(text, ablation.W2V_SIZES, ablation.LDA_SIZES).save(Path(folder))
+        study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done, folds=0)
+    for table in range(2, 6):
+        for trial in ablation.trials(table):
+            _report(f"Table {table}: {trial.suffixes} {trial.label}", _trained(study.builder(trial)(), done, fresh))
+
+
+def speed() -> None:
+    """A million tokens, by a suggester with empty caches, beside the `text` task with its few features."""
+    for script in SCRIPTS:
+        raw = clustering.raw_lines([corpora() / "mongolian-text" / f"{script}.txt.gz"])
+        lines, tokens = [], 0
+        for line in cycle([*map(str.strip, raw), *(text for text, _ in news.sentences("train", script))]):
+            lines.append(line)
+            if (tokens := tokens + len(TASK.tokens(line))) >= 1_000_000:
+                break
+        done, seconds = _split(script, 300)[0], []
+        for task in (TASK, TextTask()):
+            suggester = news.suggester(task, [], news.suggester(task, done).learn())
+            seconds.append(news.timed(partial(suggester.tag, lines))[1])
+        peer = f"the text task {tokens / seconds[1]:,.0f} tokens/s: {seconds[1] / seconds[0]:.2f}×"
+        report(f"{script}: tag a million tokens", f"{tokens / seconds[0]:,.0f} tokens/s", peer)
+
+
+PARTS = {
+    **{script: partial(_cases, script) for script in SCRIPTS},
+    "start": start,
+    **{f"{script}-lists": partial(_with_resources, script) for script in SCRIPTS},
+    "suffixes": suffixes,
+    "tables": tables,
+    "speed": speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parts = parser.parse_args().parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no part is called {min(unknown)}")
+    for part in parts:
+        PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()

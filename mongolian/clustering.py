@@ -1,0 +1,131 @@
+"""Builds word clusters from unlabelled text, as in section 4 of the paper. It needs the `clusters` extra."""
+
+import gzip
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from sys import intern
+
+import numpy as np
+from scipy import sparse
+
+from mongolian.clusters import Clusters
+from mongolian.scripts import native, refuse_menksoft
+from mongolian.spelling import fold
+from mongolian.suffixes import tokenise
+from ner.crf.language import Indices
+from ner.errors import UserError
+from ner.lists import list_files
+from ner.suggester import Progress, silent
+from ner.text import sentences
+
+#: The paper's settings: skip-gram with negative sampling, over words that occur at least three times.
+DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3
+#: The sizes that did best in the paper, alone (Table 3) and with all other features (Table 5).
+W2V_SIZES, LDA_SIZES = (100,), (100, 200)
+_EPOCHS, _LDA_PASSES = 5, 10
+#: More would take hours, and the tokens are held in memory.
+MAX_TOKENS = 100_000_000
+
+Sentence = list[str]
+
+
+def raw_lines(paths: Iterable[Path]) -> Iterator[str]:
+    """The lines of UTF-8 files, which may be gzipped, and of the `.txt` and `.txt.gz` files in folders."""
+    for given in paths:
+        inside = (path for path in list_files(given) if path.name.lower().endswith((".txt", ".txt.gz")))
+        for path in inside if given.is_dir() else [given]:
+            try:
+                with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+                    for line in file:
+                        refuse_menksoft(line, str(path))
+                        yield line
+            except UnicodeDecodeError:
+                raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8, or leave it out.") from None
+            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+                raise UserError(f"{path} cannot be unpacked: {error}. Copy it again, or leave it out.") from None
+
+
+def keyed(texts: Iterable[str]) -> list[Sentence]:
+    """Each sentence as the keys of its tokens, with suffixes split off."""
+    found, count = [], 0
+    for text in texts:
+        for start, end, *_ in sentences(text):
+            sentence = native(text[start:end])
+            found.append(list(map(intern, fold(" ".join(sentence[a:b] for a, b in tokenise(sentence))).split())))
+            if (count := count + len(found[-1])) > MAX_TOKENS:
+                raise UserError(f"The text for clusters has more than {MAX_TOKENS:,} tokens. Give less of it.")
+    return found
+
+
+def build(text: Sequence[Sentence], w2v: Sequence[int], lda: Sequence[int], progress: Progress = silent) -> Clusters:
+    """A clustering for each of the sizes. The same text gives the same clusters."""
+    if not (find_spec("gensim") and find_spec("sklearn")):
+        raise UserError("Building clusters needs gensim and scikit-learn. Run `pip install 'brat-assist[clusters]'`.")
+    counts = Counter(key for sentence in text for key in sentence)
+    words = sorted(key for key, count in counts.items() if count >= LEAST_COUNT)
+    if len(words) < (most := max(*w2v, *lda, 0)):
+        raise UserError(
+            f"The text has only {len(words)} words that occur {LEAST_COUNT} times, too few for {most} clusters. "
+            "Add raw text."
+        )
+    steps, done = _EPOCHS * bool(w2v) + len(w2v) + _LDA_PASSES * len(lda), 0
+
+    def step(stage: str) -> None:
+        nonlocal done
+        progress(stage, done / steps)
+        done += 1
+
+    found = dict(_word2vec(text, words, w2v, step)) if w2v else {}
+    found |= _lda(text, words, lda, step) if lda else ()
+    return Clusters({name: dict(zip(words, ids.tolist(), strict=True)) for name, ids in found.items()})
+
+
+def _word2vec(
+    text: Sequence[Sentence], words: Sequence[str], sizes: Sequence[int], step: Callable[[str], None]
+) -> Iterator[tuple[str, Indices]]:
+    """K-means over word vectors of length one."""
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+    from sklearn.cluster import KMeans
+
+    class Epochs(CallbackAny2Vec):  # type: ignore[misc]
+        def on_epoch_begin(self, model: object) -> None:
+            step("word2vec")
+
+    settings = {"vector_size": DIMENSIONS, "window": WINDOW, "min_count": LEAST_COUNT, "epochs": _EPOCHS}
+    # More workers would make the result depend on their timing.
+    vectors = Word2Vec(text, sg=1, negative=5, workers=1, callbacks=[Epochs()], **settings).wv[words]
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    for size in sizes:
+        step(f"W2V{size}")
+        yield f"W2V{size}", KMeans(size, n_init=1, random_state=0).fit_predict(vectors)
+
+
+def _lda(
+    text: Sequence[Sentence], words: Sequence[str], sizes: Sequence[int], step: Callable[[str], None]
+) -> Iterator[tuple[str, Indices]]:
+    """Chrupała (2011): a word is a document made of its left and right neighbours, and its class is its top topic."""
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    numbers = {word: number for number, word in enumerate(words)}
+    rare, edge, width = len(words), len(words) + 1, len(words) + 2
+    ids = np.fromiter(
+        (number for line in text for number in (edge, *(numbers.get(key, rare) for key in line))), np.int32
+    )
+    places = np.flatnonzero(ids < rare)
+    columns = np.append(ids[places - 1], width + np.append(ids, edge)[places + 1])
+    contexts = sparse.csr_array((np.ones(len(columns)), (np.tile(ids[places], 2), columns)), (len(words), 2 * width))
+    # Otherwise a few frequent words would take all the classes.
+    contexts.data = np.log1p(contexts.data)
+    for size in sizes:
+        model = LatentDirichletAllocation(
+            size, doc_topic_prior=min(10 / size, 0.2), topic_word_prior=0.1, max_doc_update_iter=10, random_state=0
+        )
+        model.set_params(batch_size=len(words), total_samples=len(words), learning_offset=1, learning_decay=0)
+        for _ in range(_LDA_PASSES):
+            step(f"LDA{size}")
+            model.partial_fit(contexts)
+        yield f"LDA{size}", model.transform(contexts).argmax(axis=1)

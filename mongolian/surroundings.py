@@ -1,0 +1,100 @@
+"""What the tokens around a token say of it, for a whole batch at once.
+
+The functions that return two masks are the evidence of a `Habit`: the tokens that count, and those of which it holds.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mongolian.words import field
+from ner.crf.language import Gazetteer, Indices, Mask, Tokens, Word
+from ner.crf.neutral import is_wordy
+
+#: The sections of `lexicons/heads.txt` whose words end a name or follow it, numbered from 1.
+_HEADS = ("country", "place", "body", "firm", "event")
+_COUNTRY, _PLACE, FIRM = 1, 2, 4
+#: Names seldom take these.
+_COMMON_CASES = ("reflexive", "plural", "instrumental", "comitative")
+#: A quotation of fewer tokens is often a name.
+_SHORT_QUOTATION = 6
+
+_head, _case, _pos = field("head"), field("case"), field("pos")
+
+
+def _is_head(kind: str) -> Callable[[Word], bool]:
+    return lambda word: bool(_head(word) == kind)
+
+
+_HEAD_TESTS = [_is_head(kind) for kind in _HEADS]
+
+
+def _is_nominal(word: Word) -> bool:
+    return _pos(word)[0] in "NAFOE"
+
+
+def _is_common_suffix(word: Word) -> bool:
+    return word.suffix and _case(word) in _COMMON_CASES
+
+
+def heads(tokens: Tokens) -> Indices:
+    """The number of each token's kind of head, or 0."""
+    numbers = np.zeros(len(tokens.ids), np.int8)
+    for number, test in enumerate(_HEAD_TESTS, 1):
+        numbers[tokens.test(test)] = number
+    return numbers
+
+
+def run_ends(tokens: Tokens, goes_on: Mask, starts: Indices) -> Indices:
+    """After each of the starts, the first token that does not go on, or that opens a segment."""
+    stops = np.flatnonzero(np.append(~goes_on | tokens.first, True))
+    return stops[np.searchsorted(stops, starts, "right")]
+
+
+def head_ahead(tokens: Tokens) -> Indices:
+    """The kind of head that ends the run of nouns in which a token stands. Mongolian names have their head last."""
+    kinds, nominal = heads(tokens), tokens.test(_is_nominal)
+    ends = run_ends(tokens, nominal & (kinds == 0), np.flatnonzero(nominal))
+    found = np.zeros_like(kinds)
+    found[nominal] = np.append(kinds * ~tokens.first, 0)[ends]
+    return found
+
+
+def quotation(tokens: Tokens) -> Indices:
+    """Inside a quotation: odd if it is short and even if it is long, and more by the kind of head that follows it."""
+    quotes = tokens.test(field("quote"))
+    marks = quotes | tokens.first
+    starts = np.flatnonzero(marks)
+    after = np.append((tokens.shifted(heads(tokens), 1) * ~tokens.first)[starts[1:]], 0)
+    long = np.diff(starts, append=len(marks)) > _SHORT_QUOTATION
+    codes: Indices = ((quotes & ~tokens.glued)[starts] * (1 + long + 2 * after))[np.cumsum(marks) - 1] * ~quotes
+    return codes
+
+
+def capitals(tokens: Tokens) -> tuple[Mask, Mask]:
+    """A capital tells most straight after another word."""
+    return ~tokens.test(field("traditional")) & tokens.shifted(tokens.test(is_wordy), -1), tokens.test(field("named"))
+
+
+def suffixed(tokens: Tokens) -> tuple[Mask, Mask]:
+    return tokens.test(field("traditional")), tokens.suffixed
+
+
+def declined(tokens: Tokens) -> tuple[Mask, Mask]:
+    return tokens.test(field("named")), tokens.shifted(tokens.test(_is_common_suffix), 1)
+
+
+def before_place(tokens: Tokens) -> tuple[Mask, Mask]:
+    kinds = tokens.shifted(heads(tokens), 1)
+    return tokens.test(field("named")), (kinds == _COUNTRY) | (kinds == _PLACE)
+
+
+def titled(titles: Gazetteer, tokens: Tokens) -> tuple[Mask, Mask]:
+    """After a title or an initial."""
+    before = tokens.test(field("dot")) & tokens.glued
+    before[tokens.matches(titles).stop - 1] = True
+    return tokens.test(field("named")), tokens.shifted(before, -1)
+
+
+def quoted(tokens: Tokens) -> tuple[Mask, Mask]:
+    return tokens.test(field("named")), quotation(tokens) % 2 == 1

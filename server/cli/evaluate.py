@@ -1,0 +1,101 @@
+"""`evaluate`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from ner.errors import UserError
+from server.cli.root import cli, counted, open_project, progress_bar, say
+
+if TYPE_CHECKING:
+    from ner.documents import Document
+    from ner.scores import Score
+    from ner.suggester import Setup
+    from server.project import Collection
+
+
+@cli.command()
+@click.argument("name")
+@click.option(
+    "--folds", type=click.IntRange(2, 100), default=5, show_default=True, help="How many parts to split into."
+)
+@click.option("--ablation", is_flag=True, help="Give Tables 2 to 5 of the Mongolian paper. It trains 47 models a fold.")
+@click.option("--table", "tables", type=click.IntRange(2, 5), multiple=True, help="Give only this table of the four.")
+@click.option("--json", "as_json", is_flag=True, help="A line of JSON for each row.")
+def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_json: bool) -> None:
+    """Score the suggestions by cross-validation on the done documents.
+
+    Precision, recall and F1 count exact matches, as CoNLL does. The model in service is left alone.
+    """
+    from ner.evaluation import cross_validate
+    from ner.scores import total
+
+    collection = open_project().collection(name)
+    documents, setup = read_documents(collection), _setup(collection)
+    if ablation or tables:
+        _ablate(collection, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
+        return
+    with progress_bar(name) as progress:
+        scores = cross_validate(documents, lambda: collection.task.suggester(setup), folds, progress)
+    if not as_json:
+        click.echo(f"{'type':24} {'precision':>9} {'recall':>9} {'F1':>9} {'names':>9}")
+    for kind, score in (*scores.items(), ("all", total(scores))):
+        _show({"type": kind}, f"{kind:24}", score, as_json)
+    say(f"{folds} folds of {counted(sum(document.done for document in documents), 'done document')}.")
+
+
+def read_documents(collection: "Collection") -> "list[Document]":
+    """All that can be read, with their human work."""
+    from server.review import catalogue
+    from server.review.held import hold
+
+    documents = []
+    for name in catalogue.scan(collection).versions:
+        with hold(collection, name) as held:
+            documents.append(held.state.document)
+    return documents
+
+
+def _setup(collection: "Collection") -> "Setup":
+    from ner.suggester import Setup
+    from ner.types import Types
+    from server.learning.models import Models
+    from server.learning.names import typed_names
+
+    types = Types(collection.types(), collection.settings.aliases)
+    return Setup(types, collection.lists, typed_names(collection), Models(collection).parent())
+
+
+def _ablate(
+    collection: "Collection", documents: "Sequence[Document]", tables: Sequence[int], folds: int, as_json: bool
+) -> None:
+    from mongolian.ablation import Ablation
+    from mongolian.task import MongolianTask
+
+    if not isinstance(collection.task, MongolianTask):
+        raise UserError(
+            f"The ablations are of the task mongolian, which {collection.name} does not have. Leave them out."
+        )
+    ablation = Ablation(collection.task, _setup(collection), documents, folds)
+    if max(tables) > 2 and not ablation.has_clusters():
+        say(f"Clustering the collection's text alone. `brat-assist clusters {collection.name} --all-sizes` takes more.")
+    for number, table in enumerate(tables):
+        with progress_bar(f"Table {table}") as progress:
+            rows = ablation.table(table, progress)
+        if not as_json:
+            heading = f"Table {table}"
+            click.echo("\n" * bool(number) + f"{heading:60} {'precision':>9} {'recall':>9} {'F1':>9} {'names':>9}")
+        for trial, score in rows:
+            fields = {"table": table, "suffixes": trial.suffixes, "features": trial.label}
+            _show(fields, f"{trial.suffixes:4} {trial.label:55}", score, as_json)
+
+
+def _show(fields: Mapping[str, object], label: str, score: "Score", as_json: bool) -> None:
+    measures = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+    if as_json:
+        rounded = {measure: round(value, 2) for measure, value in measures.items()}
+        click.echo(json.dumps({**fields, **rounded, "names": score.wanted}, ensure_ascii=False))
+    else:
+        click.echo(" ".join([label, *(f"{value:9.2f}" for value in measures.values()), f"{score.wanted:9}"]))

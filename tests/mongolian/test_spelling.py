@@ -1,0 +1,95 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mongolian.endings import Stemmer
+from mongolian.lexicon import Lexicon
+from mongolian.scripts import NNBSP, from_latin, native
+from mongolian.sounds import sound
+from mongolian.spelling import fold
+from mongolian.syllables import syllables
+from mongolian.words import analyse
+
+
+def key(latin):
+    return fold(from_latin(latin))
+
+
+def test_the_papers_spelling_reads_as_traditional_script():
+    assert from_latin("qum_a-yin at'vm") == "ᠴᠦᠮ\u180eᠠ\u202fᠶᠢᠨ ᠠᠲ\u180bᠤᠮ"
+
+
+def test_quotation_marks_numbers_and_foreign_names_survive_the_latin_spelling():
+    assert native('"bars"-vn 10-15 NBA qv"') == '"ᠪᠠᠷᠰ"\u202fᠤᠨ 10-15 NBA ᠴᠤ\u180c'
+
+
+def test_latin_letters_beside_mongolian_ones_are_foreign_words():
+    assert native("nike пүүз") == "nike пүүз"
+
+
+@given(st.text("abnEK -_'\"`1\nᠠД"))
+def test_reading_the_latin_spelling_keeps_every_offset(text):
+    assert len(native(text)) == len(text)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "mwNgwl mvnggvl mw'Ngvl`",
+        "hohehwta huhehvda",
+        "sayin saiin sain",
+        "darvg_a darvga tarwg`_a",
+        "sigvd xigvd",
+    ],
+)
+def test_all_ways_to_type_a_word_have_one_key(spellings):
+    assert len(set(map(key, spellings.split()))) == 1
+
+
+def test_cyrillic_keys_ignore_capitals_decomposition_and_stray_letters():
+    assert fold(unicodedata.normalize("NFD", "Алтай")) == fold("Aлтай") == "алтай"
+    assert fold("Тєв") == "төв"
+
+
+@pytest.mark.parametrize(
+    "word", ["мон-гол", "у-лаан-баа-тар", "ба-яр", "сай-хан", "трамп", "а-ви-я", "хөвс-гөл", "го-вийн"]
+)
+def test_cyrillic_syllables(word):
+    assert syllables(word.replace("-", "")) == word.split("-")
+
+
+@pytest.mark.parametrize("word", ["mwN gwl", "ba ga tvr", "dar g_a", "de le hei", "a gv la", "marks"])
+def test_traditional_syllables(word):
+    assert syllables(key(word.replace(" ", ""))) == [key(part) for part in word.split()]
+
+
+@pytest.mark.parametrize(
+    ("form", "stem"),
+    [("сэлэнгийн", "сэлэнгэ"), ("газрын", "газар"), ("москвагаас", "москва"), ("банкны", "банк"), ("азид", "ази")],
+)
+def test_an_inflected_word_leads_back_to_the_known_one(form, stem):
+    assert Stemmer(["сэлэнгэ", "газар", "москва", "банк", "ази"]).stem(form)[0] == stem
+
+
+def test_the_forms_of_an_unknown_name_share_a_stem():
+    assert len({Stemmer([]).stem(form)[0] for form in ("батболд", "батболдын", "батболдод", "батболдтой")}) == 1
+
+
+@pytest.mark.parametrize(("cyrillic", "latin"), [("улаанбаатар", "vlaganbagatvr"), ("гантулга", "gaNtvlg_a")])
+def test_a_name_sounds_the_same_in_both_scripts(cyrillic, latin):
+    assert sound(cyrillic) == sound(key(latin))
+
+
+def test_parts_of_speech_come_from_the_dictionary_and_from_endings():
+    lexicon = Lexicon()
+    forms = [
+        *from_latin("bide yabvba jvgdalagsan jvgdal").split(),
+        NNBSP + from_latin("yin"),
+        "хоёр",
+        "ажлын",
+        "7",
+        ".",
+    ]
+    assert [analyse(form, lexicon).pos for form in forms] == ["R", "V", "V?", "N?", "F", "M", "N", "M", "W"]

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mongolian.scripts import from_latin
+from mongolian.task import MongolianTask
+from ner.errors import UserError
+from ner.spans import Span
+
+TASK = MongolianTask()
+MENKSOFT = "\ue2c1\ue26d\ue281\ue2f9"
+
+
+def words(text):
+    return [text[start:end] for start, end in TASK.tokens(text)]
+
+
+def trimmed(text):
+    return text[: TASK.trim(text, Span(0, len(text), "Location")).end]
+
+
+def test_suffixes_are_tokens_as_in_the_papers_example():
+    tokens = ["telehei", "yin", "at'vm", "vn", "iran", "v", "qum_a", "yin", "baiqagalta", "ban"]
+    sentence = "telehei-yin at'vm-vn iran-v qum_a-yin baiqagalta-ban"
+    assert words(sentence) == tokens
+    assert words(from_latin(sentence)) == list(map(from_latin, tokens))
+
+
+@pytest.mark.parametrize("joiner", ["\u202f", "\u180e", " ", "\u00a0"])
+@pytest.mark.parametrize(("name", "suffixes"), [("iran", "v"), ("aziy_a", "yi'n"), ("tvvl-vn gwwl", "tv ban")])
+def test_trailing_suffixes_are_trimmed_however_they_are_joined(name, suffixes, joiner):
+    assert trimmed(joiner.join(from_latin(f"{name} {suffixes}").rsplit(" ", len(suffixes.split())))) == from_latin(name)
+
+
+def test_the_latin_spelling_is_trimmed_too():
+    assert trimmed("iran-v") == "iran"
+
+
+@pytest.mark.parametrize("name", [from_latin("kim jwN vn"), from_latin("waN yi"), from_latin("ner_e-ugei"), "Монголын"])
+def test_what_only_looks_like_a_suffix_stays_in_the_name(name):
+    assert trimmed(name) == name
+
+
+def test_a_foreign_name_in_cyrillic_text_is_not_read_as_the_latin_spelling():
+    assert TASK.trim("Энэ бол wi-fi юм", Span(8, 13, "X")) == Span(8, 13, "X")
+
+
+@given(st.text("ᠠᠤᠨᠶᠢ \u202f\u180e\u180bд-v.\n", max_size=20))
+def test_trimming_only_shortens_and_is_then_settled(text):
+    span = TASK.trim(text, Span(0, len(text), "X"))
+    assert 0 <= span.start <= span.end <= len(text)
+    assert TASK.trim(text, span) == span
+
+
+def test_menksoft_text_is_named_and_not_given_empty_results(setup):
+    (flaw,) = TASK.flaws("a", f"12 {MENKSOFT}")
+    assert flaw.offset == 3
+    assert "Menksoft" in flaw.message
+    with pytest.raises(UserError, match="Menksoft"):
+        TASK.suggester(setup).tag(["Монгол", MENKSOFT])
+
+
+def test_the_task_loads_without_numpy():
+    check = "import sys, mongolian.task; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
