@@ -108,7 +108,6 @@ def main() -> None:
         report("faults in the files or the ledger", str(dict(faults) or 0), target="0")
         report("deletions missing from the ledger, invented", "{}, {}".format(*misread_deletions(team)), target="0, 0")
         report("rewrites of those documents, models trained", f"{team.rewrites():,}, {count(team, 'models')}")
-        report("temporary files left behind", str(len(list(team.root.rglob("*.brat-assist-tmp")))))
 
 
 if __name__ == "__main__":

@@ -4,10 +4,13 @@ import contextlib
 import os
 import secrets
 import stat
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from ner.errors import UserError
+
+_TEMPORARY = ".brat-assist-tmp"
 
 
 def decode(content: bytes, label: str, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> str:
@@ -28,7 +31,7 @@ def write_atomically(
     `mode` less the umask. `check` is called at the last moment, and may raise to leave the file as it is.
     """
     # Brat and the watcher both pass over names that start with a dot.
-    temporary = path.with_name(f".{secrets.token_hex(6)}.brat-assist-tmp")
+    temporary = path.with_name(f".{secrets.token_hex(6)}{_TEMPORARY}")
     try:
         with os.fdopen(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(content)
@@ -42,6 +45,14 @@ def write_atomically(
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Delete the temporary files that killed processes left in a tree. One from the last minute may be in use."""
+    with contextlib.suppress(OSError):
+        for path in folder.rglob(f".*{_TEMPORARY}"):
+            if time.time() - path.stat().st_mtime > 60:
+                path.unlink()
 
 
 def _copy_access(pattern: os.stat_result, descriptor: int) -> None:

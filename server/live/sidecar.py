@@ -9,6 +9,7 @@ from typing import Self
 
 from brat_plugin.process import Brat, brat_root
 from ner.errors import UserError
+from ner.files import remove_leftovers
 from server.faults import explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher
@@ -100,6 +101,7 @@ class Sidecar:
 
     def _keep_up(self) -> None:
         """Follow the settings and Brat's configuration, and back the ledger up. A fault leaves things as they were."""
+        remove_leftovers(self.project.data)
         while not self._stopping.wait(_UPKEEP_EVERY):
             try:
                 if self._reconfigured.is_set() and self.brat:

@@ -68,6 +68,16 @@ def test_brat_as_another_user_of_the_group_can_write_what_we_wrote(text_owner, a
             assert file.read() == "second\n"
 
 
+def test_server_sweeps_up_what_a_killed_writer_left(workspace):
+    old, recent = (workspace.data / f".{name}.brat-assist-tmp" for name in ("old", "recent"))
+    old.touch()
+    recent.touch()
+    os.utime(old, (0, 0))
+    with workspace.project() as project, Sidecar(project, watch_only=True):
+        eventually(lambda: not old.exists())
+    assert recent.exists()
+
+
 def test_rewritten_file_keeps_its_mode(news):
     news.ann("c/a").chmod(0o664)
     news.run("done", "c/a", "--accept")
