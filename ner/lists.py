@@ -148,7 +148,7 @@ def _row_kinds(path: Path, table: Table, columns: Sequence[Sequence[str]], kind:
     """Each row's kind: from a column of types if there is one, and else from the file's name."""
     headed = [column for heading, column in zip(table.header, columns, strict=False) if heading in _TYPE_HEADINGS]
     typed = [column for column in columns if len(columns) > 1 and _holds_types(column, types)]
-    cells = next(iter(typed or ([] if kind else headed)), None)
+    cells = next(iter(typed + headed), None)
     if cells is None or kind in (CLASSES, WORDS):
         if kind is None:
             raise UserError(
@@ -176,7 +176,11 @@ def _entry_columns(
     chosen, others = [], []
     for heading, column in zip(header or [""] * len(columns), columns, strict=False):
         sample = [cell for cell in column[:: len(column) // _SAMPLE + 1] if _WRITING.search(cell)]
-        if not sample or heading in _NOTE_HEADINGS or (len(columns) > 1 and _holds_types(column, types)):
+        if (
+            not sample
+            or heading in _NOTE_HEADINGS | _TYPE_HEADINGS
+            or (len(columns) > 1 and _holds_types(column, types))
+        ):
             continue
         if 2 * sum(bool(script.search(cell)) for cell in sample) < len(sample):
             others.append(column)
