@@ -5,8 +5,12 @@ from collections.abc import Sequence
 
 from projector.knowledge import Gloss, Knowledge
 from projector.library import Entry, Library, Stretch
+from projector.offers import is_unmarked
 from projector.projection import Pick, project
 from projector.readings import Finder, Range
+
+#: How many occurrences the usual weights of the second pass are worth.
+_PRIOR_WEIGHT = 3.0
 
 #: The names in a translation: for each range of tokens, its type, and its source's text if it has one.
 _Names = dict[Range, tuple[str, str]]
@@ -39,13 +43,33 @@ def learn(
         name
         for (reading, *passage), names in verses.items()
         for start, end, name in finder.find(reading.shapes, *passage)
-        if (start, end) in names or not any(start < after and first < end for first, after in names)
+        if _stands_alone(start, end, names)
     )
     glossary = {}
     for name, counts in kinds.items():
         kind, count = counts.most_common(1)[0]
         glossary[name] = Gloss(kind, round(count / (occurrences[name] + 0.5), 2), sources[name].most_common(1)[0][0])
     return glossary
+
+
+def second_pass(done: Sequence[Entry], library: Library, knowledge: Knowledge) -> list[float]:
+    """`Knowledge.second_pass`, moved towards how often these done verses mark a known name that no pick gives."""
+    marked, expected = [_PRIOR_WEIGHT * usual for usual in knowledge.second_pass], [_PRIOR_WEIGHT] * 2
+    for entry, picks in zip(done, project(done, library.vocabulary, knowledge), strict=True):
+        source, target, mentions, _ = entry
+        assert source and target
+        names = _names(entry, picks)
+        for start, end, name in knowledge.finder.find(target.reading.shapes, target.first, target.after):
+            gloss, (kind, origin) = knowledge.glossary[name], names.get((start, end), ("", ""))
+            if gloss.source and not origin and _stands_alone(start, end, names):
+                unmarked = is_unmarked(gloss.source, source, mentions)
+                marked[unmarked] += kind == gloss.type
+                expected[unmarked] += gloss.confidence
+    return [round(min(times / whole, 1), 2) for times, whole in zip(marked, expected, strict=True)]
+
+
+def _stands_alone(start: int, end: int, names: _Names) -> bool:
+    return (start, end) in names or not any(start < after and first < end for first, after in names)
 
 
 def _names(entry: Entry, picks: Sequence[Pick]) -> _Names:

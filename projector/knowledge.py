@@ -1,6 +1,6 @@
 """What the projector has learnt from a collection, and its form as a `Model`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from projector.signatures import Signatures
 from projector.spelling import Spelling
 
 #: Models of any other kind or version are ignored, and so learnt anew.
-KIND = "projector 1"
+KIND = "projector 2"
 #: A name of the glossary with less confidence is not looked for.
 _FAINT = 0.2
 _RECOGNISER = "recogniser."
@@ -46,6 +46,8 @@ class Knowledge:
     signatures: Signatures = field(default_factory=Signatures)
     weights: Weights = field(default_factory=shipped_weights)
     glossary: Mapping[str, Gloss] = field(default_factory=dict)
+    #: What a name of the glossary counts for in a verse whose source lacks it, and in one that has it but unmarked.
+    second_pass: Sequence[float] = (0.7, 0.2)
     #: By "TYPE source name": the other type that annotators give its translation.
     retyped: Mapping[str, str] = field(default_factory=dict)
     recogniser: Model | None = None
@@ -63,6 +65,7 @@ class Knowledge:
             "spelling": self.spelling.rules,
             "weights": dict(self.weights),
             "glossary": {name: list(gloss) for name, gloss in self.glossary.items()},
+            "second pass": list(self.second_pass),
             "retyped": dict(self.retyped),
             "recogniser": self.recogniser and self.recogniser.data,
             "partial": self.partial,
@@ -83,6 +86,7 @@ class Knowledge:
             Signatures.from_arrays(arrays),
             data["weights"],
             {name: Gloss(*gloss) for name, gloss in data["glossary"].items()},
+            data["second pass"],
             data["retyped"],
             Model(data["recogniser"], nested) if data["recogniser"] else None,
             data["partial"],

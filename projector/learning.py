@@ -49,7 +49,9 @@ def learn(
     examples, retyped = decisions.study(decided, library, knowledge)
     knowledge = replace(knowledge, weights=fit(examples, prior, _STIFFNESS) if examples else prior, retyped=retyped)
     progress("Listing names", 0.7)
-    return replace(knowledge, glossary=glossary.learn(lesson_of(entries), entries, library, knowledge))
+    knowledge = replace(knowledge, glossary=glossary.learn(lesson_of(entries), entries, library, knowledge))
+    done = spread([entry for entry in entries if entry.pair and entry.done], _DECIDED)
+    return replace(knowledge, second_pass=glossary.second_pass(done, library, knowledge))
 
 
 def from_text(entries: Sequence[Entry], library: Library, earlier: Knowledge | None, progress: Progress) -> Knowledge:

@@ -44,6 +44,11 @@ class Entry(NamedTuple):
     mentions: list[Mention]
     pair: Pair | None
 
+    @property
+    def done(self) -> bool:
+        """Whether it has a translation that a person has finished."""
+        return bool(self.target and self.target.reading.document.done)
+
 
 class Library:
     def __init__(self, setup: Setup, threshold: float) -> None:

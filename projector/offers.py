@@ -10,8 +10,8 @@ from projector.library import Entry, Library, Mention, Stretch
 from projector.projection import Pick
 from projector.words import fold
 
-#: A known name counts for this much in a verse whose source does not have it.
-_SECOND_PASS = 0.7
+#: What a name of the glossary counts for where there is no source to ask.
+_WITHOUT_SOURCE = 0.95
 _MARKED = "marked elsewhere in the translation"
 
 
@@ -100,21 +100,20 @@ def _remembered(target: Stretch, library: Library) -> Iterator[Suggestion]:
 def known_names(
     entry: Entry, types: Types, knowledge: Knowledge, placed: Container[Bounds] = ()
 ) -> Iterator[Suggestion]:
-    """The glossary's names not yet `placed`, except one whose source stands unmarked in this verse."""
+    """The glossary's names that are not yet `placed`."""
     source, target, mentions, _ = entry
     assert target
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
         gloss, bounds = knowledge.glossary[name], reading.bounds(start, end)
-        if bounds in placed or (source and _is_unmarked(gloss.source, source, mentions)):
-            continue
-        if kind := types.resolve(gloss.type):
-            confidence = round(gloss.confidence * (_SECOND_PASS if source else 0.95), 2)
+        if bounds not in placed and (kind := types.resolve(gloss.type)):
+            weight = knowledge.second_pass[is_unmarked(gloss.source, source, mentions)] if source else _WITHOUT_SOURCE
+            confidence = round(gloss.confidence * weight, 2)
             reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
             yield Suggestion(Span(*bounds, kind), confidence, reason)
 
 
-def _is_unmarked(name: str, source: Stretch, mentions: list[Mention]) -> bool:
+def is_unmarked(name: str, source: Stretch, mentions: list[Mention]) -> bool:
     """Whether the name's last word occurs outside the human spans, with or without its capital."""
     word = fold(name.rpartition(" ")[2])
     reading, first, after = source

@@ -56,9 +56,8 @@ def learn(entries: Sequence[Entry], library: Library, knowledge: Knowledge, prog
 def _examples(entries: Sequence[Entry], library: Library, knowledge: Knowledge) -> list[tuple[Stretch, list[Span]]]:
     """Translations whose names are all known: the done ones, and those where either side has no name left over."""
     source_names, target_names = (proper_words(library.readings.values(), side) for side in ("source", "target"))
-    done = [entry for entry in entries if entry.target and entry.target.reading.document.done]
-    lesson = lesson_of([one for one in entries if one.target and not one.target.reading.document.done], _PROJECTED)
-    found = [(entry.target, _marked(entry.target)) for entry in done if entry.target]
+    lesson = lesson_of([entry for entry in entries if not entry.done], _PROJECTED)
+    found = [(entry.target, _marked(entry.target)) for entry in entries if entry.target and entry.done]
     for entry, picks in zip(lesson, project(lesson, library.vocabulary, knowledge), strict=True):
         source, target, mentions, _ = entry
         assert source and target

@@ -51,7 +51,7 @@ class ProjectionSuggester:
             source, target, mentions, _ = entries[index]
             if source:
                 suggestions[source.reading.document.name].update(one.pending for one in mentions if one.pending)
-            if not target or target.reading.document.done:
+            if not target or entries[index].done:
                 continue
             offered = offers(entries[index], picks, recognised.get(index, ()), library, knowledge)
             suggestions[target.reading.document.name].update(offered.suggestions)

@@ -81,6 +81,15 @@ def test_done_documents_reweight_the_ranker_and_retype_names(bench):
     assert suggester.learn().data["weights"] != shipped_weights()
 
 
+def test_done_documents_say_whether_a_name_is_marked_where_the_source_has_a_pronoun(bench):
+    def confidence(translation):
+        done = bench.chapter("done", *[("And he came.", translation)] * 2, done=True)
+        suggester = bench.suggester(bench.base(), done, new := bench.chapter("new", ("He saw.", "Zamba angayen.")))
+        return sum(suggestion.confidence for suggestion in bench.suggestions(suggester, new))
+
+    assert confidence("Ai [Person Petrus] angazu.") > confidence("Ai bod bëngazu.") > confidence("Ai Yosef angazu.")
+
+
 def test_the_ranker_learns_to_take_in_a_title(bench):
     names = ["Marcus", "Lukas", "Titus", "Simon", "Tomas", "Silas", "Felix", "Festus", "Rufus", "Linus"]
     verses = [(f"Then [Person {name}] spoke.", f"Ndò [Person tara {name}] angakòbò.") for name in names]
