@@ -63,9 +63,9 @@ def _watch(root: Path) -> None:
         work(team, url, 2000, pause=(0.1, 0.6))
     _report_edits("watch-only", team, "0")
     _report_sidecar("watch-only", team)
-    messages = (team.root / "messages.log").read_text()
-    report("watch-only: warnings of a file that was set back", str(messages.count("set back")))
-    report("watch-only: documents wrongly reported to have lost work", str(count(team, "documents WHERE lost")))
+    report("watch-only: writes of ours that Brat undid", str(count(team, "snapshots WHERE cause = 'lost'")))
+    emptied = count(team, "snapshots WHERE cause = 'lost' AND length(content) <= 8")
+    report("watch-only: saves in progress that were taken for an emptied file", str(emptied), target="0")
 
 
 def _report_edits(what: str, team: Team, target: str = "") -> None:

@@ -14,6 +14,8 @@ from ner.files import decode, write_atomically
 
 #: Brat saves by emptying the file and filling it again, so a file is only believed once it is this old, in seconds.
 QUIET = 0.15
+#: On a busy machine a save can stall, so a file that has become empty or ends in mid-line waits this many times longer.
+STALL = 20
 #: In bytes, for the `.txt` and the `.ann` each. Brat's page is unusable long before.
 MAX_SIZE = 4_000_000
 
@@ -96,6 +98,12 @@ class DocumentFiles:
         found = (_stat(str(path)) for path in (self.txt, self.ann))
         return abs(time.time() - max((each.st_ctime for each in found if each), default=0))
 
+    def await_truncation(self) -> None:
+        """Wait for whoever is emptying the `.ann`. Until they finish, it can show its new size with its old age."""
+        with suppress(OSError), self.ann.open("rb", buffering=0) as file:
+            # Unlike reading, looking for a hole takes the lock that truncation holds.
+            file.seek(0, os.SEEK_HOLE)
+
     def read_text(self) -> str:
         return decode(self._read(self.txt), f"{self.label}.txt")
 
@@ -127,7 +135,7 @@ class DocumentFiles:
             # Whoever opened the file in the moment before it was replaced writes to the old one, which we still hold.
             if previous and _whole(previous) != old:
                 theirs = _once_written(previous)
-                if self.read_annotations() == new:
+                if theirs and self.read_annotations() == new:
                     save(self.ann, theirs)
                 raise Changed
 
@@ -149,7 +157,7 @@ def _whole(file: BinaryIO) -> bytes:
 
 def _once_written(file: BinaryIO) -> bytes:
     """The content of a file that Brat has emptied, as soon as it has filled it again."""
-    deadline, content = time.monotonic() + QUIET, _whole(file)
+    deadline, content = time.monotonic() + STALL * QUIET, _whole(file)
     while time.monotonic() < deadline:
         time.sleep(0.005)
         earlier, content = content, _whole(file)

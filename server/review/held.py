@@ -9,12 +9,11 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import TypeVar
 
-from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
+from brat_plugin.documents import QUIET, STALL, Changed, DocumentFiles, signature, sync_folder
 from brat_plugin.edit_log import Edit, logged_edits
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from server.project import Collection, check_name
-from server.review import races
 from server.review.decisions import decisions, is_lost_write, vanished
 from server.review.ledger import Action, Cause, Record, digest, dump_offers, load_offers
 from server.review.renames import renamed_record
@@ -127,8 +126,6 @@ class Held:
             raise UserError(message) from error
         if action.cause != "model":
             sync_folder(self.files.ann)
-        elif self.is_open:
-            races.note_replaced(self.files.stem, state.annotations)
         seen = signature(self.files.stem)
         # Where the files are no longer as we left them, the signature must not vouch for them.
         intact = self.files.read_annotations() == content and seen.split()[:1] == record["signature"].split()[:1]
@@ -152,18 +149,25 @@ class Held:
             if not known:
                 self._check_inside()
             wait = 0.0 if settled or known else QUIET - files.age()
-            if wait <= 0:
-                try:
-                    text, content = files.read_text(), files.read_annotations()
-                except OSError as error:
-                    if signature(files.stem) != seen:
-                        continue  # It was moved just now, which is no fault to remember.
-                    raise UserError(f"{files.label} cannot be read ({error.strerror}). Mend that.") from error
-                if signature(files.stem) == seen:
+            if wait <= 0 and (read := self._contents(seen)):
+                text, content = read
+                if not (settled or known) and record and _is_stump(content, record["content"]):
+                    files.await_truncation()
+                    wait = STALL * QUIET - files.age()
+                if wait <= 0 and signature(files.stem) == seen:
                     return seen, text, content
             if time.monotonic() + wait > self._deadline:
                 raise Busy(f"Something keeps writing {files.label}. Try again when it has finished.")
-            time.sleep(max(wait, 0))
+            time.sleep(min(max(wait, 0), QUIET))
+
+    def _contents(self, seen: str) -> tuple[str, bytes] | None:
+        """The text and the `.ann`; None if they were moved just now, which is no fault to remember."""
+        try:
+            return self.files.read_text(), self.files.read_annotations()
+        except OSError as error:
+            if signature(self.files.stem) != seen:
+                return None
+            raise UserError(f"{self.files.label} cannot be read ({error.strerror}). Mend that.") from error
 
     def _check_inside(self) -> None:
         inside = f"{self.collection.project.data}/"
@@ -174,10 +178,7 @@ class Held:
         """Record a change that we did not write."""
         record, offers = self.record, load_offers(self.record["offers"])
         known = Annotations.parse(record["content"])
-        cause = self._cause(known, found, content, witnessed=author is not None)
-        if cause == "lost" and (base := races.raced_state(self.files.stem, found, text)):
-            cause, known = "edit", base
-        action = Action(cause, author or "")
+        action = Action(self._cause(known, found, content, witnessed=author is not None), author or "")
         edited = action.cause == "edit" and known.lines != found.lines
         edits: list[Edit] = []
         if edited and author is None:
@@ -242,7 +243,6 @@ class Held:
             record.set(lost=None)
         human = action.cause != "model" and (action.cause == "found" or content != record["content"])
         if human:
-            races.forget(self.files.stem)
             verdict = action.cause in ("edit", "review", "done")
             record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording, edits)
         self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
@@ -257,6 +257,11 @@ class Held:
             version=record["version"] + (human or reworded),
             **_summary(self.state),
         )
+
+
+def _is_stump(content: bytes, known: bytes) -> bool:
+    """Whether a file looks like one that Brat is in the middle of saving."""
+    return len(content) < len(known) and not content.endswith(b"\n")
 
 
 def _summary(state: State) -> dict[str, object]:

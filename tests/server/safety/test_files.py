@@ -15,7 +15,7 @@ from brat_plugin.documents import Changed, DocumentFiles
 from brat_plugin.process import Brat, brat_root
 from server.live.sidecar import Sidecar
 from server.review import actions
-from server.review.held import change
+from server.review.held import Busy, change
 from server.review.ledger import Action
 from tests.serving import eventually
 
@@ -118,17 +118,13 @@ def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
     assert not lost(news)
 
 
-@pytest.mark.parametrize("work_between", [False, True])
-def test_edit_that_undoes_a_write_of_ours_counts_unless_it_undoes_somebodys_work(news, work_between):
-    news.append("c/a", "T1\tLocation 0 9\tYesterday")
-    read_by_brat = news.marks("c/a")
-    with news.project() as project:
-        change(project.collection("c"), "a", lambda held: held.write(held.state.annotations, Action("model")))
-    if work_between:
-        news.accept("c/a", "Lima")
-        news.run("status")
-    news.ann("c/a").write_bytes(read_by_brat.without({"T1"}).to_bytes())
-    assert (len(lost(news)), news.status("c")["decisions"]["rejected"]) == ((1, 0) if work_between else (0, 1))
+def test_file_whose_save_has_stalled_is_neither_believed_nor_written(news, monkeypatch):
+    monkeypatch.setattr("server.review.held.QUIET", 10)
+    monkeypatch.setattr(DocumentFiles, "age", lambda files: 20)
+    news.ann("c/a").write_bytes(b"")
+    with news.project() as project, pytest.raises(Busy):
+        change(project.collection("c"), "a", lambda held: actions.finish(held, "lead"), patience=0)
+    assert not news.ann("c/a").read_bytes()
 
 
 def test_acceptance_that_brat_undoes_is_reported(news):
