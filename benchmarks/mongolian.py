@@ -45,6 +45,14 @@ def _trained(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Doc
     return news.score(suggester, fresh)
 
 
+def _grown(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Document]) -> Score:
+    """As a model grows in use: on from that of the first document. This is several times quicker than CRFsuite."""
+    if done:
+        suggester.observe(done[:1])
+        suggester.use(suggester.learn())
+    return _trained(suggester, done, fresh)
+
+
 def _report(what: str, score: Score, target: object = "") -> None:
     report(what, f"F1 {score.f1:.1f}", f"precision {score.precision:.1f}, recall {score.recall:.1f}", str(target))
 
@@ -99,16 +107,16 @@ def _with_resources(script: str) -> None:
         clusters.save(folder)
         setup = replace(news.SETUP, lists=folder)
         for count in (0, 300, None):
-            score = _trained(TASK.suggester(setup), *_split(script, count))
+            score = _grown(TASK.suggester(setup), *_split(script, count))
             _report(f"{script} with lists and clusters, {'all' if count is None else count} sentences done", score)
 
 
 def suffixes() -> None:
     """The first row of the paper's Table 2, on all the traditional set."""
     done, fresh = _split("traditional", None)
-    study = ablation.Ablation(TASK, news.SETUP, done, folds=0)
+    study = ablation.Ablation(TASK, news.SETUP, done)
     for trial in ablation.trials(2)[:4]:
-        _report(f"n-grams alone, {trial.suffixes}", _trained(study.builder(trial)(), done, fresh))
+        _report(f"n-grams alone, {trial.suffixes}", _grown(study.builder(trial)(), done, fresh))
 
 
 def tables() -> None:
@@ -117,10 +125,10 @@ def tables() -> None:
     text = clustering.keyed(document.text for document in chain(*_split("traditional", None)))
     with tempfile.TemporaryDirectory() as folder:
         clustering.build(text, ablation.W2V_SIZES, ablation.LDA_SIZES).save(Path(folder))
-        study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done, folds=0)
+        study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done)
     for table in range(2, 6):
         for trial in ablation.trials(table):
-            _report(f"Table {table}: {trial.suffixes} {trial.label}", _trained(study.builder(trial)(), done, fresh))
+            _report(f"Table {table}: {trial.suffixes} {trial.label}", _grown(study.builder(trial)(), done, fresh))
 
 
 def speed() -> None:

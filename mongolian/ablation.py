@@ -10,7 +10,7 @@ from mongolian.suggester import load_lexicon
 from mongolian.task import Family, MongolianTask, Suffixes
 from ner.crf.suggester import CrfSuggester
 from ner.documents import Document
-from ner.evaluation import cross_validate
+from ner.evaluation import FOLDS, cross_validate
 from ner.scores import Score, total
 from ner.suggester import Progress, Setup, silent
 
@@ -52,7 +52,7 @@ def trials(table: int) -> list[Trial]:
 class Ablation:
     """A setting that several tables share is run once. No parent model takes part."""
 
-    def __init__(self, task: MongolianTask, setup: Setup, documents: Sequence[Document], folds: int) -> None:
+    def __init__(self, task: MongolianTask, setup: Setup, documents: Sequence[Document], folds: int = FOLDS) -> None:
         self._task, self._setup, self._documents, self._folds = task, Setup(setup.types), documents, folds
         self._lexicon, self._clusters = load_lexicon(setup.lists, setup.types), Clusters.load(setup.lists)
         self._scores: dict[object, Score] = {}

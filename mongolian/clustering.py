@@ -4,6 +4,7 @@ import gzip
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from sys import intern
@@ -15,7 +16,7 @@ from mongolian.clusters import Clusters
 from mongolian.scripts import native, refuse_menksoft
 from mongolian.spelling import fold
 from mongolian.suffixes import tokenise
-from ner.crf.language import Indices
+from ner.crf.language import Indices, Reals
 from ner.errors import UserError
 from ner.lists import list_files
 from ner.suggester import Progress, silent
@@ -25,7 +26,9 @@ from ner.text import sentences
 DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3
 #: The sizes that did best in the paper, alone (Table 3) and with all other features (Table 5).
 W2V_SIZES, LDA_SIZES = (100,), (100, 200)
-_EPOCHS, _LDA_PASSES = 5, 10
+_EPOCHS, _LDA_PASSES = 5, 30
+_WORD_PRIOR, _CONTEXT_PRIOR = 1.0, 0.001
+_PAIRS_AT_ONCE = 2000
 #: More would take hours, and the tokens are held in memory.
 MAX_TOKENS = 100_000_000
 
@@ -108,8 +111,6 @@ def _lda(
     text: Sequence[Sentence], words: Sequence[str], sizes: Sequence[int], step: Callable[[str], None]
 ) -> Iterator[tuple[str, Indices]]:
     """Chrupała (2011): a word is a document made of its left and right neighbours, and its class is its top topic."""
-    from sklearn.decomposition import LatentDirichletAllocation
-
     numbers = {word: number for number, word in enumerate(words)}
     rare, edge, width = len(words), len(words) + 1, len(words) + 2
     ids = np.fromiter(
@@ -119,13 +120,27 @@ def _lda(
     columns = np.append(ids[places - 1], width + np.append(ids, edge)[places + 1])
     contexts = sparse.csr_array((np.ones(len(columns)), (np.tile(ids[places], 2), columns)), (len(words), 2 * width))
     # Otherwise a few frequent words would take all the classes.
-    contexts.data = np.log1p(contexts.data)
+    contexts = contexts.log1p().astype(np.float32)
     for size in sizes:
-        model = LatentDirichletAllocation(
-            size, doc_topic_prior=min(10 / size, 0.2), topic_word_prior=0.1, max_doc_update_iter=10, random_state=0
-        )
-        model.set_params(batch_size=len(words), total_samples=len(words), learning_offset=1, learning_decay=0)
-        for _ in range(_LDA_PASSES):
-            step(f"LDA{size}")
-            model.partial_fit(contexts)
-        yield f"LDA{size}", model.transform(contexts).argmax(axis=1)
+        yield f"LDA{size}", _topics(contexts, size, partial(step, f"LDA{size}")).argmax(axis=1)
+
+
+def _topics(counts: sparse.csr_array, size: int, step: Callable[[], None]) -> Reals:
+    """(words, contexts) → (words, topics), by expectation maximisation under LDA's Dirichlet priors.
+
+    scikit-learn's LDA loops over documents, which is slow where each is as small as these.
+    """
+    random = np.random.default_rng(0)
+    of_words, of_contexts = (random.standard_exponential((length, size), np.float32) for length in counts.shape)
+    rows, ratios = counts.tocoo().row, counts.copy()
+    for _ in range(_LDA_PASSES):
+        step()
+        of_contexts /= of_contexts.sum(axis=0)
+        for start in range(0, counts.nnz, _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            expected = np.einsum("ij,ij->i", of_words[rows[part]], of_contexts[counts.indices[part]])
+            ratios.data[part] = counts.data[part] / expected
+        of_words, of_contexts = of_words * (ratios @ of_contexts), of_contexts * (ratios.T @ of_words)
+        of_words += _WORD_PRIOR / size
+        of_contexts += _CONTEXT_PRIOR
+    return of_words

@@ -13,7 +13,7 @@ from mongolian.surroundings import FIRM, before_place, heads, run_ends
 from mongolian.words import field
 from ner.crf.language import Guess, Indices, Tokens
 
-_NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation"}
+_NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC": "another kind of name"}
 #: How far a section of the lexicons is trusted. A given name is often only part of a name.
 _TRUST = {LISTED: 0.9, "given": 0.6, "foreign": 0.6}
 _USUAL, _REGISTERED = 0.8, 0.45

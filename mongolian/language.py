@@ -60,4 +60,6 @@ class Mongolian(Language):
     def _cluster_feature(self, name: str) -> WordFeature:
         """As in the paper, words that have no cluster share one of their own."""
         classes = self._clusters.classes[name]
-        return WordFeature(name, lambda word: str(look_up(classes, word)), NEAR)
+        return WordFeature(
+            name, lambda word: str(classes.get(word.stem) if word.suffix else look_up(classes, word)), NEAR
+        )

@@ -27,8 +27,8 @@ _SHORTEST_REGISTERED = 7
 #: The section of the lead's own names, beside those of the starter files.
 LISTED = "listed"
 _SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
-_NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER"}
-# Traditional script spells these letter by letter.
+_NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER", "miscellany": "MISC"}
+# These sections hold foreign names and abbreviations, which traditional script spells letter by letter.
 _FOREIGN = {
     "country",
     "abroad",
@@ -37,6 +37,7 @@ _FOREIGN = {
     "company",
     "institution",
     "club",
+    "product",
     "foreign",
     "surname",
 }

@@ -50,8 +50,10 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
     """The form of a suffix starts with U+202F."""
     key = fold(form.removeprefix(NNBSP)) or form
     if form[0] == NNBSP:
-        word = Analysis(form, key, key, True)
-        word.pos, word.case, word.shape = "F", CASES.get(key, ""), "suffix"
+        # Which form a suffix takes depends only on its stem, and typists often miss it, so all share the key.
+        case = CASES.get(key, "")
+        word = Analysis(form, f"-{case}" if case else key, key, True)
+        word.pos, word.case, word.shape = "F", case, "suffix"
         return word
     traditional = "\u1820" <= key[0] <= "\u1842"
     if traditional or "\u0400" <= key[0] <= "\u04ff":

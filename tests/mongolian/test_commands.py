@@ -3,6 +3,7 @@ import json
 import pytest
 
 from mongolian.ablation import trials
+from mongolian.scripts import from_latin
 
 
 @pytest.fixture
@@ -60,3 +61,20 @@ def test_clusters_are_stored_with_the_lists_and_replace_damaged_ones(news, tmp_p
 def test_clusters_says_when_the_text_is_too_short(news):
     pytest.importorskip("gensim")
     assert "too few for 200 clusters" in news.run("clusters", "c", fails=True).stderr
+
+
+def test_a_double_clicked_suffix_is_left_out_of_exports_and_kept_in_the_file(workspace, tmp_path):
+    workspace.write("c/a", f"[Location {from_latin('iran-v')}] {from_latin('qum_a')}\n")
+    workspace.run("add", "c", "--task", "mongolian")
+    workspace.run("done", "c")
+    workspace.run("export", "c", "--format", "jsonl", "--output", tmp_path / "out.jsonl")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes())["label"] == [[0, 4, "Location"]]
+    assert workspace.human("c/a") == [(from_latin("iran-v"), "Location")]
+
+
+def test_check_and_status_name_a_document_in_menksofts_encoding(workspace):
+    workspace.write("c/a", "\ue2c1\ue26d\ue281\n")
+    workspace.run("add", "c", "--task", "mongolian")
+    workspace.run("suggest")
+    assert "Menksoft" in workspace.run("status").output
+    assert "Menksoft" in workspace.run("check", "c").output
