@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ner.documents import Document
 from ner.spans import Span, Suggestion
 from ner.suggester import Setup
+from projector import tagger
 from projector.batches import Pair
 from projector.layouts import LONGEST_VERSE
 from projector.memory import NameMemory, holding
@@ -62,6 +63,8 @@ class Library:
             for text, wanted in sorted(setup.names.items())
             if (kind := setup.types.resolve(wanted)) and (name := self.vocabulary.name(text))
         }
+        self._no_names = {self.vocabulary.name(text) for text, wanted in setup.names.items() if not wanted}
+        self.tags: tagger.Tags = {}
         self.source_memory = NameMemory("source", setup.types, self.given)
         self.target_memory = NameMemory("target", setup.types, {})
 
@@ -82,6 +85,11 @@ class Library:
             self._entries.pop(stale, None)
         affected = {name for stale in families for name in self._families[stale]} - {one.name for one in documents}
         return {name for name in affected if not self.readings[name].document.done}
+
+    def use_tags(self, tags: tagger.Tags) -> None:
+        if tags != self.tags:
+            self.tags = tags
+            self._entries.clear()
 
     def entries(self, names: Iterable[str]) -> list[Entry]:
         """The verses that have a side in one of these documents."""
@@ -128,4 +136,19 @@ class Library:
                 reason = "on the lead's list of names" if name in self.given else "marked elsewhere in the source"
                 mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason)))
                 free = end
-        return mentions
+        return mentions + self._tagged(source, mentions) if self.tags else mentions
+
+    def _tagged(self, source: Stretch, known: list[Mention]) -> list[Mention]:
+        """The pretrained tagger's names. What people have said of a name, here or elsewhere, comes before it."""
+        reading, found = source.reading, []
+        for first, after, label, chance in self.tags.get(tagger.digest(*source), ()):
+            start, end, kind = source.first + first, source.first + after, self.types.resolve(label)
+            name = reading.name(start, end)
+            decided = name in self.source_memory.verdicts or name in self._no_names
+            free = reading.may_offer(reading.bounds(start, end)) and not any(
+                start < one.after and one.first < end for one in known
+            )
+            if kind and free and not decided and chance >= self.threshold:
+                span = Span(*reading.bounds(start, end), kind)
+                found.append(Mention(start, end, span, Suggestion(span, chance, "found by the pretrained tagger")))
+        return found

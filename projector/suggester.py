@@ -7,10 +7,11 @@ from dataclasses import replace
 from ner.documents import Document
 from ner.errors import UserError
 from ner.model import Model
-from ner.spans import Span, Suggestion
+from ner.neural.extra import require
+from ner.spans import Bounds, Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task
-from projector import learning, recogniser
+from projector import learning, recogniser, tagger
 from projector.knowledge import Knowledge
 from projector.library import Entry, Library, Stretch
 from projector.offers import known_names, offers, settle
@@ -27,7 +28,10 @@ _WITHOUT_SOURCE = 0.02
 class ProjectionSuggester:
     """Whatever takes the whole collection is in the model, so a changed document costs only its own verses."""
 
-    def __init__(self, task: Task, setup: Setup) -> None:
+    def __init__(self, task: Task, setup: Setup, source_tagger: str | None = None) -> None:
+        if source_tagger:
+            require("source_tagger", "torch", "transformers")
+        self._tagger = source_tagger
         self._library = Library(setup, task.threshold)
         self._knowledge = Knowledge.from_model(setup.parent)
         self._prior = self._knowledge.weights
@@ -38,6 +42,7 @@ class ProjectionSuggester:
 
     def use(self, model: Model) -> None:
         self._knowledge, self._recogniser = Knowledge.from_model(model), None
+        self._library.use_tags(model.data.get("tags", {}).get(self._tagger, {}))
 
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
         library, knowledge = self._library, self._knowledge
@@ -84,10 +89,13 @@ class ProjectionSuggester:
         now, learnt = learning.stamp(self._library), self._knowledge.stamp
         enough = min(_NEW_DECISIONS, 1 + learnt.decisions // 10)
         differs = now[:3] != learnt[:3] or abs(now.decisions - learnt.decisions) >= enough
+        differs = differs or bool(self._unread())
         return differs and any(reading.passages("target") for reading in self._library.readings.values())
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         library = self._library
+        if self._tagger and (unread := self._unread()):
+            library.use_tags(library.tags | tagger.read(self._tagger, unread, progress))
         entries = library.entries(library.readings)
         if not any(entry.target for entry in entries):
             raise UserError("The collection has no translated verse to learn from. Add parallel text to it first.")
@@ -97,7 +105,11 @@ class ProjectionSuggester:
         wanted = full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries)
         if wanted and (crf := recogniser.learn(entries, library, knowledge, progress)):
             knowledge = replace(knowledge, recogniser=crf, partial=False)
-        return knowledge.to_model()
+        model = knowledge.to_model()
+        return Model(model.data | {"tags": {self._tagger: library.tags}}, model.arrays) if self._tagger else model
+
+    def _unread(self) -> dict[str, tuple[str, list[Bounds]]]:
+        return tagger.unread(self._library.readings.values(), self._library.tags) if self._tagger else {}
 
 
 def _note_doubts(doubts: dict[str, float], reading: Reading, suggestions: list[Suggestion]) -> None:

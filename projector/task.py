@@ -28,6 +28,9 @@ class ProjectionTask(Task):
     method: Literal["ranker", "network"] = Field(
         "ranker", description="`ranker` is the default projector; `network` is the paper's, and needs torch."
     )
+    source_tagger: str | None = Field(
+        None, description="A pretrained tagger for the source side: a Hugging Face name, or a folder's full path."
+    )
 
     def segments(self, name: str, text: str) -> list[Segment]:
         return layouts.segments(name, text, self.source_language)
@@ -57,4 +60,4 @@ class ProjectionTask(Task):
             return NetworkSuggester(self, setup)
         from projector.suggester import ProjectionSuggester
 
-        return ProjectionSuggester(self, setup)
+        return ProjectionSuggester(self, setup, self.source_tagger)
