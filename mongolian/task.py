@@ -7,10 +7,10 @@ from pydantic import Field
 from mongolian.clusters import Clusters
 from mongolian.scripts import MENKSOFT, MENKSOFT_ADVICE, native
 from mongolian.suffixes import stem_end, tokenise
-from ner.spans import Bounds, Segment, Span, stripped
+from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
-from ner.text import sentences
+from ner.text import CrfTask
 
 Suffixes = Literal["none", "RE", "FE", "SE"]
 Family = Literal[
@@ -34,7 +34,7 @@ Family = Literal[
 _CONTEXT = 200
 
 
-class MongolianTask(Task):
+class MongolianTask(CrfTask):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
@@ -44,9 +44,6 @@ class MongolianTask(Task):
         "RE removes them, and none leaves them on the word.",
     )
     without: tuple[Family, ...] = Field((), description='Feature families to switch off, such as ["POS", "LDA"].')
-
-    def segments(self, name: str, text: str) -> list[Segment]:
-        return sentences(text)
 
     def tokens(self, text: str) -> list[Bounds]:
         return tokenise(text)
@@ -65,7 +62,7 @@ class MongolianTask(Task):
         found = MENKSOFT.search(text)
         return [Flaw(found.start(), f"This text {MENKSOFT_ADVICE}")] if found else []
 
-    def suggester(self, setup: Setup) -> Suggester:
+    def crf(self, setup: Setup) -> Suggester:
         from mongolian.language import Mongolian
         from mongolian.suggester import MongolianSuggester, load_lexicon
 

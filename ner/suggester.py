@@ -31,6 +31,8 @@ class Setup:
     names: Mapping[str, str] = field(default_factory=dict)
     #: Another collection's model, to suggest with at first and to go on learning from.
     parent: "Model | None" = None
+    #: A folder of its own, for work that is too large for a model. It may not exist.
+    workshop: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,8 @@ class Suggester(Protocol):
     def learn(self, *, full: bool = False, progress: Progress = silent) -> "Model":
         """A new model of the observed documents, continued from the one in use unless `full`. It is not put in use.
 
-        `full` also builds whatever only `tag` needs. Raises `UserError` when there is nothing to learn from.
+        Slow work may be left to a `full` training. The model's data then says `"partial": true`, and whoever asks for
+        training gets a full one. Raises `UserError` when there is nothing to learn from.
         """
 
     def use(self, model: "Model") -> None:

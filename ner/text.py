@@ -1,6 +1,7 @@
 """The task for text in any one language, and how such text is cut into segments."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 from unicodedata import normalize
 
@@ -56,18 +57,40 @@ def _may_be_short_for_something(text: str) -> bool:
     return "." in word or (0 < len(word) <= longest and word not in _FINAL_PARTICLES)
 
 
-class TextTask(Task):
-    """Any one language, with a CRF whose features need no knowledge of it."""
+class CrfTask(Task):
+    """Sentences in one language, labelled by a CRF."""
 
-    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
+    encoder: str | None = Field(
+        None, description="A pretrained encoder that teaches the CRF: a Hugging Face name, or a folder's full path."
+    )
+
+    @abstractmethod
+    def crf(self, setup: Setup) -> Suggester:
+        """The suggester without a teacher."""
 
     def segments(self, name: str, text: str) -> list[Segment]:
         return sentences(text)
 
+    def suggester(self, setup: Setup) -> Suggester:
+        if self.encoder is None:
+            return self.crf(setup)
+        from ner.neural.teaching import TaughtSuggester
+
+        def crf(threshold: float) -> Suggester:
+            return self.model_copy(update={"threshold": threshold}).crf(setup)
+
+        return TaughtSuggester(self, crf, self.encoder, setup.workshop)
+
+
+class TextTask(CrfTask):
+    """Any one language, with a CRF whose features need no knowledge of it."""
+
+    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
+
     def tokens(self, text: str) -> list[Bounds]:
         return tokenise(text)
 
-    def suggester(self, setup: Setup) -> Suggester:
+    def crf(self, setup: Setup) -> Suggester:
         from ner.crf.neutral import Neutral
         from ner.crf.suggester import CrfSuggester
 

@@ -91,7 +91,7 @@ class Network:
             progress("the pretrained model reads", start / len(windows))
             batch = windows[start : start + _SUBWORDS_AT_ONCE // len(windows[start].subwords)]
             with torch.inference_mode():
-                parts = self.logits(batch).softmax(-1).cpu().split([len(window.places) for window in batch])
+                parts = torch.split(self.logits(batch).softmax(-1).cpu(), [len(window.places) for window in batch])
             for window, part in zip(batch, parts, strict=True):
                 chances[window.line][window.first : window.first + len(part)] = part.numpy()
             start += len(batch)

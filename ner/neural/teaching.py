@@ -34,12 +34,13 @@ class TaughtSuggester:
     `crf` builds a CRF suggester with the given threshold.
     """
 
-    def __init__(self, task: Task, crf: Callable[[float], Suggester], encoder: str, workshop: Path) -> None:
+    def __init__(self, task: Task, crf: Callable[[float], Suggester], encoder: str, workshop: Path | None) -> None:
         require("encoder", "torch", "transformers")
         self._task, self._crf, self._encoder, self._workshop = task, crf, encoder, workshop
         self._student = crf(task.threshold)
         self._documents: dict[str, Document] = {}
-        self._labels: Labels = {}
+        #: None until the encoder has taught.
+        self._labels: Labels | None = None
         self._model: Model | None = None
         #: What the learner was last shown.
         self._shown: dict[str, Document] = {}
@@ -60,20 +61,16 @@ class TaughtSuggester:
     def use(self, model: Model) -> None:
         self._student.use(model)
         self._model = model
-        self._labels = (
-            model.data["teacher"]["labels"] if model.data.get("teacher", {}).get("name") == self._encoder else {}
-        )
+        self._labels = model.data.get("taught", {}).get(self._encoder)
 
     def needs_learning(self) -> bool:
-        return self._taught(self._labels).needs_learning()
+        renamed = self._model is not None and self._encoder not in self._model.data.get("taught", {})
+        return renamed or self._taught(self._labels or {}).needs_learning()
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         labels = self._teach(progress) if full else self._labels
-        model = self._taught(labels).learn(full=full, progress=progress)
-        taught = full or (self._model is not None and not self._model.data.get("partial", True))
-        return Model(
-            model.data | {"teacher": {"name": self._encoder, "labels": labels}, "partial": not taught}, model.arrays
-        )
+        model = self._taught(labels or {}).learn(full=full, progress=progress)
+        return Model(model.data | {"taught": {self._encoder: labels}, "partial": labels is None}, model.arrays)
 
     @cached_property
     def _learner(self) -> Suggester:
@@ -113,7 +110,7 @@ class TaughtSuggester:
         plain = self._crf(_HEARD)
         plain.observe(documents)
         plain.use(plain.learn(full=True, progress=progress))
-        network = fine_tune(self._encoder, lessons, self._workshop / "encoder.checkpoint", progress)
+        network = fine_tune(self._encoder, lessons, self._workshop and self._workshop / "encoder.checkpoint", progress)
         answers = iter(network.spans([line for each in pending for line in self._lines(each)], progress))
 
         labels: Labels = {}
@@ -136,7 +133,8 @@ class TaughtSuggester:
     def _tempered(self, document: Document, proposal: Proposal) -> Proposal:
         """The CRF is too sure of what it was taught on this very text, so it may claim no more than its teacher."""
         chances = {
-            Span(start, end, kind): chance for start, end, kind, chance in self._labels.get(_digest(document), ())
+            Span(start, end, kind): chance
+            for start, end, kind, chance in (self._labels or {}).get(_digest(document), ())
         }
         suggestions = [
             each._replace(confidence=min(each.confidence, chances.get(each.span, 1))) for each in proposal.suggestions

@@ -27,7 +27,7 @@ _SAVE_EVERY = 180
 
 
 def fine_tune(
-    name: str, lessons: Sequence[tuple[Line, Sequence[Span]]], checkpoint: Path, progress: Progress
+    name: str, lessons: Sequence[tuple[Line, Sequence[Span]]], checkpoint: Path | None, progress: Progress
 ) -> Network:
     """The encoder `name`, taught these lines. It goes on from a checkpoint of the same work, finished or not."""
     types = sorted({span.type for _, spans in lessons for span in spans})
@@ -41,7 +41,7 @@ def fine_tune(
     batches = _batches(list(network.windows([line for line, _ in lessons])))
     work = hashlib.sha256(ascii((name, labels, answers, batches)).encode()).hexdigest()
 
-    resumed = _resume(checkpoint, work, weights)
+    resumed = _resume(checkpoint, work, weights) if checkpoint else 0
     optimiser = torch.optim.AdamW(weights.values(), _RATE, fused=True)
     saved = time.monotonic()
     network.module.train()
@@ -58,7 +58,7 @@ def fine_tune(
         torch.nn.utils.clip_grad_norm_(weights.values(), 1)
         optimiser.step()
         optimiser.zero_grad()
-        if step == len(batches) or time.monotonic() - saved > _SAVE_EVERY:
+        if checkpoint and (step == len(batches) or time.monotonic() - saved > _SAVE_EVERY):
             arrays = {key: weight.detach().cpu().numpy() for key, weight in weights.items()}
             checkpoint.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(checkpoint, Model({"work": work, "step": step}, arrays).to_bytes())

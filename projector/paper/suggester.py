@@ -5,14 +5,13 @@ learning needs torch. Each verse is an input neuron, so a change to the annotate
 """
 
 import hashlib
-import importlib.util
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ner.documents import Document
-from ner.errors import UserError
 from ner.model import Model
+from ner.neural.extra import require
 from ner.spans import Segment, Span, Suggestion, by_segment, overlap
 from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task
@@ -42,11 +41,7 @@ class NetworkSuggester:
     """Follows `ner.suggester.Suggester`. It suggests on the target side only."""
 
     def __init__(self, task: Task, setup: Setup) -> None:
-        if importlib.util.find_spec("torch") is None:
-            raise UserError(
-                'The setting method = "network" in brat-assist.toml needs PyTorch, which is not installed. '
-                "Run: pip install 'brat-assist[neural]', or remove that setting."
-            )
+        require('method = "network"', "torch")
         self._threshold, self._setup = task.threshold, setup
         self._readings: dict[str, _Reading] = {}
         self._holders: defaultdict[str, set[str]] = defaultdict(set)

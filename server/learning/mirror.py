@@ -48,7 +48,7 @@ class Mirror:
         self.models = Models(collection)
         self.setup_digest = setup_digest(collection)
         types = Types(collection.types(), collection.settings.aliases)
-        setup = Setup(types, collection.lists, typed_names(collection), self.models.parent())
+        setup = Setup(types, collection.lists, typed_names(collection), self.models.parent(), self.models.folder)
         self.suggester: Suggester = collection.task.suggester(setup)
         self.documents: dict[str, Document] = {}
         self.versions: dict[str, int] = {}

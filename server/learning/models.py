@@ -50,7 +50,7 @@ class Models:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._database = collection.project.database
-        self._folder = collection.project.state / "models" / quote(collection.name, safe="")
+        self.folder = collection.project.state / "models" / quote(collection.name, safe="")
 
     def versions(self, condition: str = "TRUE", limit: int = -1) -> list[Version]:
         """The newest first."""
@@ -82,7 +82,7 @@ class Models:
         """The model that this collection starts from, as it was when first asked for."""
         if (name := self._collection.settings.start_from) is None:
             return None
-        path = self._folder / f"from-{quote(name, safe='')}.model"
+        path = self.folder / f"from-{quote(name, safe='')}.model"
         if not path.exists():
             other = self._collection.project.collection(name)
             if other.settings.task != self._collection.settings.task:
@@ -147,10 +147,10 @@ class Models:
         self._database.query(sql, version, self._collection.name)
 
     def _path(self, version: int) -> Path:
-        return self._folder / f"{version:05}.model"
+        return self.folder / f"{version:05}.model"
 
     def _store(self, path: Path, content: bytes) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
 
 

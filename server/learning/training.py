@@ -40,7 +40,10 @@ def train(mirror: Mirror, *, full: bool = False, asked: bool = False, progress: 
         listed = catalogue.entries(collection)
         done = {each.id: found for each in listed if (found := mirror.documents.get(each.name)) and found.done}
         _try_on_new(mirror, done)
-        content = mirror.suggester.learn(full=full, progress=progress).to_bytes()
+        model = mirror.suggester.learn(full=full, progress=progress)
+        if asked and not full and model.data.get("partial"):
+            model, full = mirror.suggester.learn(full=True, progress=progress), True
+        content = model.to_bytes()
         progress("checking the model", 1)
         refusal = _objection(mirror, Model.from_bytes(content, "just trained"), old, done)
         version = mirror.models.add(
