@@ -1,14 +1,18 @@
 """Making a folder of Brat's data directory into a collection."""
 
+import logging
 from collections import Counter
 from pathlib import Path
 
 from brat_plugin import standoff
 from brat_plugin.configure import configure
 from brat_plugin.documents import DocumentFiles, document_names
+from brat_plugin.usage import declarable
 from ner.errors import UserError
 from server.project import Collection, Project, check_name
 from server.review import catalogue
+
+log = logging.getLogger(__name__)
 
 
 def add_collection(project: Project, name: str, task: str) -> tuple[Collection, list[Path]]:
@@ -26,8 +30,15 @@ def add_collection(project: Project, name: str, task: str) -> tuple[Collection, 
     if not folder.resolve().is_relative_to(project.data):
         raise UserError(f"{folder} is a link that leads out of the data directory. Move the folder in.")
     folder.mkdir(parents=True, exist_ok=True)
-    changed = configure(project.data, folder, task, _types_in_use(folder), project.state / "backups")
+    in_use = _types_in_use(folder)
+    changed = configure(project.data, folder, task, in_use, project.state / "backups")
     collection = project.configure(name, task=task)
+    if odd := [kind for kind in in_use if not declarable(kind)]:
+        log.warning(
+            "Brat cannot declare the types %s, so their spans are kept but none is suggested. "
+            "Rename them in the .ann files with A-Z, a-z, 0-9, _ and -.",
+            ", ".join(odd),
+        )
     catalogue.scan(collection)
     return collection, changed
 

@@ -28,6 +28,11 @@ def test_add_declares_the_types_in_use_and_leaves_the_documents_alone(workspace)
     assert workspace.files() == before
 
 
+def test_add_names_the_types_that_brat_cannot_declare(workspace):
+    workspace.write("c/a", "[Хүн Болд] ирэв.\n")
+    assert "cannot declare the types Хүн" in workspace.run("add", "c", "--task", "mongolian").stderr
+
+
 def test_add_keeps_the_comments_in_the_settings(workspace):
     settings = workspace.root / "brat-assist.toml"
     settings.write_bytes(b"\xef\xbb\xbf# ours\r\n" + settings.read_bytes())
