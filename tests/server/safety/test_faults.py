@@ -152,6 +152,19 @@ def test_broken_settings_are_reported_once_and_the_old_ones_serve_on(news, capsy
     assert capsys.readouterr().err.splitlines().count(trouble) == 1
 
 
+def test_rescan_takes_over_where_inotify_fails(news, monkeypatch, capsys):
+    def no_watches_left(_):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    monkeypatch.setattr("watchdog.observers.Observer.start", no_watches_left)
+    monkeypatch.setattr("server.live.runner._RESCAN_UNWATCHED", 0.1)
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        eventually(sidecar.runner("c").documents)
+        news.write("c/new", SENTENCE)
+        eventually(lambda: news.pending("c/new"), seconds=50)
+    assert capsys.readouterr().err.count("cannot be watched") == 1
+
+
 def test_second_server_on_the_project_or_its_data_is_refused(news, tmp_path):
     with news.project() as project, Project.create(tmp_path / "other", news.data) as other, Sidecar(project):
         for second in (project, other):
