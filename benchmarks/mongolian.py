@@ -57,15 +57,15 @@ def _report(what: str, score: Score, target: object = "") -> None:
     report(what, f"F1 {score.f1:.1f}", f"precision {score.precision:.1f}, recall {score.recall:.1f}", str(target))
 
 
-def _retyped(sentence: news.Sentence, generator: random.Random) -> news.Sentence:
-    """With selectors, swapped look-alike letters, and U+180E or a plain space before suffixes."""
+def _retyped(sentence: news.Sentence, joiner: str, generator: random.Random) -> news.Sentence:
+    """With selectors, swapped look-alike letters, and another joiner before suffixes."""
     alike = dict(zip(from_latin("wvoutd"), from_latin("vwuodt"), strict=True))
     text, spans = sentence
     typed, starts = "", []
     for letter in text:
         starts.append(len(typed))
         if letter == NNBSP:
-            typed += generator.choice((VOWEL_SEPARATOR, " "))
+            typed += joiner
         elif letter not in SELECTORS:
             typed += alike[letter] if letter in alike and generator.random() < 0.3 else letter
             typed += generator.choice(SELECTORS) if TRADITIONAL.match(letter) and generator.random() < 0.05 else ""
@@ -78,13 +78,13 @@ def _cases(script: str) -> None:
         suggester = TASK.suggester(news.SETUP)
         score = _trained(suggester, *_split(script, count))
         _report(f"{script}, {count or 'all'} sentences done", score, TARGETS[script, count])
-        if script == "traditional":
+        for name, joiner in (("U+180E", VOWEL_SEPARATOR), ("spaces", " ")) if script == "traditional" else ():
             generator = random.Random(0)
-            retyped = news.documents(
-                TASK, [_retyped(each, generator) for each in news.sentences("dev", script)], "fresh"
-            )
+            typed = [_retyped(sentence, joiner, generator) for sentence in news.sentences("dev", script)]
+            retyped = news.documents(TASK, typed, "fresh")
             suggester.observe(news.blank(retyped))
-            report("  lost by retyping", f"F1 {score.f1 - news.score(suggester, retyped).f1:.2f}", target="under 0.5")
+            lost = score.f1 - news.score(suggester, retyped).f1
+            report(f"  lost by retyping, with {name} before suffixes", f"F1 {lost:.2f}", target="under 0.5")
 
 
 def start() -> None:

@@ -14,8 +14,9 @@ from mongolian.words import field
 from ner.crf.language import Guess, Indices, Tokens
 
 _NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC": "another kind of name"}
-#: How far a section of the lexicons is trusted. A given name is often only part of a name.
-_TRUST = {LISTED: 0.9, "given": 0.6, "foreign": 0.6}
+#: How far a section is trusted. The lead's names share a step of confidence with ours, and so the weights learnt for
+#: those. A given name is often only part of a name.
+_TRUST = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
 _USUAL, _REGISTERED = 0.8, 0.45
 #: Too little to be suggested, but a feature for the model.
 _HINT = 0.25

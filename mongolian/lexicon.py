@@ -13,7 +13,7 @@ from mongolian.pos import dictionary
 from mongolian.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
 from mongolian.sounds import sound, transcribe
 from mongolian.spelling import fold
-from mongolian.starter import starter
+from mongolian.starter import by_key, starter
 from mongolian.suffixes import CASES
 from ner.crf.language import Gazetteer, Word
 from ner.lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
@@ -68,17 +68,12 @@ def _keys(entries: Sequence[str]) -> list[str]:
     return fold("\0".join(entries)).split("\0")
 
 
-def _by_key(name: str) -> dict[str, str]:
-    """The section of each entry of a starter file. The first counts."""
-    return {key: label for label, entries in reversed(starter(name).items()) for key in _keys(entries)}
-
-
 class Lexicon:
     """Single words are looked up by key, and names of any length in a `Gazetteer`."""
 
     def __init__(self, lists: Sequence[WordList] = ()) -> None:
-        self.heads = _by_key("heads")
-        self.chinese = _by_key("chinese")
+        self.heads = by_key("heads")
+        self.chinese = by_key("chinese")
         self.elements = frozenset(_keys(starter("people")["element"]))
         self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from importlib.resources import files
 
+from mongolian.spelling import fold
+
 
 @cache
 def starter(name: str) -> dict[str, list[str]]:
@@ -11,3 +13,9 @@ def starter(name: str) -> dict[str, list[str]]:
     text = (files("mongolian") / "lexicons" / f"{name}.txt").read_text("utf-8")
     sections = re.findall(r"^\[(\w+)\]$([^\[]*)", text, re.MULTILINE)
     return {label: [entry.strip(" \r\n") for entry in body.split(",")[:-1]] for label, body in sections}
+
+
+@cache
+def by_key(name: str) -> dict[str, str]:
+    """The section of each entry, by its key. The first section that has it counts."""
+    return {fold(entry): label for label, entries in reversed(starter(name).items()) for entry in entries}

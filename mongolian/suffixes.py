@@ -7,31 +7,34 @@ from itertools import groupby
 
 import regex
 
+from mongolian.pos import dictionary
 from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, native
-from mongolian.spelling import INVISIBLE, VOWELS, fold, keys
+from mongolian.spelling import INVISIBLE, fold, keys
+from mongolian.starter import by_key
 from ner.spans import Bounds
 
 _BY_CASE = {
-    "genitive": "yin vn un v u",
+    "genitive": "yin in vn un v u",
     "accusative": "yi i",
     "dative": "dv du dvr dur",
     "ablative": "aqa eqe",
     "instrumental": "bar ber iyar iyer",
     "comitative": "tai tei lvg_a luge",
     "reflexive": "ban ben iyan iyen yvgan yugen dagan degen aqagan eqegen taigan teigen dvni duni",
-    "plural": "vd ud nvgvd nugud nar",
+    "plural": "vd ud nvd nud nvgvd nugud nar",
     "attributive": "hi hin dahi dehi yinhi yinhin",
 }
 #: The case of each suffix, by its key.
 CASES = {key: case for case, suffixes in _BY_CASE.items() for key in keys(suffixes)}
 # "Without" is joined or not as the typist likes, and ends names such as Nergüi, so it counts as a word.
-_PRIVATIVE, _YEAR, _N, _G = keys("ugei wn n g")
+_PRIVATIVE, _YEAR, _N = keys("ugei wn n")
+#: Suffixes that are also syllables of Chinese and Korean names.
+_NAME_ENDS = keys("vn in yi yin tai dv du ban ben")
 
-_JOINERS = NNBSP + VOWEL_SEPARATOR
 # U+180E before a lone final a or e is part of the word. Anywhere else it joins a suffix, as U+202F does.
-_FINAL_VOWEL = rf"{VOWEL_SEPARATOR}[{INVISIBLE}]*[\u1820\u1821][{INVISIBLE}]*(?!\w)"
-_TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
-_ONE_SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}]+(?:{_N}{_G}?)?")
+_FINAL_VOWEL = rf"[{INVISIBLE}]*+[\u1820\u1821][{INVISIBLE}]*+(?!\w)"
+_TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{VOWEL_SEPARATOR}{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
+_JOINING_SEPARATOR = re.compile(f"{VOWEL_SEPARATOR}(?!{_FINAL_VOWEL})")
 _TYPED = {
     from_latin(key): from_latin(typed)
     for key, typed in {"v": "[wv]", "u": "[ou]", "d": "[td]", "i": "(?:y?i){1,2}"}.items()
@@ -57,14 +60,17 @@ def tokenise(text: str) -> list[Bounds]:
 
 
 def join_suffixes(text: str) -> str:
-    """Native text of the same length, in which U+202F stands for each plain space before a suffix."""
+    """Native text of the same length, in which U+202F stands for each U+180E or plain space before a suffix."""
 
     def join(space: re.Match[str]) -> str:
         start = space.start()
         stem = text[text.rfind(" ", max(start - 80, 0), start) + 1 : start][-80:]
         return NNBSP if _takes(stem, space[1]) else space[0]
 
-    return _SPACED.sub(join, text) if TRADITIONAL.search(text) else text
+    if not TRADITIONAL.search(text):
+        return text
+    text = _JOINING_SEPARATOR.sub(NNBSP, text)
+    return _SPACED.sub(join, text)
 
 
 @lru_cache(2**16)
@@ -76,7 +82,7 @@ def _takes(before: str, word: str) -> bool:
     stem, key = fold(before.rpartition(NNBSP)[2]), fold(word)
     if not stem or key not in CASES or (key == _YEAR and (stem.isdigit() or stem.endswith(_N))):
         return False
-    return stem in CASES or not (_ONE_SYLLABLE.fullmatch(stem) and _ONE_SYLLABLE.fullmatch(key))
+    return key not in _NAME_ENDS or stem in CASES or stem not in by_key("chinese") or stem in dictionary()
 
 
 def split(text: str) -> list[tuple[int, int, bool]]:
@@ -84,7 +90,7 @@ def split(text: str) -> list[tuple[int, int, bool]]:
     tokens, end = [], 0
     for token in _TOKEN.finditer(text):
         start = token.start()
-        joined = start > end and text[start - 1] in _JOINERS and TRADITIONAL.search(token[0])
+        joined = start > end and text[start - 1] == NNBSP and TRADITIONAL.search(token[0])
         end = token.end()
         tokens.append((start, end, bool(joined) and fold(token[0]) != _PRIVATIVE))
     return tokens
