@@ -14,6 +14,7 @@ from ner.crf.neutral import prefix, suffix
 
 #: The paper's window.
 NEAR = (-1, 0, 1)
+_NEARBY = (-4, -3, -2, -1, 1, 2, 3, 4)
 # Pairs that skip a token join two words across a suffix.
 _PAIRS = ((-2, -1), (-2, 0), (-1, 0), (0, 1), (0, 2), (1, 2))
 _is_traditional = field("traditional")
@@ -56,6 +57,7 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
             Ngram(((shapes, 0), (pos, 0))),
         ],
         "phrases": [
+            WordFeature("nearby", lambda word: "" if word.suffix else word.stem, _NEARBY, pooled=True),
             TokenFeature("quoted", surroundings.quotation),
             *(ahead, Ngram(((ahead, 0), (pos, -1))), Ngram(((ahead, 0), (key, 0)))),
         ],

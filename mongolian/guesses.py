@@ -17,14 +17,13 @@ _NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC":
 #: How far a section is trusted. The lead's names share a step of confidence with ours, and so the weights learnt for
 #: those. A given name is often only part of a name.
 _TRUST = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
-_USUAL, _REGISTERED = 0.8, 0.45
+_USUAL = 0.8
 #: Too little to be suggested, but a feature for the model.
 _HINT = 0.25
 
 
 def guess(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
     yield from _listed(tokens, lexicon)
-    yield from _registered(tokens, lexicon)
     yield from _after_initial(tokens)
     yield from _before_head(tokens)
     yield from _quoted(tokens)
@@ -55,12 +54,6 @@ def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
             yield from _guesses(
                 first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, "a given name and a surname"
             )
-
-
-def _registered(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
-    for kind, is_registered in lexicon.registers.items():
-        first = np.flatnonzero(tokens.test(is_registered) & tokens.test(field("unknown")))
-        yield from _guesses(first, first + 1, kind, _REGISTERED, f"in a register of {kind}")
 
 
 def _after_initial(tokens: Tokens) -> Iterator[Guess]:

@@ -3,8 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,9 +20,8 @@ from ner.types import Types
 
 T = TypeVar("T")
 
-#: A list of more names than this is a register. Any register holds so many ordinary words that it is only a hint.
+#: A list of more names than this is a register. Any register holds so many ordinary words that it is only a feature.
 REGISTER = 10_000
-_SHORTEST_REGISTERED = 7
 #: The section of the lead's own names, beside those of the starter files.
 LISTED = "listed"
 _SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
@@ -78,8 +76,6 @@ class Lexicon:
         self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
-        #: For each type that has a register, whether a word is in it.
-        self.registers: dict[str, Callable[[Word], bool]] = {}
         titles = {title: label for label, entries in starter("titles").items() for title in entries}
         names: dict[str, str] = {}
         registered: dict[str, str] = {}
@@ -117,13 +113,7 @@ class Lexicon:
         else:
             self.tables[listed.kind] |= dict.fromkeys((key for key in keys if " " not in key), "listed")
             if listed.kind != WORDS:
-                self.registers[listed.kind] = partial(self._is_registered, self.tables[listed.kind])
                 registered |= dict.fromkeys((key for key in keys if " " in key), listed.kind)
-
-    def _is_registered(self, register: Mapping[str, str], word: Word) -> bool:
-        """Short words are too likely to be in a register by chance."""
-        listed = len(word.key) >= _SHORTEST_REGISTERED and look_up(register, word) is not None
-        return listed and look_up(self.tables.get(WORDS, {}), word) is None
 
     def _starter_names(self) -> dict[str, str]:
         names: dict[str, str] = {}

@@ -108,7 +108,8 @@ class Attributes:
             elif isinstance(feature, WordFeature | Habit | WordBag):
                 rows, values = self._bag(feature) if isinstance(feature, WordBag) else _present(self._column(feature))
                 for offset in feature.offsets:
-                    self._of_words.setdefault(offset, []).append((rows, values + hash_of(f"{feature.name}@{offset}")))
+                    place = np.sign(offset) if isinstance(feature, WordFeature) and feature.pooled else offset
+                    self._of_words.setdefault(offset, []).append((rows, values + hash_of(f"{feature.name}@{place}")))
             else:
                 self._of_tokens += [
                     _present(batch.shifted(self._column(feature), offset), f"{feature.name}@{offset}")

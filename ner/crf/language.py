@@ -58,6 +58,8 @@ class WordFeature:
     name: str
     value: Callable[[Word], str]
     offsets: tuple[int, ...] = (0,)
+    #: Whether all offsets on one side share their weights, so that a word tells the same at any of those distances.
+    pooled: bool = False
 
 
 @dataclass(frozen=True, eq=False)

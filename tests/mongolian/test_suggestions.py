@@ -83,10 +83,13 @@ def test_the_leads_lists_suggest_at_once_in_every_spelling(setup, names):
     assert names(suggester, from_latin("bi jwgtal-i ujebe")) == [(from_latin("jwgtal"), "Person")]
 
 
-def test_a_register_suggests_only_names_that_cannot_be_ordinary_words(setup, names):
+def test_a_register_speaks_only_through_a_model(setup, document, names):
     filler = [f"Нэр{number}" for number in range(REGISTER)]
-    (setup.lists / "people.txt").write_text("\n".join(["Зугдалмаа", "Сайхан", *filler]), "utf-8")
-    assert names(TASK.suggester(setup), "Сайхан өдөр Зугдалмаагийн ах ирэв.") == [("Зугдалмаагийн", "Person")]
+    (setup.lists / "people.txt").write_text("\n".join(["Ааб", "Бба", "Ввг", *filler]), "utf-8")
+    assert names(TASK.suggester(setup), "Ввг") == []
+    suggester, _ = trained(TASK, setup, [document("a", "[Person Ааб]\n[Person Бба]\nГгв\nДдж\n" * 10)])
+    (listed,), unlisted = suggester.tag(["Ввг", "Жжг"])
+    assert all(each.confidence < listed.confidence for each in unlisted)
 
 
 def test_a_new_list_calls_for_new_learning(setup, lessons):
