@@ -1,11 +1,16 @@
 """What every benchmark needs: the corpora, the installed command, and one way to print a figure."""
 
+import argparse
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
+
+from brat_plugin import standoff
+from ner.documents import Document
 
 COMMAND = str(Path(sys.executable).with_name("brat-assist"))
 
@@ -23,6 +28,14 @@ def corpora() -> Path:
     return Path(folder).resolve()
 
 
+def write_document(folder: Path, document: Document) -> None:
+    stem = folder / document.name
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    lines = (standoff.text_bound(f"T{number}", span, document.text) for number, span in enumerate(document.spans, 1))
+    Path(f"{stem}.txt").write_bytes(document.text.encode())
+    Path(f"{stem}.ann").write_bytes(standoff.serialise(lines))
+
+
 def measure(*words: object) -> Cost:
     """Run a program to its end, dropping its results, and say what it took."""
     started = time.perf_counter()
@@ -32,6 +45,17 @@ def measure(*words: object) -> Cost:
     if process.returncode:
         sys.exit(f"{process.args} failed.")
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def run_parts(parts: Mapping[str, Callable[[], object]], description: str | None) -> None:
+    """Run the parts that the command line names, or all."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    chosen = parser.parse_args().parts or parts
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"no part is called {min(unknown)}")
+    for part in chosen:
+        parts[part]()
 
 
 def report(what: str, ours: str, peer: str = "", target: str = "") -> None:

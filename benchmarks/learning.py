@@ -3,9 +3,8 @@
 Every part uses the `text` task on the Cyrillic news. Times are processor time.
 """
 
-import argparse
-
 from benchmarks import learning_effort, learning_speed, learning_tagging
+from benchmarks.harness import run_parts
 
 PARTS = {
     "incremental": learning_speed.incremental,
@@ -17,15 +16,5 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or PARTS
-    if unknown := set(parts) - set(PARTS):
-        parser.error(f"no part is called {min(unknown)}")
-    for part in parts:
-        PARTS[part]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(PARTS, __doc__)

@@ -19,12 +19,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.harness import COMMAND, corpora, measure, report
-from brat_plugin import standoff
-from ner.spans import Span, stripped
+from benchmarks.harness import COMMAND, measure, report, write_document
+from benchmarks.learning_news import documents as news_documents
+from benchmarks.learning_news import sentences
+from ner.documents import Document
+from ner.text import TextTask
 from server.accounts import Accounts
 from server.learning.models import Models
 from server.project import Project
@@ -58,23 +61,15 @@ class Client:
 
 def write_collection(folder: Path, documents: int) -> None:
     """A fifth of the documents have their labels, in `done/`."""
-    news = corpora() / "mongolian-news"
-    records = [json.loads(line) for part in ("train", "dev") for line in (news / f"cyrillic-{part}.jsonl").open()]
-    labelled = documents // 5
-    chance = random.Random(0)
-    for number in range(documents):
-        chosen = [records[(number * SENTENCES + line) % len(records)] for line in range(SENTENCES)]
-        text, spans = "", []
-        for record in chosen if number < labelled else chance.sample(records, SENTENCES):
-            spans += [stripped(record["text"], Span(*label)).shifted(len(text)) for label in record["labels"]]
-            text += record["text"] + "\n"
-        if labelled <= number < labelled + 2 * len(NAMES):
-            text += f"Тэр {NAMES[(number - labelled) // 2]} гэж хэлэв.\n"
-        stem = folder / ("done" if number < labelled else "pending") / f"{number - labelled * (number >= labelled):05}"
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        stem.with_suffix(".txt").write_text(text)
-        lines = (standoff.text_bound(f"T{n}", span, text) for n, span in enumerate(spans, 1) if span.start < span.end)
-        stem.with_suffix(".ann").write_bytes(standoff.serialise(lines) if number < labelled else b"")
+    records = sentences("train") + sentences("dev")
+    labelled, chance = documents // 5, random.Random(0)
+    for document in news_documents(TextTask(), list(islice(cycle(records), SENTENCES * labelled)), "done", SENTENCES):
+        write_document(folder, document)
+    for number in range(documents - labelled):
+        text = "".join(f"{sentence}\n" for sentence, _ in chance.sample(records, SENTENCES))
+        if number < 2 * len(NAMES):
+            text += f"Тэр {NAMES[number // 2]} гэж хэлэв.\n"
+        write_document(folder, Document(f"pending/{number:05}", text, ()))
 
 
 @contextmanager

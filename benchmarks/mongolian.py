@@ -4,7 +4,6 @@ Models learn from the training file and are scored on the development file, with
 was converted from Cyrillic by machine. Times are processor time.
 """
 
-import argparse
 import random
 import shutil
 import tempfile
@@ -15,7 +14,7 @@ from itertools import chain, cycle
 from pathlib import Path
 
 from benchmarks import learning_news as news
-from benchmarks.harness import corpora, report
+from benchmarks.harness import corpora, report, run_parts
 from mongolian import ablation, clustering
 from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
 from mongolian.task import MongolianTask
@@ -158,15 +157,5 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or PARTS
-    if unknown := set(parts) - set(PARTS):
-        parser.error(f"no part is called {min(unknown)}")
-    for part in parts:
-        PARTS[part]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(PARTS, __doc__)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import report
 from benchmarks.plugin_setup import chapters
-from benchmarks.projection_corpora import ewondo, target_side
+from benchmarks.projection_corpora import ewondo
 from brat_plugin.standoff import Line
 from ner.spans import Span, overlap
 from ner.tokens import TOKEN
@@ -32,7 +32,7 @@ class Chapter:
     def lines(self, status: str) -> list[Line]:
         """The `pending` or `human` entities of the Ewondo side, in text order."""
         lines = getattr(self._workspace.marks(f"bible/{NAME}"), status).values()
-        return sorted((line for line in lines if target_side(self.document, [line.span])), key=lambda line: line.span)
+        return sorted((line for line in lines if self.document.on("target", [line.span])), key=lambda line: line.span)
 
     def work(self, *, skipping: bool = False) -> Iterator[tuple[Line | None, Span | None]]:
         """Each suggestion with the span that it should be, and each missed span. `skipping` passes over right ones."""

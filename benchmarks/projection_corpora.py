@@ -10,7 +10,7 @@ from typing import NamedTuple
 from benchmarks.harness import corpora
 from ner.documents import Document
 from ner.scores import Score, scores_by_type, total
-from ner.spans import Span, segment_at
+from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.types import Types
 from projector.knowledge import Knowledge
@@ -41,13 +41,8 @@ class Labelled(NamedTuple):
 
 def labelled(name: str, text: str, spans: Iterable[Span]) -> Labelled:
     whole = TASK.document(name, text, spans)
-    hidden = target_side(whole, whole.spans)
+    hidden = whole.on("target", whole.spans)
     return Labelled(TASK.document(name, text, set(whole.spans) - set(hidden)), hidden)
-
-
-def target_side(document: Document, spans: Iterable[Span]) -> list[Span]:
-    places = ((span, segment_at(document.segments, span.start)) for span in spans)
-    return [span for span, index in places if index is not None and document.segments[index].side == "target"]
 
 
 def ewondo() -> list[Labelled]:
@@ -145,7 +140,7 @@ def score(suggester: Suggester, chapters: Sequence[Labelled]) -> Score:
     """Exact-match counts of the suggestions on the target side."""
     proposals = suggester.suggest([document.name for document, _ in chapters])
     offered = (
-        (hidden, target_side(document, (suggestion.span for suggestion in proposal.suggestions)))
+        (hidden, document.on("target", (suggestion.span for suggestion in proposal.suggestions)))
         for (document, hidden), proposal in zip(chapters, proposals, strict=True)
     )
     return total(scores_by_type(offered))

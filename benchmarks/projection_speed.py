@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import projection_peer
-from benchmarks.harness import COMMAND, Cost, measure, report
+from benchmarks.harness import COMMAND, Cost, measure, report, write_document
 from benchmarks.projection_corpora import Labelled, bible, trained
 
 TEXTS = {"Ewondo New Testament": "ewondo-nt/ewo.tsv", "Swahili Bible": "bible/swh-onen.tsv"}
@@ -17,15 +17,8 @@ def from_nothing(chapters: list[Labelled]) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch, "project")
         measure(COMMAND, "init", project)
-        folder = project / "data/bible"
-        folder.mkdir(parents=True)
         for document, _ in chapters:
-            lines = (
-                f"T{number}\t{kind} {start} {end}\t{document.text[start:end]}\n"
-                for number, (start, end, kind) in enumerate(document.spans, 1)
-            )
-            (folder / f"{document.name}.txt").write_bytes(document.text.encode())
-            (folder / f"{document.name}.ann").write_bytes("".join(lines).encode())
+            write_document(project / "data/bible", document)
         measure(COMMAND, "-C", project, "add", "bible", "--task", "projection")
         return measure(COMMAND, "-C", project, "suggest")
 

@@ -1,8 +1,9 @@
 """What a suggester is told of a document."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from ner.spans import Bounds, Segment, Span
+from ner.spans import Bounds, Segment, Side, Span, segment_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +22,12 @@ class Document:
     rejected: frozenset[Bounds] = frozenset()
     #: Whether a person has said that the target side holds no further name.
     done: bool = False
+
+    def on(self, side: Side, spans: Iterable[Span]) -> list[Span]:
+        """Those of the spans that start in a segment of that side."""
+        places = ((span, segment_at(self.segments, span.start)) for span in spans)
+        return [span for span, index in places if index is not None and self.segments[index].side == side]
+
+    def unworked(self) -> "Document":
+        """As it was before anybody worked on its target side."""
+        return replace(self, spans=tuple(self.on("source", self.spans)), rejected=frozenset(), done=False)

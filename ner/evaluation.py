@@ -1,13 +1,12 @@
 """Cross-validation by document, for any task."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 
 from ner.documents import Document
 from ner.errors import UserError
 from ner.scores import Score, scores_by_type
-from ner.spans import Side, Span, segment_at
+from ner.spans import Span
 from ner.suggester import Progress, Suggester, silent
 
 FOLDS = 5
@@ -26,16 +25,6 @@ def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
     return [[each for each in done if places[digests[each.name]] % count == fold] for fold in range(count)]
 
 
-def _on(side: Side, document: Document, spans: Iterable[Span]) -> list[Span]:
-    places = ((span, segment_at(document.segments, span.start)) for span in spans)
-    return [span for span, index in places if index is not None and document.segments[index].side == side]
-
-
-def _unworked(document: Document) -> Document:
-    """As it was before anybody worked on its target side."""
-    return replace(document, spans=tuple(_on("source", document, document.spans)), rejected=frozenset(), done=False)
-
-
 def predictions(
     documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = silent
 ) -> Iterator[tuple[Document, list[Span]]]:
@@ -47,11 +36,11 @@ def predictions(
         progress(f"fold {number + 1} of {count}", number / count)
         hidden = {document.name for document in fold}
         suggester = build()
-        suggester.observe([each if each.done and each.name not in hidden else _unworked(each) for each in documents])
+        suggester.observe([each if each.done and each.name not in hidden else each.unworked() for each in documents])
         if suggester.needs_learning():
             suggester.use(suggester.learn())
         for document, proposal in zip(fold, suggester.suggest([each.name for each in fold]), strict=True):
-            yield document, _on("target", document, (each.span for each in proposal.suggestions))
+            yield document, document.on("target", (each.span for each in proposal.suggestions))
 
 
 def cross_validate(
@@ -59,6 +48,6 @@ def cross_validate(
 ) -> dict[str, Score]:
     """CoNLL scores by type, pooled over the folds."""
     return scores_by_type(
-        (_on("target", document, document.spans), offered)
+        (document.on("target", document.spans), offered)
         for document, offered in predictions(documents, build, count, progress)
     )

@@ -19,6 +19,7 @@ from ner.files import write_atomically
 from ner.suggester import Progress
 from server.corpus.drafts import Draft
 from server.project import Collection
+from server.review.held import lock
 from server.review.ledger import digest
 
 #: In bytes, for each part of a name.
@@ -107,7 +108,7 @@ class Store:
             shutil.rmtree(staging, ignore_errors=True)
 
     def _move_in(self, staged: Path, draft: Draft, made: list[Path]) -> None:
-        files, project = self._files(draft.name), self._collection.project
+        files = self._files(draft.name)
         for folder in (self._folder / inside for inside in reversed(Path(draft.name).parents[:-1])):
             if folder.is_symlink():
                 raise UserError(f"{folder} is a link, and documents are not looked for behind one. Use `--into`.")
@@ -115,7 +116,7 @@ class Store:
                 folder.mkdir()
                 made.append(folder)
                 self._share(folder, 0o2777)
-        with project.locks.hold(f"document {files.label}"):
+        with lock(self._collection, draft.name):
             if not self._is_free(draft.name, draft):
                 raise UserError(f"{files.label} appeared during the import, so nothing was imported. Run it again.")
             for path in (files.ann, files.txt):

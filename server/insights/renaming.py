@@ -1,16 +1,16 @@
 """Every place where a name is labelled, and retyping or removing it in many of them as one step."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
-from unicodedata import normalize
 
 from brat_plugin import standoff
 from ner.documents import Document
 from ner.errors import UserError
-from ner.spans import Side, Span, segment_at
+from ner.spans import Side, Span
+from server.corpus.consistency import labelled, wording
 from server.insights.quotes import Quote, quote
 from server.project import Collection
 from server.review import actions
@@ -52,17 +52,14 @@ class Outcome:
 
 
 def labelled_names(documents: Mapping[int, Document]) -> list[Name]:
-    """The commonest first. Case tells names apart; spacing and the composition of letters do not."""
-    found: defaultdict[tuple[str, Side], list[Place]] = defaultdict(list)
-    for owner, document in documents.items():
-        for span in document.spans:
-            if (index := segment_at(document.segments, span.start)) is not None:
-                found[_words(document.text, span), document.segments[index].side].append(Place(owner, document, span))
+    """The commonest first."""
+    owners = {document.name: (owner, document) for owner, document in documents.items()}
     names = []
-    for key, places in sorted(found.items(), key=lambda item: (-len(item[1]), item[0])):
-        types = Counter(place.span.type for place in places)
-        places.sort(key=lambda place: (types[place.span.type], place.span.type))
-        names.append(Name(*key, places, types.most_common()))
+    for each in labelled(documents.values()):
+        counts = dict(types := each.types)
+        places = [Place(*owners[document], span) for document, span in each.places]
+        places.sort(key=lambda place: (counts[place.span.type], place.span.type))
+        names.append(Name(each.name, each.side, places, types))
     return names
 
 
@@ -71,7 +68,7 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
     by_document: defaultdict[str, dict[Span, str]] = defaultdict(dict)
     for _, document, span in places:
         if span.type != kind:
-            by_document[document.name][span] = _words(document.text, span)
+            by_document[document.name][span] = wording(document.text, span)
     outcome = Outcome(Action("review", author, bulk=sum(map(len, by_document.values())) > 1))
     for name, spans in by_document.items():
         try:
@@ -90,7 +87,7 @@ def _retype(held: Held, spans: Mapping[Span, str], kind: str, action: Action) ->
     lines = []
     for key, line in marks.human.items():
         span = state.task.trim(state.text, line.span)
-        if key not in marks.unsure | state.misfits and spans.get(span) == _words(state.text, span):
+        if key not in marks.unsure | state.misfits and spans.get(span) == wording(state.text, span):
             lines.append(line)
     if not kind:
         actions.reject(held, {line.id for line in lines}, action)
@@ -99,9 +96,3 @@ def _retype(held: Held, spans: Mapping[Span, str], kind: str, action: Action) ->
         retyped = {line: standoff.fragmented(line.id, kind, line.fragments, state.text) for line in lines}
         held.write(marks.with_lines(retyped.get(line, line) for line in marks.lines), action)
     return len(lines)
-
-
-def _words(text: str, span: Span) -> str:
-    # Not `split()`, which would take Mongolian's suffix separator for a space.
-    on_one_line = " ".join(text[span.start : span.end].splitlines())
-    return " ".join(filter(None, normalize("NFC", on_one_line).split(" ")))

@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ner.documents import Document
 from ner.model import Model
 from ner.scores import Score, scores_by_type, total
-from ner.spans import Span, segment_at
 from ner.suggester import Progress, silent
 from server.learning.mirror import Mirror
 from server.learning.models import Trial, Version
@@ -94,23 +92,13 @@ def _scores(mirror: Mirror, documents: Sequence[Document]) -> list[dict[str, Sco
     """How the suggester does on done documents when it is not shown their answers."""
     if not documents:
         return []
-    answers = [{span for span in document.spans if _on_target(document, span)} for document in documents]
-    mirror.suggester.observe(
-        [
-            replace(document, spans=tuple(sorted(set(document.spans) - hidden)), rejected=frozenset(), done=False)
-            for document, hidden in zip(documents, answers, strict=True)
-        ]
-    )
+    mirror.suggester.observe([document.unworked() for document in documents])
     try:
         proposals = mirror.suggester.suggest([document.name for document in documents])
     finally:
         mirror.suggester.observe(documents)
+    offered = ([suggestion.span for suggestion in proposal.suggestions] for proposal in proposals)
     return [
-        scores_by_type([(wanted, (each.span for each in proposal.suggestions if _on_target(document, each.span)))])
-        for document, wanted, proposal in zip(documents, answers, proposals, strict=True)
+        scores_by_type([(document.on("target", document.spans), document.on("target", spans))])
+        for document, spans in zip(documents, offered, strict=True)
     ]
-
-
-def _on_target(document: Document, span: Span) -> bool:
-    index = segment_at(document.segments, span.start)
-    return index is not None and document.segments[index].side == "target"

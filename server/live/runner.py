@@ -103,7 +103,7 @@ class Runner:
         while True:
             with self._wake:
                 if not (self._noticed or self._stale or self._stopped):
-                    if self._due["retry"] == self._due["rank"] == math.inf:
+                    if self._due["retry"] == self._due["rank"] == math.inf and (self._assistant or self.trouble):
                         self.idle.set()
                     self._wake.wait(min(self._due.values()) - time.monotonic())
                 if self._stopped:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from brat_plugin.marks import Annotations
@@ -35,7 +35,7 @@ class State:
     @cached_property
     def segments(self) -> list[Segment]:
         """All of them, also those that somebody is unsure of."""
-        return self.task.segments(self.name, self.text)
+        return _segments(self.task, self.name, self.text)
 
     @cached_property
     def misfits(self) -> frozenset[str]:
@@ -93,6 +93,12 @@ class State:
                 found.append(Problem(".ann", number, f"{message} It is kept and not learnt from; run `check`."))
             seen.add(line.id)
         return found
+
+
+@lru_cache(maxsize=8)
+def _segments(task: Task, name: str, text: str) -> list[Segment]:
+    """A document passes through several states while it is held, all with one text."""
+    return task.segments(name, text)
 
 
 def tidied(annotations: Annotations, offers: Offers, text: str) -> Annotations:

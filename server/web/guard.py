@@ -104,9 +104,9 @@ def _check_site() -> None:
     site: Site = current_app.extensions["site"]
     advice = gettext("If this address is right, the lead must set it as `url` in brat-assist.toml.")
     if not site.is_named_by(request):
-        abort(400, f"{gettext('This server does not answer to that name.')} {advice}")
+        abort(400, gettext("This server does not answer to that name.") + f" {advice}")
     if request.method not in ("GET", "HEAD") and not site.is_source_of(request):
-        abort(403, f"{gettext('This request came from another site, and was refused.')} {advice}")
+        abort(403, gettext("This request came from another site, and was refused.") + f" {advice}")
 
 
 def _asking() -> Account | None:
