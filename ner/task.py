@@ -26,7 +26,7 @@ class Task(BaseModel, ABC):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    threshold: float = Field(0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
+    threshold: float = Field(default=0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
 
     @abstractmethod
     def segments(self, name: str, text: str) -> list[Segment]:

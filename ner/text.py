@@ -61,7 +61,8 @@ class CrfTask(Task):
     """Sentences in one language, labelled by a CRF."""
 
     encoder: str | None = Field(
-        None, description="A pretrained encoder that teaches the CRF: a Hugging Face name, or a folder's full path."
+        default=None,
+        description="A pretrained encoder that teaches the CRF: a Hugging Face name, or a folder's full path.",
     )
 
     @abstractmethod
@@ -85,7 +86,7 @@ class CrfTask(Task):
 class TextTask(CrfTask):
     """Any one language, with a CRF whose features need no knowledge of it."""
 
-    threshold: float = Field(0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
+    threshold: float = Field(default=0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
 
     def tokens(self, text: str) -> list[Bounds]:
         return tokenise(text)

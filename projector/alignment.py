@@ -114,7 +114,7 @@ class Lexicon:
 
     def arrays(self) -> Arrays:
         stems = (self.source.keys, self.source.novelty, self.target.keys, self.target.novelty)
-        parts = (*stems, self.lifts.data, self.lifts.indices, self.lifts.indptr)
+        parts: tuple[np.ndarray, ...] = (*stems, self.lifts.data, self.lifts.indices, self.lifts.indptr)
         return {f"lexicon.{index}": part for index, part in enumerate(parts)}
 
     @classmethod
@@ -127,12 +127,12 @@ class Lexicon:
 def _kinds(grid: Grid, novelty: Floats) -> Floats:
     """(B, tokens, 3): the part of each token that the lexicon does not explain, by the kinds of `_KIND_LIFTS`."""
     word, name = grid.traits["word"], grid.traits["capital"] * np.where(grid.opening, 0.3, 1)
-    return (np.stack([~word, word - name, name], axis=2) * novelty[:, :, None]).astype(np.float32)
+    return np.asarray(np.stack([~word, word - name, name], axis=2) * novelty[:, :, None], np.float32)
 
 
 def _novelty(stem: Ints, explained: Floats, counts: Floats) -> Floats:
     left = np.maximum(counts - np.bincount(stem, explained, len(counts)), 0)
-    return ((left + 1) / (counts + 1)).astype(np.float32)
+    return np.asarray((left + 1) / (counts + 1), np.float32)
 
 
 def _index(grids: list[Grid]) -> tuple[Keys, list[Ints], Floats]:

@@ -54,7 +54,7 @@ class _Words:
 
     def _reduce(self, operation: np.ufunc, values: np.ndarray) -> Floats:
         """From (W, ...) to (M, ...). Most mentions are one word, which makes this quicker than `reduceat`."""
-        result = values[self.firsts].astype(np.float32)
+        result: Floats = values[self.firsts].astype(np.float32)
         for extra in range(1, self.counts.max()):
             longer = np.flatnonzero(self.counts > extra)
             result[longer] = operation(result[longer], values[self.firsts[longer] + extra])
@@ -112,7 +112,7 @@ def _token_evidence(batch: Batch, words: _Words, links: Links, similarity: Float
     inner, capitals = signatures.inner[target.traits["key"]], signatures.capitals[target.traits["key"]]
     capital = target.traits["capital"] * np.where(target.opening, (capitals + 0.3) / (inner + 1), 1)
     plain = traits["word"] & ~traits["capital"]
-    to_previous, to_next = signatures.bonds(target)
+    to_previous, to_next = _bonds(batch, words, signatures)
     letters = words.traits["letters"][:, None].astype(np.float32)
     held = similarity[own] * (letters + target.traits["letters"][words.verse]) / (2 * np.maximum(letters, 5))
     return {
@@ -134,10 +134,25 @@ def _token_evidence(batch: Batch, words: _Words, links: Links, similarity: Float
         "acronym": traits["acronym"],
         "glued": target.glued[verse],
         "dangling": (target.traits["joiner"] & target.attached & ~target.glued)[verse],
-        "bound to the previous": to_previous[verse],
-        "bound to the next": to_next[verse],
+        "bound to the previous": to_previous,
+        "bound to the next": to_next,
         "holds the name": np.maximum(words.most(held) - 0.6, 0) / 0.4,
     }
+
+
+def _bonds(batch: Batch, words: _Words, signatures: Signatures) -> tuple[Floats, Floats]:
+    """(M, J) each: how firmly a token keeps to the word before it, and to the one after.
+
+    A name of one word often stands beside the same verb or preposition, so for it only a bond between two capitals, or
+    two words without, says anything of where the name ends.
+    """
+    capital = batch.target.traits["capital"][batch.verse]
+    several = words.counts[:, None] > 1
+    to_previous, to_next = (bond[batch.verse] for bond in signatures.bonds(batch.target))
+    return (
+        to_previous * (several | (capital == np.roll(capital, 1, axis=1))),
+        to_next * (several | (capital == np.roll(capital, -1, axis=1))),
+    )
 
 
 def _span_evidence(batch: Batch, words: _Words, links: Links, first: Ints, after: Ints) -> Columns:

@@ -52,7 +52,7 @@ class Reading:
         self.tokens = vocabulary.tokens(document.text)
         self._passages: dict[Side, dict[Range, list[Mark]]] = {}
         # A memoryview gives plain integers, quickly, without a list's size.
-        self._starts, self._ends = memoryview(self.tokens[:, START]), memoryview(self.tokens[:, END])
+        self._starts, self._ends = self.tokens[:, START].data, self.tokens[:, END].data
 
     @cached_property
     def shapes(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -24,8 +25,7 @@ class Signatures:
 
     @classmethod
     def learn(cls, batches: Iterable[Batch]) -> "Signatures":
-        found: list[list[Keys]] = [[] for _ in range(5)]
-        names, phrases, together, inner, capitals = found
+        names, phrases, together, inner, capitals = (list[Keys]() for _ in range(5))
         for batch in batches:
             target = batch.target
             keys = target.phrases(LONGEST)
@@ -39,7 +39,8 @@ class Signatures:
             together.append(joined(name[:, None], keys[verse])[first[verse]])
             inner.append(target.traits["key"][target.real & ~target.opening])
             capitals.append(target.traits["key"][target.capitals])
-        return cls(*(Tally.of(keys, least=2) for keys in found[:3]), Tally.of(inner), Tally.of(capitals))
+        repeated = partial(Tally.of, least=2)
+        return cls(repeated(names), repeated(phrases), repeated(together), Tally.of(inner), Tally.of(capitals))
 
     def shared(self, names: Keys, phrases: Keys) -> Floats:
         """How many verses each name shares with its phrase."""
@@ -50,13 +51,13 @@ class Signatures:
         others = np.maximum(self.shared(names, phrases) - 1, 0)
         of_phrase = np.zeros_like(others)
         of_phrase[others > 0] = others[others > 0] / np.maximum(self.phrases[phrases[others > 0]], 1)
-        return others / np.maximum(self.names[names], 1), of_phrase
+        return np.divide(others, np.maximum(self.names[names], 1), dtype=np.float32), of_phrase
 
     def bonds(self, target: Grid) -> tuple[Floats, Floats]:
         """(B, J) each: the share of a token's other verses in which it has the same word before it, and after it."""
         counts = self.phrases[target.phrases(2)]
         alone, with_next = np.maximum(counts[:, :, 0], 1), np.maximum(counts[:, :, 1] - 1, 0)
-        return shifted(with_next, 0) / alone, with_next / alone
+        return np.divide(shifted(with_next, 0), alone), np.divide(with_next, alone)
 
     def arrays(self) -> Arrays:
         return {key: part for name, tally in vars(self).items() for key, part in tally.arrays(name).items()}

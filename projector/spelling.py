@@ -32,9 +32,9 @@ class Spelling:
             if Indel.normalized_similarity(source, target) < 0.45:
                 continue
             written = [""] * len(source)
-            for _, start, end, target_start, target_end in Levenshtein.opcodes(source, target):
-                if end - start == target_end - target_start:
-                    written[start:end] = target[target_start:target_end]
+            for step in Levenshtein.opcodes(source, target):
+                if step.src_end - step.src_start == step.dest_end - step.dest_start:
+                    written[step.src_start : step.src_end] = target[step.dest_start : step.dest_end]
             for size in (1, 2):
                 for at in range(len(source) - size + 1):
                     seen[source[at : at + size]] += 1

@@ -19,7 +19,7 @@ def corpora():
 
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
-    """An empty project. Commands in this process do not wait for files to be quiet, since the test has finished them."""
+    """An empty project. Commands in this process do not wait for files to be quiet: the test has finished them."""
     from tests.workspace import Workspace
 
     monkeypatch.setattr("server.review.held.QUIET", 0)

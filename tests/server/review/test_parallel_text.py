@@ -1,5 +1,6 @@
 import pytest
 
+#: Petrus has the same verb twice, which must not join his name.
 ENGLISH = ["[Person Peter] went to [Location Samaria].", "Then [Person Peter] spoke.", "Later Peter slept."]
 EWONDO = ["Petrus angakë a Samaria.", "Ndò Petrus angakòbò.", "A mvus Petrus angakë oyò."]
 
