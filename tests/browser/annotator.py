@@ -42,7 +42,8 @@ class Annotator:
         """Wait until Brat has drawn every span itself, which pointing at a stand-in's label brings about."""
         self.saved()
         stand_ins = self.page.locator(".assist-new")
-        for box in stand_ins.evaluate_all("marks => marks.map(mark => mark.getBoundingClientRect().toJSON())")[:1]:
+        boxes = stand_ins.evaluate_all("marks => marks.map(mark => mark.getBoundingClientRect().toJSON())")
+        if box := next((box for box in boxes if box["y"] > 50), None):
             self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] - 9)
         expect(stand_ins).to_have_count(0)
         expect(self.page.locator("#waiter")).to_be_hidden()
