@@ -32,9 +32,14 @@ TARGETS = {("traditional", None): 80, ("traditional", 300): 60, ("cyrillic", Non
 ABLATION_SENTENCES = 500
 
 
+def _answers(labelled: Sequence[news.Sentence]) -> list[Document]:
+    """With spans as they were labelled: our own trimming must not bend them towards our suggestions."""
+    return news.documents(TextTask(), labelled, "fresh")
+
+
 def _split(script: str, count: int | None) -> tuple[list[Document], list[Document]]:
     done = news.documents(TASK, news.sentences("train", script)[:count], "done")
-    return done, news.documents(TASK, news.sentences("dev", script), "fresh")
+    return done, _answers(news.sentences("dev", script))
 
 
 def _trained(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Document]) -> Score:
@@ -80,7 +85,7 @@ def _cases(script: str) -> None:
         for name, joiner in (("U+180E", VOWEL_SEPARATOR), ("spaces", " ")) if script == "traditional" else ():
             generator = random.Random(0)
             typed = [_retyped(sentence, joiner, generator) for sentence in news.sentences("dev", script)]
-            retyped = news.documents(TASK, typed, "fresh")
+            retyped = _answers(typed)
             suggester.observe(news.blank(retyped))
             lost = score.f1 - news.score(suggester, retyped).f1
             report(f"  lost by retyping, with {name} before suffixes", f"F1 {lost:.2f}", target="under 0.5")

@@ -29,12 +29,14 @@ CASES = {key: case for case, suffixes in _BY_CASE.items() for key in keys(suffix
 # "Without" is joined or not as the typist likes, and ends names such as Nergüi, so it counts as a word.
 _PRIVATIVE, _YEAR, _N = keys("ugei wn n")
 #: Suffixes that are also syllables of Chinese and Korean names.
-_NAME_ENDS = keys("vn in yi yin tai dv du ban ben")
+_NAME_ENDS = keys("vn i in yi yin tai dv du ban ben")
 
-# U+180E before a lone final a or e is part of the word. Anywhere else it joins a suffix, as U+202F does.
-_FINAL_VOWEL = rf"[{INVISIBLE}]*+[\u1820\u1821][{INVISIBLE}]*+(?!\w)"
-_TOKEN = regex.compile(rf"\w[\w\u00ad]*(?:{VOWEL_SEPARATOR}{_FINAL_VOWEL})?|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]")
-_JOINING_SEPARATOR = re.compile(f"{VOWEL_SEPARATOR}(?!{_FINAL_VOWEL})")
+# U+180E before a or e is part of the word, unless these start aqa or eqe. Before other letters it joins a suffix.
+_SUFFIX_START = rf"[{INVISIBLE}]*+(?:[\u1820\u1821][{INVISIBLE}]*+\u1834|[\u1822-\u1842])"
+_TOKEN = regex.compile(
+    rf"\w[\w\u00ad]*(?:{VOWEL_SEPARATOR}(?!{_SUFFIX_START})[\w\u00ad]*)*|[^\w\s\ufeff\u200b{VOWEL_SEPARATOR}]"
+)
+_JOINING_SEPARATOR = re.compile(f"{VOWEL_SEPARATOR}(?={_SUFFIX_START})")
 _TYPED = {
     from_latin(key): from_latin(typed)
     for key, typed in {"v": "[wv]", "u": "[ou]", "d": "[td]", "i": "(?:y?i){1,2}"}.items()
@@ -82,7 +84,7 @@ def _takes(before: str, word: str) -> bool:
     stem, key = fold(before.rpartition(NNBSP)[2]), fold(word)
     if not stem or key not in CASES or (key == _YEAR and (stem.isdigit() or stem.endswith(_N))):
         return False
-    return key not in _NAME_ENDS or stem in CASES or stem not in by_key("chinese") or stem in dictionary()
+    return key not in _NAME_ENDS or stem in CASES or stem not in by_key("chinese") or dictionary().get(stem) == "R"
 
 
 def split(text: str) -> list[tuple[int, int, bool]]:

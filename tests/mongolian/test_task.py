@@ -39,7 +39,9 @@ def test_the_latin_spelling_is_trimmed_too():
     assert trimmed("iran-v") == "iran"
 
 
-@pytest.mark.parametrize("name", [from_latin("kim jwN vn"), from_latin("waN yi"), from_latin("ner_e-ugei"), "Монголын"])
+@pytest.mark.parametrize(
+    "name", [from_latin("kim jwN vn"), from_latin("waN i"), from_latin("gam_an"), from_latin("ner_e-ugei"), "Монголын"]
+)
 def test_what_only_looks_like_a_suffix_stays_in_the_name(name):
     assert trimmed(name) == name
 
