@@ -193,7 +193,7 @@ class Attributes:
 
 def _present(values: Hashes, name: str = "") -> _Entries:
     rows = np.flatnonzero(values != 0)
-    return rows, values.take(rows) + hash_of(name)
+    return rows.astype(np.int32), values.take(rows) + hash_of(name)
 
 
 def _sparse(entries: list[_Entries], order: Indices, index: Index) -> sparse.csr_array:

@@ -77,7 +77,7 @@ class CrfSuggester:
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         training = Training(self._corpus, self._features, self._parent, self._settings)
-        return training.run(None if full else self._trained, progress).to_model()
+        return training.run(None if full else self._trained, progress, full=full).to_model()
 
     def use(self, model: Model) -> None:
         self._trained = Trained.from_model(model)

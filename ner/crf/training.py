@@ -18,8 +18,8 @@ from ner.crf.weights import Trained
 from ner.errors import UserError
 from ner.suggester import Progress
 
-#: Evaluations of the objective: after a small change, for a model that only serves calibration, and after any change.
-_FEWEST, _TRIAL, _MOST = 7, 25, 60
+#: Evaluations of the objective: after a small change, to calibrate, after any change, and for a first model.
+_FEWEST, _TRIAL, _MOST, _FIRST = 7, 25, 60, 100
 #: Calibration holds out one fold after another, until it has tried this many names.
 _FOLDS, _ENOUGH_NAMES = 5, 500
 
@@ -40,15 +40,15 @@ class Training:
             for habit, parts in zip(features.habits, zip(*tallies, strict=True), strict=True)
         }
 
-    def run(self, previous: Trained | None, progress: Progress) -> Trained:
-        """Continue from `previous`, or else from the parent, or else have CRFsuite start from nothing."""
+    def run(self, previous: Trained | None, progress: Progress, *, full: bool = False) -> Trained:
+        """Continue from `previous`, the parent or nothing. In `full`, CRFsuite starts from nothing."""
         lessons, parent = self._lessons, self._parent
         marked = {kind for entry in lessons for _, _, kind in entry.names}
         # Types keep their numbers where they can, because the features of seen names use them.
         kept = [kind for kind in previous.weights.types if kind in marked] if previous else []
         types = tuple(dict.fromkeys([*(parent.weights.types if parent else ()), *kept, *sorted(marked)]))
         documents = {entry.document.name: entry.digest for entry in lessons}
-        evaluations = _MOST
+        evaluations = _MOST if previous else _FIRST
         if previous and previous.fingerprint == self._fingerprint and previous.weights.types == types:
             changes = len(previous.documents.items() ^ documents.items())
             evaluations = min(_MOST, _FEWEST + 200 * changes // len(lessons))
@@ -62,10 +62,10 @@ class Training:
 
         report(0)
         objective, counts = self.pose(lessons, types)
-        if previous or parent:
-            vector = lbfgs.minimise(objective, previous.weights if previous else None, evaluations, report)
-        else:
+        if full and not parent:
             vector = crfsuite.minimise(objective, report)
+        else:
+            vector = lbfgs.minimise(objective, previous.weights if previous else None, evaluations, report)
         report(1)
         names = _names_in(lessons) + (parent.names if parent else 0)
         return Trained(objective.weights(vector), counts, calibration, names, self._fingerprint, documents)

@@ -12,7 +12,6 @@ from server.cli.root import cli, counted, open_project, progress_bar, say
 if TYPE_CHECKING:
     from ner.documents import Document
     from ner.scores import Score
-    from ner.suggester import Setup
     from server.project import Collection
 
 
@@ -31,9 +30,10 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     """
     from ner.evaluation import cross_validate
     from ner.scores import total
+    from server.learning.mirror import setup_of
 
     collection = open_project().collection(name)
-    documents, setup = read_documents(collection), _setup(collection)
+    documents, setup = read_documents(collection), setup_of(collection)
     if ablation or tables:
         _ablate(collection, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
         return
@@ -58,27 +58,18 @@ def read_documents(collection: "Collection") -> "list[Document]":
     return documents
 
 
-def _setup(collection: "Collection") -> "Setup":
-    from ner.suggester import Setup
-    from ner.types import Types
-    from server.learning.models import Models
-    from server.learning.names import typed_names
-
-    types = Types(collection.types(), collection.settings.aliases)
-    return Setup(types, collection.lists, typed_names(collection), Models(collection).parent())
-
-
 def _ablate(
     collection: "Collection", documents: "Sequence[Document]", tables: Sequence[int], folds: int, as_json: bool
 ) -> None:
     from mongolian.ablation import Ablation
     from mongolian.task import MongolianTask
+    from server.learning.mirror import setup_of
 
     if not isinstance(collection.task, MongolianTask):
         raise UserError(
             f"The ablations are of the task mongolian, which {collection.name} does not have. Leave them out."
         )
-    ablation = Ablation(collection.task, _setup(collection), documents, folds)
+    ablation = Ablation(collection.task, setup_of(collection), documents, folds)
     if max(tables) > 2 and not ablation.has_clusters():
         say(f"Clustering the collection's text alone. `brat-assist clusters {collection.name} --all-sizes` takes more.")
     for number, table in enumerate(tables):

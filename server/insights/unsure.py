@@ -55,5 +55,5 @@ def settle(collection: Collection, document: str, entity: str, kind: str, author
             actions.correct(held, entity, span._replace(type=kind), action)
         return held.state
 
-    actions.confirm_sources(collection, change(collection, document, decide), action)
+    actions.confirm_sources(collection, actions.accepted_sources(change(collection, document, decide)), action)
     return action

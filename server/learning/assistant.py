@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.ranking import Pending, rank
@@ -16,6 +17,26 @@ from server.review.ledger import Action
 from server.review.reconcile import reconcile
 
 log = logging.getLogger(__name__)
+
+#: A confidence that moves by fewer points is not stored again, nor is a reason that only counts one name more.
+_NOTICEABLE = 10
+
+
+class _Gist(NamedTuple):
+    """Enough of a proposal to tell whether the next is worth opening its document for."""
+
+    content: int
+    percentages: bytes
+
+    @classmethod
+    def of(cls, proposal: Proposal, types: tuple[str, ...]) -> "_Gist":
+        said = tuple((each.span, each.source) for each in proposal.suggestions)
+        percentages = bytes(round(100 * each.confidence) for each in proposal.suggestions)
+        return cls(hash((said, tuple(proposal.unmatched), types)), percentages)
+
+    def is_like(self, other: "_Gist") -> bool:
+        pairs = zip(self.percentages, other.percentages, strict=True)
+        return self.content == other.content and all(abs(one - two) < _NOTICEABLE for one, two in pairs)
 
 
 class Assistant:
@@ -30,16 +51,20 @@ class Assistant:
         self.failures: dict[str, str] = {}
         self.written = 0
         self._patience = patience
+        #: What was last written into each document that nobody has changed since.
+        self._standing: dict[str, _Gist] = {}
         self._pending: dict[str, Pending] = {}
 
     def catch_up(self, names: Iterable[str] | None = None) -> News:
         """Take in what changed in these documents, or in all."""
         news = self.mirror.catch_up(names, patience=self._patience)
-        for state in news.changed.values():
+        for name in news.changed:
+            self._standing.pop(name, None)
+        for name, sources in news.sources.items():
             try:
-                actions.confirm_sources(self.collection, state, Action("review"))
+                actions.confirm_sources(self.collection, sources, Action("review"))
             except UserError as error:
-                self._failed(state.name, error)
+                self._failed(name, error)
         return news
 
     def refresh(self, names: Sequence[str]) -> set[str]:
@@ -50,10 +75,21 @@ class Assistant:
         busy = set()
         for name, proposal in zip(left, self.mirror.suggester.suggest(left) if left else (), strict=True):
             self._pending[name] = Pending(proposal.doubts, documents[name].text.count(" ") + 1)
-            step = partial(self._write, proposal=proposal, types=types(name.rpartition("/")[0]))
+            declared = types(name.rpartition("/")[0])
+            gist = _Gist.of(proposal, declared)
+            if name in self._standing and self._standing[name].is_like(gist):
+                continue
+            self._standing.pop(name, None)
             try:
-                change(self.collection, name, step, patience=self._patience)
+                change(
+                    self.collection,
+                    name,
+                    partial(self._write, proposal=proposal, types=declared),
+                    patience=self._patience,
+                )
                 self.failures.pop(name, None)
+                if name not in self.spared:
+                    self._standing[name] = gist
             except (Busy, Missing):
                 busy.add(name)
             except UserError as error:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from ner.documents import Document
 from ner.errors import UserError
+from ner.spans import Source
 from ner.suggester import Setup, Suggester
 from ner.types import Types
 from server.learning.models import Models
 from server.learning.names import typed_names
 from server.project import Collection
 from server.review import catalogue
+from server.review.actions import accepted_sources
 from server.review.held import PATIENCE, Busy, hold
 from server.review.state import State
 
@@ -23,13 +25,20 @@ log = logging.getLogger(__name__)
 class News:
     """What catching up with the files found."""
 
-    changed: dict[str, State] = field(default_factory=dict)
+    changed: set[str] = field(default_factory=set)
+    #: For those of them that have any, the sources of their accepted spans.
+    sources: dict[str, set[Source]] = field(default_factory=dict)
     #: Other documents whose suggestions may now differ.
     affected: set[str] = field(default_factory=set)
     #: Documents that somebody was still writing.
     busy: set[str] = field(default_factory=set)
     #: Whether a text or a done document came, went or changed, which is worth a new model at once.
     teaches: bool = False
+
+
+def setup_of(collection: Collection) -> Setup:
+    models, types = Models(collection), Types(collection.types(), collection.settings.aliases)
+    return Setup(types, collection.lists, typed_names(collection), models.parent(), models.folder)
 
 
 def setup_digest(collection: Collection) -> str:
@@ -47,9 +56,7 @@ class Mirror:
         self.collection = collection
         self.models = Models(collection)
         self.setup_digest = setup_digest(collection)
-        types = Types(collection.types(), collection.settings.aliases)
-        setup = Setup(types, collection.lists, typed_names(collection), self.models.parent(), self.models.folder)
-        self.suggester: Suggester = collection.task.suggester(setup)
+        self.suggester: Suggester = collection.task.suggester(setup_of(collection))
         self.documents: dict[str, Document] = {}
         self.versions: dict[str, int] = {}
         #: The version of the model in use, or 0.
@@ -76,31 +83,31 @@ class Mirror:
             raise UserError(f"The folder {self.collection.folder} is gone. Put it back; every decision is kept.")
         asked = None if names is None else set(names)
         scan = catalogue.scan(self.collection, asked, patience=patience)
-        news = News(busy=scan.busy)
-        for name, version in list(scan.versions.items()):
-            if self.versions.get(name) != version:
-                try:
-                    news.changed[name] = scan.states.get(name) or self._read(name, patience)
-                except Busy:
-                    news.busy.add(name)
-                except UserError:
-                    del scan.versions[name]
-                else:
-                    self.versions[name] = version
+        news, documents = News(busy=scan.busy), []
+        for name in [name for name, version in scan.versions.items() if self.versions.get(name) != version]:
+            # One state at a time: all those of a large collection take more memory than its model.
+            try:
+                state = scan.states.pop(name, None) or self._read(name, patience)
+            except Busy:
+                news.busy.add(name)
+            except UserError:
+                del scan.versions[name]
+            else:
+                self.versions[name] = scan.versions[name]
+                news.changed.add(name)
+                if sources := accepted_sources(state):
+                    news.sources[name] = sources
+                if (old := self.documents.get(name)) != (new := state.document):
+                    news.teaches |= old is None or old.done or new.done or old.text != new.text
+                    self.documents[name] = new
+                    documents.append(new)
         known = self.documents.keys() if asked is None else self.documents.keys() & asked
         removed = sorted(known - scan.versions.keys() - scan.busy)
-        news.teaches = bool(removed)
+        news.teaches |= bool(removed)
         for name in removed:
             del self.documents[name], self.versions[name]
-        documents = []
-        for name, state in news.changed.items():
-            old, new = self.documents.get(name), state.document
-            if old != new:
-                news.teaches |= old is None or old.done or new.done or old.text != new.text
-                self.documents[name] = new
-                documents.append(new)
         if documents or removed:
-            news.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - news.changed.keys()
+            news.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - news.changed
         return news
 
     def basis(self) -> str:

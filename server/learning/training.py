@@ -29,9 +29,9 @@ def train(mirror: Mirror, *, full: bool = False, asked: bool = False, progress: 
         current, latest = mirror.models.in_service(), mirror.models.latest()
         healthy = current is not None and mirror.model == current.version
         old = mirror.models.load(mirror.model) if healthy else None
-        full |= asked and (old is None or bool(old.data.get("partial")))
+        full |= asked and old is not None and bool(old.data.get("partial"))
         settled = not asked and latest is not None and latest.basis == mirror.basis() and (healthy or current is None)
-        if not full and (settled or not mirror.suggester.needs_learning()):
+        if not full and not (asked and old is None) and (settled or not mirror.suggester.needs_learning()):
             return None
 
         started = time.perf_counter()
@@ -73,7 +73,8 @@ def _objection(mirror: Mirror, new: Model, old: Model | None, done: dict[int, Do
     try:
         mirror.suggester.use(new)
         after = sum(map(total, _scores(mirror, sample)), Score())
-        mirror.suggester.suggest(list(mirror.documents)[:1])
+        if not sample:
+            mirror.suggester.suggest(list(mirror.documents)[:1])
     except Exception as error:  # Whatever breaks here would break every pass with this model.
         objection = f"it failed its smoke test ({type(error).__name__}: {error})"
     else:

@@ -147,7 +147,7 @@ class Runner:
     def _catch_up(self, assistant: Assistant, names: set[str] | None) -> None:
         news = assistant.catch_up(names)
         self._retry(news.busy)
-        changed = set(news.changed)
+        changed = news.changed.copy()
         if names is None:
             self._schedule("rescan", _RESCAN_EVERY if self._watched() else _RESCAN_UNWATCHED)
             changed |= assistant.spared | assistant.failures.keys()

@@ -80,10 +80,15 @@ def reopen(held: Held, author: str) -> None:
         held.write(held.state.annotations, Action("reopen", author), done=False)
 
 
-def confirm_sources(collection: Collection, state: State, action: Action) -> None:
-    """Accept the pending source spans from which this document's accepted spans were projected. Hold nothing."""
+def accepted_sources(state: State) -> set[Source]:
+    """The source spans from which this document's accepted spans were projected."""
+    return _sources(state, state.annotations.human)
+
+
+def confirm_sources(collection: Collection, accepted: set[Source], action: Action) -> None:
+    """Accept those of the source spans that are pending. Hold nothing."""
     by_document: dict[str, set[Source]] = {}
-    for source in _sources(state, state.annotations.human):
+    for source in accepted:
         by_document.setdefault(source.document, set()).add(source)
     for name, sources in by_document.items():
         try:

@@ -60,7 +60,8 @@ def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftov
         return held.state
 
     for collection, entry in chosen:
-        actions.confirm_sources(collection, change(collection, entry.name, finish), Action("review", author))
+        sources = actions.accepted_sources(change(collection, entry.name, finish))
+        actions.confirm_sources(collection, sources, Action("review", author))
     return len(chosen)
 
 

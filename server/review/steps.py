@@ -72,7 +72,8 @@ def take(collection: Collection, name: str, step: Step, author: str) -> set[str]
     for document, spans in by_document.items():
         try:
             apply = partial(_apply, step=step, spans=spans, action=action)
-            actions.confirm_sources(collection, change(collection, document, apply, patience=PATIENCE), action)
+            state = change(collection, document, apply, patience=PATIENCE)
+            actions.confirm_sources(collection, actions.accepted_sources(state), action)
         except UserError as error:
             refusals.append(error)
     if refusals:
