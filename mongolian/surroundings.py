@@ -56,7 +56,7 @@ def head_ahead(tokens: Tokens) -> Indices:
     kinds, nominal = heads(tokens), tokens.test(_is_nominal)
     ends = run_ends(tokens, nominal & (kinds == 0), np.flatnonzero(nominal))
     found = np.zeros_like(kinds)
-    found[nominal] = np.append(kinds * ~tokens.first, 0)[ends]
+    found[nominal] = np.append(kinds * ~tokens.first, np.int8(0))[ends]
     return found
 
 
@@ -65,7 +65,7 @@ def quotation(tokens: Tokens) -> Indices:
     quotes = tokens.test(field("quote"))
     marks = quotes | tokens.first
     starts = np.flatnonzero(marks)
-    after = np.append((tokens.shifted(heads(tokens), 1) * ~tokens.first)[starts[1:]], 0)
+    after = np.append((tokens.shifted(heads(tokens), 1) * ~tokens.first)[starts[1:]], np.int8(0))
     long = np.diff(starts, append=len(marks)) > _SHORT_QUOTATION
     codes: Indices = ((quotes & ~tokens.glued)[starts] * (1 + long + 2 * after))[np.cumsum(marks) - 1] * ~quotes
     return codes

@@ -60,6 +60,9 @@ def flaws(name: str, text: str, source_language: str) -> list[Flaw]:
     if lines and not entries and not stem_and_language(name)[1]:
         advice = f"Number its verses, or name it NAME.LANGUAGE.txt and put NAME.{source_language}.txt beside it."
         return [Flaw(lines[0].start, f"The text has no verse numbers, so nothing can be projected onto it. {advice}")]
+    if len(entries) > 1 and all([side for side, _ in parts] == ["target"] for parts in all_parts):
+        message = "No verse here has a source text, so names are suggested only from what other verses have taught."
+        return [Flaw(entries[0].line.start, message)]
     found = []
     for entry, parts in zip(entries, all_parts, strict=True):
         sides = tuple(side for side, _ in parts)

@@ -41,6 +41,7 @@ def tags(document, spans):
     return list(labels.values())
 
 
+@pytest.mark.filterwarnings("ignore:np.append converted:FutureWarning")  # inside seqeval, from NumPy 2.6
 def test_scores_equal_seqevals():
     metrics = pytest.importorskip("seqeval.metrics")
     documents = noisy_documents()

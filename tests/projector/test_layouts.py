@@ -126,3 +126,9 @@ def test_segments_are_in_order_and_bare(name, text):
     assert all(text[a:b] and text[a:b] == text[a:b].strip(" \t\r\n\ufeff") for a, b, *_ in document.segments)
     found = verses([document, TASK.document("a.sw", "1 x\n2 y\n")])
     assert all(side.text for verse in found for side in verse[1:] if side)
+
+
+def test_a_chapter_with_no_source_at_all_is_reported_once():
+    text, _ = interleave((str(number), "", "Yesus angakë.") for number in range(1, 31))
+    (flaw,) = TASK.flaws("acts", text)
+    assert flaw.message.startswith("No verse here has a source")
