@@ -49,7 +49,7 @@ class Lattice:
         self._emissions = emissions = np.exp(np.clip(scores, -_RANGE, _RANGE, out=scores), out=scores)
         self._forward = forward = np.empty_like(emissions)
         self._backward = backward = np.ones_like(emissions)
-        self._scales = scales = np.empty((len(emissions), 1), np.float32)
+        scales = np.empty((len(emissions), 1), np.float32)
         ones = np.ones((len(moves), 1), np.float32)
         for before, rows in [(None, packing.opening), *packing.steps]:
             here = forward[rows]

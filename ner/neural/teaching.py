@@ -69,7 +69,7 @@ class TaughtSuggester:
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         labels = self._teach(progress) if full else self._labels
-        model = self._taught(labels or {}).learn(full=full, progress=progress)
+        model = self._taught(labels or {}).learn(progress=progress)
         return Model(model.data | {"taught": {self._encoder: labels}, "partial": labels is None}, model.arrays)
 
     @cached_property
@@ -109,7 +109,7 @@ class TaughtSuggester:
         pending = [each for each in documents if not each.done]
         plain = self._crf(_HEARD)
         plain.observe(documents)
-        plain.use(plain.learn(full=True, progress=progress))
+        plain.use(plain.learn(progress=progress))
         network = fine_tune(self._encoder, lessons, self._workshop and self._workshop / "encoder.checkpoint", progress)
         answers = iter(network.spans([line for each in pending for line in self._lines(each)], progress))
 

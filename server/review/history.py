@@ -8,7 +8,7 @@ from brat_plugin.standoff import Line
 from ner.errors import UserError
 from ner.spans import overlap
 from server.project import Collection
-from server.review.held import Held, change, hold
+from server.review.held import Held, change
 from server.review.ledger import Action, Cause
 from server.review.state import tidied
 
@@ -34,16 +34,6 @@ def changes(held: Held) -> list[Change]:
         Change(*row)._replace(removed=standoff.parse(row["removed"]), added=standoff.parse(row["added"]))
         for row in rows
     ]
-
-
-def undo_last(collection: Collection, name: str, author: str) -> Change | None:
-    """Take back the author's latest step in this document, in every document that it reached. Hold nothing."""
-    with hold(collection, name) as held:
-        own = (each for each in changes(held) if each.author == author and each.cause in ("edit", "review"))
-        last = next((each for each in own if not each.undone), None)
-    if last:
-        undo_action(collection, last.action, author)
-    return last
 
 
 def undo_action(collection: Collection, action: str, author: str) -> None:

@@ -170,9 +170,8 @@ def test_lost_human_work_is_reported_until_it_is_restored(news):
 def test_undoing_a_rejection_brings_the_suggestion_back_for_good(news):
     with news.project() as project:
         with hold(project.collection("c"), "a") as held:
-            actions.reject(held, {news.id_of("c/a", "Anna")}, Action("review", "annotator"))
-        assert history.undo_last(project.collection("c"), "a", "somebody else") is None
-        history.undo_last(project.collection("c"), "a", "annotator")
+            actions.reject(held, {news.id_of("c/a", "Anna")}, step := Action("review", "annotator"))
+        history.undo_action(project.collection("c"), step.id, "annotator")
     retrain(news)
     assert news.pending("c/a") == BOTH
     assert news.status("c")["decisions"]["rejected"] == 0
