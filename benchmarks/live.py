@@ -1,6 +1,6 @@
 """How long people wait under `serve`, on Cyrillic news repeated to the size of the Mongolian paper's corpus.
 
-    python -m benchmarks.live [TIMES]     TIMES that size; 1 by default
+    python -m benchmarks.live [TIMES]     TIMES that size; 1 by default. Larger ones skip the full retrain.
 
 It reads processor time and memory from Linux's /proc.
 """
@@ -33,7 +33,6 @@ from server.learning.models import Models
 from server.project import Project
 
 DOCUMENTS, SENTENCES = 1650, 20
-ROUNDS = 7
 #: Invented, so that no model or list knows them.
 NAMES = [f"зүрх{letter}вдэл" for letter in "аэиоуөү"]
 
@@ -160,7 +159,7 @@ def pages_during_training(client: Client, root: Path) -> list[float]:
 
 
 def main(times: int = 1) -> None:
-    size = f"{DOCUMENTS * times:,} documents"
+    size, rounds = f"{DOCUMENTS * times:,} documents", len(NAMES) if times == 1 else 3
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         folder = root / "data/news/pending"
@@ -192,10 +191,11 @@ def main(times: int = 1) -> None:
                     ("A new document has suggestions", "0.5 s", lambda number: new_document(folder, number)),
                     ("From done to the new model's last suggestion", "5 s", lambda number: done(root, pid, number)),
                 ):
-                    waits = [(step(number), settle(pid))[0] for number in range(ROUNDS)]
-                    report(f"{what} (median of {ROUNDS})", f"{statistics.median(waits):.2f} s", target=target)
-                slow = statistics.quantiles(pages_during_training(client, root), n=20)[-1]
-                report("Pages during a full retrain, 95th percentile", f"{1000 * slow:.0f} ms", target="200 ms")
+                    waits = [(step(number), settle(pid))[0] for number in range(rounds)]
+                    report(f"{what} (median of {rounds})", f"{statistics.median(waits):.2f} s", target=target)
+                if times == 1:
+                    slow = statistics.quantiles(pages_during_training(client, root), n=20)[-1]
+                    report("Pages during a full retrain, 95th percentile", f"{1000 * slow:.0f} ms", target="200 ms")
                 report("Peak memory of all its processes, summed", f"{peak_megabytes(pid):.0f} MB", target="1,000 MB")
 
 
