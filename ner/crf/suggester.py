@@ -80,6 +80,7 @@ class CrfSuggester:
         return training.run(None if full else self._trained, progress, full=full).to_model()
 
     def use(self, model: Model) -> None:
+        self._trained = None  # So that two tables of weights are never held at once.
         self._trained = Trained.from_model(model)
         self._memory.learnt(self._trained.documents, young=self._youth > 0)
 

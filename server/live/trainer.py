@@ -3,6 +3,7 @@
 import contextlib
 import json
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -13,6 +14,8 @@ from typing import IO, NamedTuple, cast
 log = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
+#: Has glibc hand large arrays back as they are freed, which lowers the peak by a sixth.
+_THRIFT = {"MALLOC_MMAP_THRESHOLD_": "2000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
 
 
 class Training(NamedTuple):
@@ -97,6 +100,7 @@ class Trainer:
                     [sys.executable, "-P", "-m", "server.live.worker", str(self._root), self._name],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
+                    env=_THRIFT | os.environ,
                     start_new_session=True,  # The terminal's Ctrl-C is for the sidecar, which then stops us.
                 )
             return self._process
