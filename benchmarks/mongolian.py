@@ -50,7 +50,7 @@ def _trained(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Doc
 
 
 def _grown(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Document]) -> Score:
-    """As a model grows in use: on from that of the first document. This is several times quicker than CRFsuite."""
+    """As a model grows in use: on from that of the first document."""
     if done:
         suggester.observe(done[:1])
         suggester.use(suggester.learn())

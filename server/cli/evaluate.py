@@ -12,6 +12,7 @@ from server.cli.root import cli, counted, open_project, progress_bar, say
 if TYPE_CHECKING:
     from ner.documents import Document
     from ner.scores import Score
+    from ner.suggester import Setup
     from server.project import Collection
 
 
@@ -35,7 +36,7 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     collection = open_project().collection(name)
     documents, setup = read_documents(collection), setup_of(collection)
     if ablation or tables:
-        _ablate(collection, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
+        _ablate(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
         return
     with progress_bar(name) as progress:
         scores = cross_validate(documents, lambda: collection.task.suggester(setup), folds, progress)
@@ -59,17 +60,21 @@ def read_documents(collection: "Collection") -> "list[Document]":
 
 
 def _ablate(
-    collection: "Collection", documents: "Sequence[Document]", tables: Sequence[int], folds: int, as_json: bool
+    collection: "Collection",
+    setup: "Setup",
+    documents: "Sequence[Document]",
+    tables: Sequence[int],
+    folds: int,
+    as_json: bool,
 ) -> None:
     from mongolian.ablation import Ablation
     from mongolian.task import MongolianTask
-    from server.learning.mirror import setup_of
 
     if not isinstance(collection.task, MongolianTask):
         raise UserError(
             f"The ablations are of the task mongolian, which {collection.name} does not have. Leave them out."
         )
-    ablation = Ablation(collection.task, setup_of(collection), documents, folds)
+    ablation = Ablation(collection.task, setup, documents, folds)
     if max(tables) > 2 and not ablation.has_clusters():
         say(f"Clustering the collection's text alone. `brat-assist clusters {collection.name} --all-sizes` takes more.")
     for number, table in enumerate(tables):
