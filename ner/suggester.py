@@ -70,11 +70,13 @@ class Suggester(Protocol):
     def needs_learning(self) -> bool:
         """Whether the observed documents or the setup hold something that the model in use has not learnt."""
 
+    def needs_full_learning(self) -> bool:
+        """Whether slow work is due that only a `full` training does. Whoever asks for training then gets a full one."""
+
     def learn(self, *, full: bool = False, progress: Progress = silent) -> "Model":
         """A new model of the observed documents, continued from the one in use unless `full`. It is not put in use.
 
-        Slow work may be left to a `full` training. The model's data then says `"partial": true`, and whoever asks for
-        training gets a full one. Raises `UserError` when there is nothing to learn from.
+        Raises `UserError` when there is nothing to learn from.
         """
 
     def use(self, model: "Model") -> None:

@@ -92,6 +92,9 @@ class ProjectionSuggester:
         differs = differs or bool(self._unread())
         return differs and any(reading.passages("target") for reading in self._library.readings.values())
 
+    def needs_full_learning(self) -> bool:
+        return self._knowledge.partial or self.needs_learning()
+
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         library = self._library
         if self._tagger and (unread := self._unread()):

@@ -75,6 +75,9 @@ class CrfSuggester:
         trained = self._trained
         return bool(digests) and not (trained and (trained.documents, trained.fingerprint) == (digests, self._settings))
 
+    def needs_full_learning(self) -> bool:
+        return False
+
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         training = Training(self._corpus, self._features, self._parent, self._settings)
         return training.run(None if full else self._trained, progress, full=full).to_model()

@@ -67,10 +67,13 @@ class TaughtSuggester:
         renamed = self._model is not None and self._encoder not in self._model.data.get("taught", {})
         return renamed or self._taught(self._labels or {}).needs_learning()
 
+    def needs_full_learning(self) -> bool:
+        return self._labels is None
+
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         labels = self._teach(progress) if full else self._labels
         model = self._taught(labels or {}).learn(progress=progress)
-        return Model(model.data | {"taught": {self._encoder: labels}, "partial": labels is None}, model.arrays)
+        return Model(model.data | {"taught": {self._encoder: labels}}, model.arrays)
 
     @cached_property
     def _learner(self) -> Suggester:

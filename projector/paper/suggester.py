@@ -83,6 +83,9 @@ class NetworkSuggester:
     def needs_learning(self) -> bool:
         return bool(self._annotated()) and self._digest() != self._learnt
 
+    def needs_full_learning(self) -> bool:
+        return False
+
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
         from projector.paper.lexicon import learn_lexicon
 

@@ -29,7 +29,7 @@ def train(mirror: Mirror, *, full: bool = False, asked: bool = False, progress: 
         current, latest = mirror.models.in_service(), mirror.models.latest()
         healthy = current is not None and mirror.model == current.version
         old = mirror.models.load(mirror.model) if healthy else None
-        full |= asked and old is not None and bool(old.data.get("partial"))
+        full |= asked and mirror.suggester.needs_full_learning()
         settled = not asked and latest is not None and latest.basis == mirror.basis() and (healthy or current is None)
         if not full and not (asked and old is None) and (settled or not mirror.suggester.needs_learning()):
             return None
@@ -39,8 +39,6 @@ def train(mirror: Mirror, *, full: bool = False, asked: bool = False, progress: 
         done = {each.id: found for each in listed if (found := mirror.documents.get(each.name)) and found.done}
         _try_on_new(mirror, done)
         model = mirror.suggester.learn(full=full, progress=progress)
-        if asked and not full and model.data.get("partial"):
-            model, full = mirror.suggester.learn(full=True, progress=progress), True
         content = model.to_bytes()
         progress("checking the model", 1)
         refusal = _objection(mirror, Model.from_bytes(content, "just trained"), old, done)

@@ -2,6 +2,7 @@ import json
 
 from ner.crf.suggester import CrfSuggester
 from ner.model import Model
+from projector.suggester import ProjectionSuggester
 from server.learning.models import Models
 
 
@@ -84,3 +85,15 @@ def test_tag_gives_a_line_of_json_for_each_line(news):
         {"text": "", "label": []},
         {"text": "It rained.", "label": []},
     ]
+
+
+def test_a_requested_training_of_a_projection_learns_once(workspace, monkeypatch):
+    rounds, learn = [], ProjectionSuggester.learn
+    monkeypatch.setattr(
+        ProjectionSuggester, "learn", lambda *own, **how: rounds.append(how["full"]) or learn(*own, **how)
+    )
+    workspace.write("v/one", "1\n[Person Peter] went to [Location Samaria]\n\nPetrus angakë a Samaria\n\n")
+    workspace.run("add", "v", "--task", "projection")
+    workspace.run("train", "v")
+    assert "has learnt everything" in workspace.run("train", "v").stderr
+    assert rounds == [True]
