@@ -15,8 +15,9 @@ from benchmarks.harness import report
 from mongolian.task import MongolianTask
 from ner.crf.language import Word
 from ner.crf.neutral import shape
+from ner.sentences import sentences
 from ner.spans import Bounds, Span
-from ner.text import TextTask, sentences
+from ner.text import TextTask
 from ner.tokens import tokenise
 
 TOKENS = 1_000_000

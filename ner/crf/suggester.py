@@ -19,10 +19,10 @@ from ner.crf.weights import Trained
 from ner.documents import Document
 from ner.memory import NameMemory
 from ner.model import Model
+from ner.sentences import LINE_BREAK
 from ner.spans import Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task
-from ner.text import LINE_BREAK
 
 #: Guesses and remembered names lose their own say as a model learns this many names, and remain as its features.
 _GROWN = 600

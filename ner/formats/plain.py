@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ner.text import sentence_cuts
+from ner.sentences import sentence_cuts
 
 #: Not U+202F or U+180E, which are part of Mongolian spelling.
 _SPACE = " \t\xa0\u3000\ufeff"

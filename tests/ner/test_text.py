@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner.text import PARAGRAPH, TextTask, sentences
+from ner.sentences import PARAGRAPH, sentences
+from ner.text import TextTask
 
 FILLER = "Энэ бол маш урт өгүүлбэр " * (PARAGRAPH // 20) + "байна."
 
