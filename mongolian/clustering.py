@@ -5,7 +5,6 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from sys import intern
 
@@ -18,9 +17,10 @@ from mongolian.spelling import fold
 from mongolian.suffixes import tokenise
 from ner.crf.language import Indices, Reals
 from ner.errors import UserError
+from ner.extras import require
 from ner.lists import list_files
+from ner.sentences import sentences
 from ner.suggester import Progress, silent
-from ner.text import sentences
 
 #: The paper's settings: skip-gram with negative sampling, over words that occur at least three times.
 DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3
@@ -65,8 +65,7 @@ def keyed(texts: Iterable[str]) -> list[Sentence]:
 
 def build(text: Sequence[Sentence], w2v: Sequence[int], lda: Sequence[int], progress: Progress = silent) -> Clusters:
     """A clustering for each of the sizes. The same text gives the same clusters."""
-    if not (find_spec("gensim") and find_spec("sklearn")):
-        raise UserError("Building clusters needs gensim and scikit-learn. Run `pip install 'brat-assist[clusters]'`.")
+    require("brat-assist clusters", "gensim", "sklearn")
     counts = Counter(key for sentence in text for key in sentence)
     words = sorted(key for key, count in counts.items() if count >= LEAST_COUNT)
     if len(words) < (most := max(*w2v, *lda, 0)):

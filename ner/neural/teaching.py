@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from ner.crf.choosing import choose
 from ner.documents import Document
 from ner.errors import UserError
+from ner.extras import require
 from ner.model import Model
-from ner.neural.extra import require
 from ner.spans import Span, Suggestion, by_segment
 from ner.suggester import Progress, Proposal, Suggester, silent
 from ner.task import Task

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ner.documents import Document
+from ner.extras import require
 from ner.model import Model
-from ner.neural.extra import require
 from ner.spans import Segment, Span, Suggestion, by_segment, overlap
 from ner.suggester import Progress, Proposal, Setup, silent
 from ner.task import Task

@@ -28,6 +28,12 @@ def test_words_with_the_same_neighbours_share_clusters():
         assert "ховор" not in classes
 
 
+def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr("ner.extras.find_spec", lambda name: None)
+    with pytest.raises(UserError, match=r"pip install '\.\[clusters\]'"):
+        clustering.build([], [2], [2])
+
+
 def test_stored_clusters_let_a_model_find_a_word_it_has_never_seen(setup, document, names):
     Clusters({"W2V2": {"ааб": 0, "бба": 0, "ввг": 0, "ггв": 1, "ддж": 1, "жжд": 1}}).save(setup.lists)
     suggester = MongolianTask().suggester(setup)
