@@ -1,4 +1,4 @@
-"""Forward–backward and Viterbi over many segments at once.
+"""Forward–backward over many segments at once.
 
 Rows are packed by step: first token 0 of every segment, longest segment first, then token 1 of those that have one, and
 so on. Each step is then one matrix product over adjacent rows. The recursions are the scaled ones of Rabiner (1989),
@@ -100,14 +100,3 @@ class Lattice:
             alive = (so_far * self._backward[rows, inside] >= floor) & goes_on[stop]
             first, kinds, label, so_far = first[alive], kinds[alive], inside[alive], so_far[alive]
         return Found.join(parts), np.concatenate(chances)
-
-
-def viterbi(packing: Packing, scores: Reals, transitions: Reals) -> Indices:
-    """The likeliest labelling of each segment, packed like `scores`. It is what CRFsuite's tagger answers."""
-    best = scores.copy()
-    for before, rows in packing.steps:
-        best[rows] += (best[before, :, None] + transitions).max(axis=1)
-    labels: Indices = best.argmax(axis=1)
-    for before, rows in reversed(packing.steps):
-        labels[before] = (best[before] + transitions.T[labels[rows]]).argmax(axis=1)
-    return labels

@@ -8,7 +8,7 @@ from ner.crf import crfsuite, lbfgs
 from ner.crf.corpus import Corpus
 from ner.crf.features import Features
 from ner.crf.labels import labels_of
-from ner.crf.lattice import Lattice, viterbi
+from ner.crf.lattice import Lattice
 from ner.crf.neutral import Neutral
 from ner.crf.phrases import Found
 from ner.crf.training import Training
@@ -48,6 +48,17 @@ def scored(objective, vector):
     scores = objective.matrix.scores(weights.states)
     scores[:, ~weights.met] = -np.inf
     return scores, weights.transitions
+
+
+def viterbi(packing, scores, transitions):
+    """The likeliest labelling under our scores, which is what CRFsuite's tagger answers."""
+    best = scores.copy()
+    for before, rows in packing.steps:
+        best[rows] += (best[before, :, None] + transitions).max(axis=1)
+    labels = best.argmax(axis=1)
+    for before, rows in reversed(packing.steps):
+        labels[before] = (best[before] + transitions.T[labels[rows]]).argmax(axis=1)
+    return labels
 
 
 def test_batch_decoding_gives_the_labels_and_marginals_of_crfsuites_tagger(objective, path, vector):
