@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from ner.errors import UserError
-from server.cli.evaluate import read_documents
 from server.cli.root import cli, counted, open_project, progress_bar, say
 
 _SIZE = click.IntRange(2, 2000)
@@ -29,6 +28,7 @@ def clusters(
 
     from mongolian import ablation, clustering
     from mongolian.task import MongolianTask
+    from server.review.recorded import current_documents
 
     collection = open_project().collection(name)
     if not isinstance(collection.task, MongolianTask):
@@ -39,7 +39,7 @@ def clusters(
         w2v, lda = clustering.W2V_SIZES, clustering.LDA_SIZES
     with progress_bar(name) as progress:
         progress("Reading", 0)
-        texts = (document.text for document in read_documents(collection))
+        texts = (document.text for document in current_documents(collection))
         text = clustering.keyed(chain(texts, clustering.raw_lines(raw_text)))
         found = clustering.build(text, w2v, lda, progress)
     path = found.save(collection.lists)

@@ -32,9 +32,10 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     from ner.evaluation import cross_validate
     from ner.scores import total
     from server.learning.mirror import setup_of
+    from server.review.recorded import current_documents
 
     collection = open_project().collection(name)
-    documents, setup = read_documents(collection), setup_of(collection)
+    documents, setup = current_documents(collection), setup_of(collection)
     if ablation or tables:
         _ablate(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
         return
@@ -45,18 +46,6 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     for kind, score in (*scores.items(), ("all", total(scores))):
         _show({"type": kind}, f"{kind:24}", score, as_json)
     say(f"{folds} folds of {counted(sum(document.done for document in documents), 'done document')}.")
-
-
-def read_documents(collection: "Collection") -> "list[Document]":
-    """All that can be read, with their human work."""
-    from server.review import catalogue
-    from server.review.held import hold
-
-    documents = []
-    for name in catalogue.scan(collection).versions:
-        with hold(collection, name) as held:
-            documents.append(held.state.document)
-    return documents
 
 
 def _ablate(

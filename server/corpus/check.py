@@ -15,7 +15,7 @@ from ner.errors import UserError
 from ner.spans import Span
 from ner.suggester import Progress, silent
 from projector.steps import missteps
-from server.corpus.consistency import conflicts
+from server.corpus.consistency import labelled_names
 from server.corpus.repair import Misfit, misfits
 from server.project import Collection
 from server.review import catalogue
@@ -172,13 +172,14 @@ def _access(files: DocumentFiles, name: str) -> Iterator[Finding]:
 def _conflicts(collection: Collection, states: Mapping[str, State]) -> Iterator[Finding]:
     """Each place where a name has another type than its usual one. Where none is usual, every place."""
     odd: defaultdict[str, dict[Span, str]] = defaultdict(dict)
-    for conflict in conflicts(state.document for state in states.values()):
+    names = labelled_names(state.document for state in states.values())
+    for conflict in (each for each in names if each.in_conflict):
         types = conflict.types
         usual = types[0][0] if types[0][1] > types[1][1] else None
         counts = ", ".join(f"{kind} {count}×" for kind, count in types)
-        for name, span in conflict.places:
+        for document, span in conflict.places:
             if span.type != usual:
-                odd[name][span] = f"“{conflict.name[:60]}” is {span.type} here; in all it is {counts}."
+                odd[document.name][span] = f"“{conflict.words[:60]}” is {span.type} here; in all it is {counts}."
     for name, messages in odd.items():
         state = states[name]
         for number, line in enumerate(state.annotations.lines, 1):

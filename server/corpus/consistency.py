@@ -1,49 +1,74 @@
-"""The names that people have labelled, and those among them that have more than one type."""
+"""The names that people have labelled, with every place and type of each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ner.documents import Document
-from ner.spans import Side, Span, segment_at
+from ner.spans import Side, Span
+from server.insights.quotes import Quote, quote
+from server.review.ledger import digest
 
 
 class Place(NamedTuple):
-    document: str
+    document: Document
     span: Span
 
+    @property
+    def key(self) -> str:
+        """One word that stands for it in a form, and for nothing once the span has been moved or retyped."""
+        return ":".join(map(str, (digest(self.document.name), *self.span)))
 
-class Labelled(NamedTuple):
-    """A name on one side, and every place where it is labelled, in order of document and offset."""
+    @property
+    def quote(self) -> Quote:
+        return quote(self.document.text, *self.span.bounds)
 
-    name: str
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name on one side."""
+
+    words: str
     side: Side
-    places: list[Place]
+    by_type: dict[str, list[tuple[Document, Span]]]
 
     @property
     def types(self) -> list[tuple[str, int]]:
-        """Each type with its count, the most frequent first."""
-        return Counter(place.span.type for place in self.places).most_common()
+        """Each type with its count, the commonest first."""
+        return Counter({kind: len(found) for kind, found in self.by_type.items()}).most_common()
+
+    @property
+    def places(self) -> list[Place]:
+        """Those with the rarest type first, since they are the likeliest slips."""
+        kinds = sorted(self.by_type, key=lambda kind: (len(self.by_type[kind]), kind))
+        return [Place(*place) for kind in kinds for place in self.by_type[kind]]
+
+    @property
+    def in_conflict(self) -> bool:
+        return len(self.by_type) > 1
 
 
 def wording(text: str, span: Span) -> str:
     """The words by which a name is known. Case tells names apart; spacing and the composition of letters do not."""
-    on_one_line = " ".join(text[span.start : span.end].splitlines())
+    words = normalize("NFC", text[span.start : span.end])
+    if words.isprintable() and "  " not in words:
+        return words.strip(" ")
     # Not `split()`, which would take Mongolian's suffix separator for a space.
-    return " ".join(filter(None, normalize("NFC", on_one_line).split(" ")))
+    return " ".join(filter(None, " ".join(words.splitlines()).split(" ")))
 
 
-def labelled(documents: Iterable[Document]) -> list[Labelled]:
-    """Every name, the most frequent first."""
-    places: defaultdict[tuple[str, Side], list[Place]] = defaultdict(list)
-    for document in sorted(documents, key=lambda document: document.name):
+def labelled_names(documents: Iterable[Document]) -> list[Name]:
+    """The commonest first."""
+    found: defaultdict[tuple[str, Side], dict[str, list[tuple[Document, Span]]]] = defaultdict(dict)
+    for document in documents:
+        segments, index = document.segments, 0
         for span in document.spans:
-            if (index := segment_at(document.segments, span.start)) is not None:
-                places[wording(document.text, span), document.segments[index].side].append(Place(document.name, span))
-    found = (Labelled(*key, listed) for key, listed in places.items())
-    return sorted(found, key=lambda each: (-len(each.places), each.name, each.side))
-
-
-def conflicts(documents: Iterable[Document]) -> list[Labelled]:
-    return [each for each in labelled(documents) if len(each.types) > 1]
+            while index < len(segments) and segments[index].end <= span.start:
+                index += 1
+            if index < len(segments) and segments[index].start <= span.start:
+                by_type = found[wording(document.text, span), segments[index].side]
+                by_type.setdefault(span.type, []).append((document, span))
+    ordered = sorted((-sum(map(len, by_type.values())), key) for key, by_type in found.items())
+    return [Name(*key, found[key]) for _, key in ordered]

@@ -10,8 +10,8 @@ from ner.suggester import Progress, silent
 from server.corpus.drafts import Draft
 from server.corpus.inputs import Input, Inputs
 from server.corpus.readers import Format, Reader
-from server.corpus.retyping import retyped
 from server.corpus.storing import Store
+from server.corpus.type_names import retyped
 from server.project import Collection
 from server.review import catalogue
 from server.review.state import State

@@ -1,1 +1,1 @@
-"""The figures and lists behind the dashboard, from the ledger alone, and the lead's changes to many documents."""
+"""The figures and lists behind the dashboard. They come from the ledger alone, so no annotator waits for them."""

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from server.insights.quotes import Quote, quote
-from server.insights.recorded import recorded_state
 from server.project import Collection
 from server.review import actions
 from server.review.catalogue import Entry
 from server.review.held import Held, change
 from server.review.ledger import Action
+from server.review.recorded import recorded_state
 from server.review.state import State
 
 

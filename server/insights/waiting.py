@@ -7,9 +7,9 @@ from unicodedata import normalize
 from ner.errors import UserError
 from projector.task import ProjectionTask
 from server.insights.quotes import Quote, quote
-from server.insights.recorded import recorded_documents
 from server.learning.names import type_names, typed_names
 from server.project import Collection
+from server.review.recorded import recorded_documents
 
 if TYPE_CHECKING:
     from projector.unlabelled import Unlabelled
@@ -23,12 +23,12 @@ def parallel_task(collection: Collection) -> ProjectionTask:
 
 def waiting_names(collection: Collection) -> "list[Unlabelled]":
     """The commonest first."""
-    return parallel_task(collection).unlabelled_names(recorded_documents(collection).values(), typed_names(collection))
+    return parallel_task(collection).unlabelled_names(recorded_documents(collection), typed_names(collection))
 
 
 def first_places(collection: Collection, names: "Iterable[Unlabelled]") -> dict[str, Quote]:
     """Each name where it first stands."""
-    texts = {document.name: document.text for document in recorded_documents(collection).values()}
+    texts = {document.name: document.text for document in recorded_documents(collection)}
     return {each.name: quote(texts.get(each.document, ""), each.start, each.end) for each in names}
 
 
@@ -41,5 +41,5 @@ def answer(collection: Collection, typed: Iterable[str], kind: str | None) -> li
     if kind is None and (unknown := next((name for name in names if name not in known), None)):
         raise UserError(f"Nothing was said of “{unknown}” in {collection.name}. `--answered` lists what was.")
     type_names(collection, {known.get(name, name): kind for name in names})
-    texts = [normalize("NFC", document.text) for document in recorded_documents(collection).values()]
+    texts = [normalize("NFC", document.text) for document in recorded_documents(collection)]
     return [name for name in names if kind is not None and not any(name in text for text in texts)]

@@ -13,7 +13,7 @@ from ner.types import Types
 from server.learning.models import Models
 from server.learning.names import typed_names
 from server.project import Collection
-from server.review import catalogue
+from server.review import catalogue, recorded
 from server.review.actions import accepted_sources
 from server.review.held import PATIENCE, Busy, hold
 from server.review.state import State
@@ -101,6 +101,7 @@ class Mirror:
                     news.teaches |= old is None or old.done or new.done or old.text != new.text
                     self.documents[name] = new
                     documents.append(new)
+                recorded.keep(self.collection, self.documents[name], scan.versions[name])
         known = self.documents.keys() if asked is None else self.documents.keys() & asked
         removed = sorted(known - scan.versions.keys() - scan.busy)
         news.teaches |= bool(removed)

@@ -9,7 +9,7 @@ from flask_babel import gettext
 from ner.errors import UserError
 from server.corpus.importing import ImportOptions
 from server.corpus.readers import Format
-from server.insights.upload import import_uploads
+from server.corpus.upload import import_uploads
 from server.web.downloads import export_download
 from server.web.guard import MAX_UPLOAD, collection_named, lead_only, sidecar
 from server.web.pages import collection_page, same_page, tell, telling_refusals

@@ -4,8 +4,8 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.insights.changes import effects
 from server.review import history
+from server.review.effects import effects
 from server.review.held import change, hold
 from server.web.guard import account, collection_named, document_at, lead_only, sidecar
 from server.web.pages import collection_page, go_back, tell, telling_refusals

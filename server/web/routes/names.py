@@ -4,10 +4,11 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, ngettext
 
+from server.corpus.consistency import Name, labelled_names
+from server.corpus.relabelling import retype
 from server.insights.listing import matching
-from server.insights.recorded import recorded_documents
-from server.insights.renaming import Name, labelled_names, retype
 from server.project import Collection
+from server.review.recorded import recorded_documents
 from server.web.guard import account, collection_named, lead_only, sidecar
 from server.web.pages import collection_page, paged, tell
 
@@ -24,7 +25,7 @@ def page(name: str) -> ResponseReturnValue:
         wanted = set(matching((each.words for each in names), search))
         names = [each for each in names if each.words in wanted]
     elif request.args.get("show") != "all":
-        names = [each for each in names if len(each.types) > 1]
+        names = [each for each in names if each.in_conflict]
     return collection_page("names.html", collection, page=paged(names))
 
 
@@ -59,4 +60,5 @@ def apply(name: str) -> ResponseReturnValue:
 
 def _asked_name(collection: Collection) -> Name | None:
     asked = request.args["words"], request.args["side"]
-    return next((each for each in labelled_names(recorded_documents(collection)) if each[:2] == asked), None)
+    names = labelled_names(recorded_documents(collection))
+    return next((each for each in names if (each.words, each.side) == asked), None)

@@ -4,7 +4,7 @@ import pytest
 
 from ner.spans import Span
 from projector.task import ProjectionTask
-from server.corpus.consistency import conflicts
+from server.corpus.consistency import labelled_names
 from server.review.held import hold
 
 MARKED = "One 😀.\n[Person Zoë] met [Person Ann].\n\nThen [Person Ann] left [Location New\nYork].\n"
@@ -92,8 +92,9 @@ def test_each_kind_of_fault_is_found_with_its_file_and_line(desk):
 
 def test_conflicts_give_every_place_and_keep_the_sides_apart():
     spans = [Span(2, 6, "Person"), Span(8, 12, "Location"), Span(13, 17, "Misc")]
-    [conflict] = conflicts([ProjectionTask().document("a", "1\nJuda\n\nJuda Juda\n", spans)])
-    assert conflict == ("Juda", "target", [("a", spans[1]), ("a", spans[2])])
+    conflict, source = labelled_names([ProjectionTask().document("a", "1\nJuda\n\nJuda Juda\n", spans)])
+    assert (conflict.side, conflict.in_conflict, source.side, source.in_conflict) == ("target", True, "source", False)
+    assert [place.span for place in conflict.places] == spans[1:]
 
 
 def test_verses_out_of_step_are_found(bible):

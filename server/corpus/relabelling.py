@@ -1,46 +1,18 @@
-"""Every place where a name is labelled, and retyping or removing it in many of them as one step."""
+"""Retyping or removing a name in many documents, as one step."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
 from brat_plugin import standoff
-from ner.documents import Document
 from ner.errors import UserError
-from ner.spans import Side, Span
-from server.corpus.consistency import labelled, wording
-from server.insights.quotes import Quote, quote
+from ner.spans import Span
+from server.corpus.consistency import Place, wording
 from server.project import Collection
 from server.review import actions
 from server.review.held import Held, change
 from server.review.ledger import Action
-
-
-class Place(NamedTuple):
-    #: The document's ID in the ledger.
-    owner: int
-    document: Document
-    span: Span
-
-    @property
-    def key(self) -> str:
-        """One word that stands for it in a form, and for nothing once the span has been moved or retyped."""
-        return ":".join(map(str, (self.owner, *self.span)))
-
-    @property
-    def quote(self) -> Quote:
-        return quote(self.document.text, *self.span.bounds)
-
-
-class Name(NamedTuple):
-    words: str
-    side: Side
-    #: Those with the rarest type first, since they are the likeliest slips.
-    places: list[Place]
-    #: The commonest first.
-    types: list[tuple[str, int]]
 
 
 @dataclass
@@ -51,22 +23,10 @@ class Outcome:
     refusals: list[str] = field(default_factory=list)
 
 
-def labelled_names(documents: Mapping[int, Document]) -> list[Name]:
-    """The commonest first."""
-    owners = {document.name: (owner, document) for owner, document in documents.items()}
-    names = []
-    for each in labelled(documents.values()):
-        counts = dict(types := each.types)
-        places = [Place(*owners[document], span) for document, span in each.places]
-        places.sort(key=lambda place: (counts[place.span.type], place.span.type))
-        names.append(Name(each.name, each.side, places, types))
-    return names
-
-
 def retype(collection: Collection, places: Iterable[Place], kind: str, author: str) -> Outcome:
     """Give the spans a type, or remove them if it is empty. A span that somebody has changed since is left alone."""
     by_document: defaultdict[str, dict[Span, str]] = defaultdict(dict)
-    for _, document, span in places:
+    for document, span in places:
         if span.type != kind:
             by_document[document.name][span] = wording(document.text, span)
     outcome = Outcome(Action("review", author, bulk=sum(map(len, by_document.values())) > 1))

@@ -1,0 +1,51 @@
+"""Documents as the ledger last saw them. Reading them takes no lock and opens no file, so no annotator waits."""
+
+from weakref import WeakKeyDictionary
+
+from brat_plugin.marks import Annotations
+from ner.documents import Document
+from server.project import Collection
+from server.review import catalogue
+from server.review.ledger import Record, load_offers
+from server.review.state import State, tidied
+
+#: For each collection, the latest document that was made from each ledger ID, with its version.
+_kept: WeakKeyDictionary[Collection, dict[int, tuple[int, Document]]] = WeakKeyDictionary()
+
+
+def recorded_state(collection: Collection, name: str) -> State | None:
+    """None for a document that is gone or cannot be read."""
+    record = Record.find(collection.project.database, collection.name, name)
+    if record is None or not record["digest"] or record["signature"].split()[:1] in ([], ["unreadable"]):
+        return None
+    text, offers = record.texts()[0], load_offers(record["offers"])
+    marks = tidied(Annotations.parse(record["content"]), offers, text)
+    return State(name, collection.task, text, marks, offers, record.rejected(text))
+
+
+def recorded_documents(collection: Collection) -> list[Document]:
+    """All that can be read, by name. Asking again costs only as much as has changed."""
+    kept, found = _kept.setdefault(collection, {}), []
+    for entry in catalogue.entries(collection):
+        version, document = kept.get(entry.id, (None, None))
+        if document and (version, document.name) == (entry.version, entry.name):
+            found.append(document)
+        elif state := recorded_state(collection, entry.name):
+            kept[entry.id] = entry.version, state.document
+            found.append(state.document)
+    return found
+
+
+def current_documents(collection: Collection) -> list[Document]:
+    """As `recorded_documents`, after a look at the files."""
+    scan = catalogue.scan(collection)
+    for name, state in scan.states.items():
+        keep(collection, state.document, scan.versions[name])
+    return recorded_documents(collection)
+
+
+def keep(collection: Collection, document: Document, version: int) -> None:
+    """Spare `recorded_documents` the making of a document that somebody has made anyway."""
+    sql = "SELECT id FROM documents WHERE collection = ? AND name = ?"
+    identifier = collection.project.database.value(sql, collection.name, document.name)
+    _kept.setdefault(collection, {})[identifier] = version, document
