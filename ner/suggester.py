@@ -20,6 +20,11 @@ def silent(stage: str, share: float) -> None:
     """The progress report that nobody reads."""
 
 
+def is_refused(marked: int, rejected: int) -> bool:
+    """Whether a name is offered nowhere: it takes three rejections, and three more for each time it was marked."""
+    return rejected >= 3 * (marked + 1)
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a collection gives its suggester. When any of it changes, a new suggester is built."""

@@ -10,7 +10,7 @@ from ner.suggester import Setup
 from projector import tagger
 from projector.batches import Pair
 from projector.layouts import LONGEST_VERSE
-from projector.memory import NameMemory, holding
+from projector.memory import SideMemory, holding
 from projector.readings import Reading
 from projector.verses import Passage, family, verses
 from projector.words import Tokens, Vocabulary
@@ -65,8 +65,8 @@ class Library:
         }
         self._no_names = {self.vocabulary.name(text) for text, wanted in setup.names.items() if not wanted}
         self.tags: tagger.Tags = {}
-        self.source_memory = NameMemory("source", setup.types, self.given)
-        self.target_memory = NameMemory("target", setup.types, {})
+        self.source_memory = SideMemory("source", setup.types, self.given)
+        self.target_memory = SideMemory("target", setup.types, {})
 
     def observe(self, documents: Sequence[Document], removed: Sequence[str]) -> set[str]:
         """Returns the other documents that share a family, or a name whose verdict changed, with these."""

@@ -1,10 +1,15 @@
-"""The name memory of one side of parallel text, keyed by folded words so that it holds across spellings."""
+"""What people have decided of each name on one side of parallel text.
+
+Names are keyed by folded words, so that a verdict holds across spellings. Unlike the CRF's memory, it never hands over
+to a model: its verdicts give the source its mentions, and discount the ranker's picks, for good.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from ner.spans import Side
+from ner.suggester import is_refused
 from ner.types import Types
 from projector.readings import Finder, Reading
 
@@ -17,7 +22,7 @@ _Outcomes = Counter[tuple[str, str]]
 class Verdict(NamedTuple):
     """What decisions say of a name. The figures are coarse, so that few decisions change other documents."""
 
-    #: The type that it most often has, or "" if it never had one.
+    #: The type that it most often has, or "" if it has none or is refused.
     type: str
     #: The chance that another occurrence is a name, on this evidence alone.
     confidence: float
@@ -25,7 +30,7 @@ class Verdict(NamedTuple):
     trust: float
 
 
-class NameMemory:
+class SideMemory:
     """`verdicts` depends on the documents as they now are, and on the names to which the lead has `given` a type."""
 
     def __init__(self, side: Side, types: Types, given: Mapping[str, str]) -> None:
@@ -99,7 +104,7 @@ class NameMemory:
         kinds = dict(self._totals[name])
         rejected, unmarked = kinds.pop(_REJECTED, 0), kinds.pop(_UNMARKED, 0)
         marked = sum(kinds.values())
-        if rejected >= 3 and not marked:
+        if is_refused(marked, rejected):
             return Verdict("", 0, 0)
         if name in self._given:
             return Verdict(self._given[name], _coarse((marked + 3) / (marked + 3 + rejected)), 1)

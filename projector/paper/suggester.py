@@ -13,7 +13,7 @@ from ner.documents import Document
 from ner.extras import require
 from ner.model import Model
 from ner.spans import Segment, Span, Suggestion, by_segment, overlap
-from ner.suggester import Progress, Proposal, Setup, silent
+from ner.suggester import Progress, Proposal, Setup, is_refused, silent
 from ner.task import Task
 from projector.paper.measure import OTHER, Word, words
 from projector.verses import family, verses
@@ -22,8 +22,6 @@ from projector.verses import family, verses
 _VERDICT_WEIGHT = 2
 #: The same for its silence, so that a word that was marked once is offered elsewhere.
 _SILENCE_WEIGHT = 0.5
-#: A word that was refused this often, and never marked, is not offered at any threshold.
-_REFUSALS = 3
 _UNDECIDED: Counter[str] = Counter()
 
 
@@ -132,9 +130,11 @@ class NetworkSuggester:
     def _guess(self, form: str, with_decisions: bool) -> tuple[str, float]:
         """The likeliest type of a word, and its share of the network's and the annotators' votes."""
         decided = self._decided.get(form, _UNDECIDED) if with_decisions else _UNDECIDED
+        if is_refused(decided.total() - decided[OTHER], decided[OTHER]):
+            return OTHER, 0
         votes: dict[str, float] = {kind: times for kind, times in decided.items() if times and kind != OTHER}
         weight = _SILENCE_WEIGHT
-        if (verdict := self._lexicon.get(form)) and (votes or decided[OTHER] < _REFUSALS):
+        if verdict := self._lexicon.get(form):
             kind, chance = verdict
             weight = _VERDICT_WEIGHT if chance >= 0.5 else _SILENCE_WEIGHT
             votes[kind] = votes.get(kind, 0) + weight * chance

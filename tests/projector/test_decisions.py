@@ -43,6 +43,12 @@ def test_a_string_rejected_three_times_is_offered_nowhere(bench, learnt):
     assert ("Zamba", "Misc") not in bench.offered(learnt, bench.base())
 
 
+def test_one_stray_mark_does_not_keep_a_string_that_is_always_rejected(bench, learnt):
+    stray = (GOD, "Bod bëngalugu [Misc Zamba].")
+    learnt.observe([bench.chapter("refusals", stray, *[(GOD, "Bod bëngalugu {Zamba}.")] * 6)])
+    assert ("Zamba", "Misc") not in bench.offered(learnt, bench.base())
+
+
 def test_a_name_added_in_the_translation_is_offered_at_once(bench, learnt):
     other = bench.chapter("other", ("He came.", "Ndò Kefas angazu."))
     learnt.observe([other])

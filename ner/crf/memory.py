@@ -1,4 +1,4 @@
-"""The name memory: one decision about a name reaches every other document at once, before any model has learnt it."""
+"""The CRF's name memory: a decision reaches every other document at once, until a model has learnt it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -13,9 +13,8 @@ from ner.crf.language import Word
 from ner.crf.phrases import LONGEST_NAME
 from ner.crf.vocabulary import KEY, STEM, Vocabulary
 from ner.spans import Bounds, Span, Suggestion
+from ner.suggester import is_refused
 
-#: A string is no longer offered, by anyone, once it has been rejected this often for each time it was marked, plus one.
-_REJECTIONS = 3
 #: The confidence in a name is (marked + this) / (met + 1): 0.78 when marked once, which is what plain matching scores.
 _PRIOR = 0.56
 #: A model has learnt a name, and the memory leaves it to the model, unless this share of its marks are news to it.
@@ -223,7 +222,7 @@ def _marks(decided: Counter[str | None]) -> int:
 
 
 def _is_refused(decided: Counter[str | None]) -> bool:
-    return decided[None] >= _REJECTIONS * (_marks(decided) + 1)
+    return is_refused(_marks(decided), decided[None])
 
 
 def _add(table: defaultdict[_Name, Counter[str | None]], name: _Name, kind: str | None, times: int) -> None:
