@@ -121,6 +121,10 @@ class DocumentFiles:
 
     def replace_annotations(self, old: bytes, new: bytes) -> None:
         """Put `new` in place of `old`, or raise `Changed` and leave the other writer's content in place."""
+        if len(new) > MAX_SIZE:
+            raise UserError(
+                f"{self.label}.ann would be larger than {MAX_SIZE // 10**6} MB. Split the document into parts."
+            )
         try:
             previous = self.ann.open("rb", buffering=0)
         except FileNotFoundError:

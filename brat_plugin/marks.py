@@ -101,6 +101,10 @@ class Annotations:
         used = {key for line in self.lines if not _is_marker(line, SUGGESTED) for key in line.targets}
         return {key: line for key, line in self.pending.items() if key not in used and _NUMBER.fullmatch(key)}
 
+    def suggested_from(self, number: int) -> set[str]:
+        """The IDs of the replaceable suggestions that were made once `next_id` had reached this number."""
+        return {key for key in self.replaceable if int(key[1:]) >= number}
+
     def note(self, identifier: str) -> Line | None:
         """The annotators' note on an entity."""
         return next((line for line in self.lines if line.type == _NOTE and identifier in line.targets), None)

@@ -42,7 +42,7 @@ CREATE TABLE IF NOT EXISTS texts (
     UNIQUE (document, digest)
 );
 
--- The .ann after each change that was not a model's.
+-- Each change that was not a model's, and the .ann after it.
 CREATE TABLE IF NOT EXISTS snapshots (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     document INTEGER NOT NULL REFERENCES documents,
@@ -50,10 +50,11 @@ CREATE TABLE IF NOT EXISTS snapshots (
     time     REAL NOT NULL,
     author   TEXT NOT NULL,
     cause    TEXT NOT NULL,
+    revision INTEGER NOT NULL,                -- the document's at the time
     undone   INTEGER NOT NULL DEFAULT 0,      -- the snapshot that took it back
     removed  BLOB NOT NULL,                   -- the lines that the change took out
     added    BLOB NOT NULL,                   -- and put in
-    content  BLOB NOT NULL                    -- zlib
+    content  BLOB                             -- zlib; NULL once it is thinned out
 );
 CREATE INDEX IF NOT EXISTS snapshots_by_document ON snapshots (document);
 CREATE INDEX IF NOT EXISTS snapshots_by_action ON snapshots (action);
@@ -61,7 +62,7 @@ CREATE INDEX IF NOT EXISTS snapshots_by_action ON snapshots (action);
 CREATE TABLE IF NOT EXISTS decisions (
     id        INTEGER PRIMARY KEY,
     document  INTEGER NOT NULL REFERENCES documents,
-    snapshot  INTEGER NOT NULL,               -- which may have been thinned out since
+    snapshot  INTEGER NOT NULL REFERENCES snapshots,
     time      REAL NOT NULL,
     author    TEXT NOT NULL,
     bulk      INTEGER NOT NULL,               -- one of several that were decided at once

@@ -58,7 +58,7 @@ class Mirror:
         self.setup_digest = setup_digest(collection)
         self.suggester: Suggester = collection.task.suggester(setup_of(collection))
         self.documents: dict[str, Document] = {}
-        self.versions: dict[str, int] = {}
+        self.versions: dict[str, tuple[int, int]] = {}
         #: The version of the model in use, or 0.
         self.model = 0
         self._tried = 0

@@ -4,6 +4,7 @@ Each function takes a held document and makes one write, which the ledger reads 
 """
 
 from collections.abc import Collection as Ids
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -60,7 +61,7 @@ def doubt(held: Held, identifier: str, note: str, action: Action) -> None:
     _write(held, held.state.annotations.doubting(identifier, note), action)
 
 
-def finish(held: Held, author: str, leftovers: Leftovers | None = None, shown: Ids[str] | None = None) -> None:
+def finish(held: Held, action: Action, leftovers: Leftovers | None = None, shown: Ids[str] | None = None) -> None:
     """Mark a document done, accepting or rejecting what is pending on its target side: only the `shown`, if given."""
     state = held.state
     pending = set(state.pending_on("target"))
@@ -72,12 +73,12 @@ def finish(held: Held, author: str, leftovers: Leftovers | None = None, shown: I
         )
     if decided or not state.annotations.done:
         marks = _rejecting(held, decided) if leftovers == "reject" else _accepting(state, decided)
-        held.write(marks, Action("done", author, bulk=True), done=True)
+        held.write(marks, replace(action, cause="done", bulk=True), done=True)
 
 
-def reopen(held: Held, author: str) -> None:
+def reopen(held: Held, action: Action) -> None:
     if held.state.annotations.done:
-        held.write(held.state.annotations, Action("reopen", author), done=False)
+        held.write(held.state.annotations, replace(action, cause="reopen"), done=False)
 
 
 def accepted_sources(state: State) -> set[Source]:

@@ -52,8 +52,8 @@ class Entry(NamedTuple):
 class Scan:
     """What a look at the files found."""
 
-    #: The version of each document that is there and can be read.
-    versions: dict[str, int]
+    #: The ledger ID and the version of each document that is there and can be read. A rename moves them to a new name.
+    versions: dict[str, tuple[int, int]]
     #: Those of them that had to be read.
     states: dict[str, State]
     #: Documents that somebody was still writing.
@@ -85,7 +85,7 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
     """Record what changed in these documents, or in all. Only files that changed are read."""
     collection.task  # noqa: B018 - a fault in the settings is the collection's, not each document's
     database = collection.project.database
-    sql = "SELECT name, signature, version FROM documents WHERE collection = ?"
+    sql = "SELECT name, signature, id, version FROM documents WHERE collection = ?"
     if names is None:
         rows = {row[0]: row for row in database.query(sql, collection.name)}
         names = rows.keys() | document_names(collection.folder)
@@ -100,7 +100,7 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
         row, seen = rows.get(name), signature(f"{folder}/{name}")
         if row and row[1] == seen:
             if seen:
-                found.versions[name] = row[2]
+                found.versions[name] = row[2], row[3]
         elif not (row and row[1] == _refusal(seen)):
             _read(collection, name, found, patience)
     return found
@@ -111,7 +111,7 @@ def _read(collection: Collection, name: str, found: Scan, patience: float) -> No
     seen = signature(f"{collection.folder}/{name}")
     try:
         with hold(collection, name, patience=patience) as held:
-            found.versions[name], found.states[name] = held.record["version"], held.state
+            found.versions[name], found.states[name] = (held.record.id, held.record["version"]), held.state
     except Busy:
         found.busy.add(name)
     except Missing:

@@ -1,7 +1,7 @@
 """Marking many documents done, or reopening them."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from ner.errors import UserError
@@ -27,14 +27,11 @@ def locate(project: Project, path: str) -> tuple[Collection, str]:
 
 def select(project: Project, paths: Iterable[str]) -> list[tuple[Collection, catalogue.Entry]]:
     """The documents that these documents, folders or collections stand for, as they are now."""
-    listed: dict[Collection, list[catalogue.Entry]] = {}
+    by_path = cache(_by_path)
     chosen: dict[int, tuple[Collection, catalogue.Entry]] = {}
     for path in paths:
         collection, rest = locate(project, path)
-        if collection not in listed:
-            catalogue.scan(collection)
-            listed[collection] = catalogue.entries(collection)
-        named = [entry for entry in listed[collection] if not rest or f"{entry.name}/".startswith(f"{rest}/")]
+        named = by_path(collection).get(rest)
         if not named:
             raise UserError(f"`{path}` names no document. Documents are the .txt files under {collection.folder}.")
         if len(named) == 1 and not named[0].reviewable:
@@ -44,7 +41,18 @@ def select(project: Project, paths: Iterable[str]) -> list[tuple[Collection, cat
     return list(chosen.values())
 
 
-def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftovers | None, author: str = "") -> int:
+def _by_path(collection: Collection) -> dict[str, list[catalogue.Entry]]:
+    """Each document under its own name, and under that of every folder above it."""
+    catalogue.scan(collection)
+    found: dict[str, list[catalogue.Entry]] = {}
+    for entry in catalogue.entries(collection):
+        parts = entry.name.split("/")
+        for depth in range(len(parts) + 1):
+            found.setdefault("/".join(parts[:depth]), []).append(entry)
+    return found
+
+
+def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftovers | None) -> int:
     """Mark documents done, and say how many. If any has suggestions that nobody decides on, none is marked."""
     chosen = select(project, paths)
     waiting = [f"{collection.name}/{entry.name} ({entry.pending})" for collection, entry in chosen if entry.pending]
@@ -56,18 +64,18 @@ def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftov
         )
 
     def finish(held: Held) -> State:
-        actions.finish(held, author, leftovers)
+        actions.finish(held, Action("done"), leftovers)
         return held.state
 
     for collection, entry in chosen:
         sources = actions.accepted_sources(change(collection, entry.name, finish))
-        actions.confirm_sources(collection, sources, Action("review", author))
+        actions.confirm_sources(collection, sources, Action("review"))
     return len(chosen)
 
 
-def reopen_all(project: Project, paths: Iterable[str], author: str = "") -> int:
+def reopen_all(project: Project, paths: Iterable[str]) -> int:
     """Reopen those of the documents that are done, and say how many."""
     chosen = [(collection, entry) for collection, entry in select(project, paths) if entry.done]
     for collection, entry in chosen:
-        change(collection, entry.name, partial(actions.reopen, author=author))
+        change(collection, entry.name, partial(actions.reopen, action=Action("reopen")))
     return len(chosen)

@@ -16,6 +16,7 @@ from ner.errors import UserError
 from server.project import Collection, check_name
 from server.review.decisions import decisions, is_lost_write, vanished
 from server.review.ledger import Action, Cause, Record, digest, dump_offers, load_offers
+from server.review.races import raced_state
 from server.review.renames import renamed_record
 from server.review.state import Offers, State, tidied
 
@@ -178,6 +179,7 @@ class Held:
         """Record a change that we did not write."""
         record, offers = self.record, load_offers(self.record["offers"])
         known = Annotations.parse(record["content"])
+        known = raced_state(record, known, found) or known
         action = Action(self._cause(known, found, content, witnessed=author is not None), author or "")
         edited = action.cause == "edit" and known.lines != found.lines
         edits: list[Edit] = []
@@ -209,7 +211,7 @@ class Held:
         # A stamp that is ahead of the ledger means that the ledger is a backup, and has missed some writes.
         if not self.record["digest"] or (found.revision > self.record["revision"] and not vanished(known, found)):
             return "found"
-        return "lost" if is_lost_write(self.record["content"], content, witnessed=witnessed) else "edit"
+        return "lost" if is_lost_write(known.to_bytes(), content, witnessed=witnessed) else "edit"
 
     def _recover(self, text: str, content: bytes) -> None:
         """Settle a write that was intended and never confirmed."""

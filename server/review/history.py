@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from brat_plugin import standoff
+from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
 from ner.errors import UserError
 from ner.spans import overlap
@@ -11,6 +12,10 @@ from server.project import Collection
 from server.review.held import Held, change
 from server.review.ledger import Action, Cause
 from server.review.state import tidied
+
+_UNDOABLE = "cause IN ('edit', 'review', 'repair') AND NOT undone"
+#: How many further documents a refusal names.
+_NAMED = 10
 
 
 class Change(NamedTuple):
@@ -27,59 +32,41 @@ class Change(NamedTuple):
 
 
 def changes(held: Held) -> list[Change]:
-    """The snapshots that are kept of a document, the newest first."""
-    sql = f"SELECT {', '.join(Change._fields)} FROM snapshots WHERE document = ? ORDER BY id DESC"
-    rows = held.collection.project.database.query(sql, held.record.id)
-    return [
-        Change(*row)._replace(removed=standoff.parse(row["removed"]), added=standoff.parse(row["added"]))
-        for row in rows
-    ]
+    """The changes of a document whose snapshots are kept, the newest first."""
+    return _changes(held, "content NOT NULL")
 
 
 def undo_action(collection: Collection, action: str, author: str) -> None:
-    """Take back one step wherever it can be; then raise for the first place where it cannot. Hold nothing."""
-    sql = """
-        SELECT snapshots.id, name FROM snapshots JOIN documents ON documents.id = document
-        WHERE action = ? AND collection = ? AND NOT undone ORDER BY snapshots.id DESC
+    """Take back one step wherever it can be; then raise, naming the documents where it cannot. Hold nothing."""
+    sql = f"""
+        SELECT snapshots.id, collection, name FROM snapshots JOIN documents ON documents.id = document
+        WHERE action = ? AND {_UNDOABLE} ORDER BY name, snapshots.id DESC
     """
-    refusals = []
-    for snapshot, name in collection.project.database.query(sql, action, collection.name):
+    refusals: dict[str, UserError] = {}
+    for snapshot, home, name in collection.project.database.query(sql, action):
         try:
+            if home != collection.name:
+                raise UserError(f"{name} is in another collection now. Undo the step in its history there.")
             change(collection, name, partial(undo, snapshot=snapshot, author=author))
         except UserError as error:
-            refusals.append(error)
+            refusals.setdefault(name, error)
     if refusals:
-        raise refusals[0]
+        first, *others = refusals
+        named = ", ".join(others[:_NAMED]) + (f" and {len(others) - _NAMED:,} more" if others[_NAMED:] else "")
+        raise UserError(f"{refusals[first]}" + (f" The step was not undone in {named} either." if others else ""))
 
 
 def undo(held: Held, snapshot: int, author: str) -> None:
     """Take back one change and its decisions, and keep all that was done since."""
-    step = next((each for each in changes(held) if each.id == snapshot and not each.undone), None)
-    if step is None or step.cause not in ("edit", "review", "repair"):
+    steps = _changes(held, f"id = ? AND {_UNDOABLE}", snapshot)
+    if not steps:
         raise UserError(f"{held.files.label} has no change {snapshot} that can be undone. `history` lists its changes.")
     state, marks = held.state, held.state.annotations
-    added = {line.content for line in step.added}
-    kept = [line for line in marks.lines if line.content not in added]
-    places = [line.span for line in step.removed if line.fragments]
-    since = marks.with_lines(kept).replaceable
-    crowding = {key for key, line in since.items() if any(overlap(line.span, span) for span in places)}
-    result = tidied(
-        marks.with_lines([*marks.with_lines(kept).without(crowding).lines, *step.removed]), state.offers, state.text
-    )
-
-    taken = {line.id for line in kept} - {"*"}
-    defined = {line.id for line in result.lines}
-    left_dangling = any(
-        key in {line.id for line in step.added} - defined for line in result.lines for key in line.targets
-    )
-    if (
-        not added <= {line.content for line in marks.lines}
-        or left_dangling
-        or any(line.id in taken for line in step.removed)
-    ):
+    if (result := _without(marks, steps[0])) is None:
         raise UserError(
             f"That part of {held.files.label} has been changed since, so it cannot be undone. Correct it by hand."
         )
+    result = tidied(result, state.offers, state.text)
     if marks.done and result.pending.keys() - marks.pending.keys():
         raise UserError(f"{held.files.label} is done. Reopen it first.")
     held.write(result, Action("undo", author, undoes=(snapshot,)))
@@ -99,3 +86,27 @@ def restore(held: Held, snapshot: int, author: str) -> None:
 def dismiss_loss(held: Held) -> None:
     """Stop reporting that work vanished from the file, because the lead meant it to."""
     held.record.set(lost=None)
+
+
+def _changes(held: Held, condition: str, *values: object) -> list[Change]:
+    sql = f"SELECT {', '.join(Change._fields)} FROM snapshots WHERE document = ? AND {condition} ORDER BY id DESC"
+    rows = held.collection.project.database.query(sql, held.record.id, *values)
+    return [
+        Change(*row)._replace(removed=standoff.parse(row["removed"]), added=standoff.parse(row["added"]))
+        for row in rows
+    ]
+
+
+def _without(marks: Annotations, step: Change) -> Annotations | None:
+    """The file without a change, or None if its lines have changed since or others have come to depend on them."""
+    added = {line.content for line in step.added}
+    kept = marks.with_lines(line for line in marks.lines if line.content not in added)
+    places = [line.span for line in step.removed if line.fragments]
+    crowding = {key for key, line in kept.replaceable.items() if any(overlap(line.span, span) for span in places)}
+    result = marks.with_lines([*kept.without(crowding).lines, *step.removed])
+
+    taken = {line.id for line in kept.lines} - {"*"}
+    undefined = {line.id for line in step.added} - {line.id for line in result.lines}
+    clashes = any(line.id in taken for line in step.removed)
+    dangles = any(not undefined.isdisjoint(line.targets) for line in result.lines)
+    return None if clashes or dangles or not added <= {line.content for line in marks.lines} else result

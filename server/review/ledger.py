@@ -20,7 +20,7 @@ from server.review.state import Offers
 
 #: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
 Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
-#: Past the first number, a document's snapshots are thinned to what the others allow.
+#: Past the first number, a document's snapshots are thinned to what the others allow. Each change stays on record.
 _MOST_SNAPSHOTS = 100
 _RECENT_SNAPSHOTS = 50
 _DAILY_SNAPSHOTS = 30
@@ -134,6 +134,11 @@ class Record:
         """When the latest snapshot was taken."""
         return self._database.value("SELECT time FROM snapshots WHERE id = ?", self.latest_snapshot()) or 0.0
 
+    def changes_since(self, revision: int) -> list[sqlite3.Row]:
+        """The cause, the removed lines and the added lines of each change from that stamp on."""
+        sql = "SELECT cause, removed, added FROM snapshots WHERE document = ? AND revision >= ?"
+        return self._database.query(sql, self.id, revision)
+
     def retired(self) -> int:
         """The highest number, among those that Brat hands out, of a span that was ever decided on."""
         sql = """
@@ -162,6 +167,7 @@ class Record:
             author=", ".join(dict.fromkeys(edit.user for edit in edits)) or action.author,
             action=action.id,
             cause=action.cause,
+            revision=max(self["revision"], after.revision),
             removed=_lines_only_in(before, after),
             added=b"" if action.cause == "found" else _lines_only_in(after, before),
             content=zlib.compress(after.to_bytes()),
@@ -183,12 +189,14 @@ class Record:
 
     def _thin_snapshots(self) -> None:
         """Keep the first, the most recent, the last of each recent day, and those before the latest losses."""
-        if self._database.value("SELECT count(*) FROM snapshots WHERE document = ?", self.id) <= _MOST_SNAPSHOTS:
+        sql = "SELECT count(*) FROM snapshots WHERE document = ? AND content NOT NULL"
+        if self._database.value(sql, self.id) <= _MOST_SNAPSHOTS:
             return
         sql = """
             WITH own AS (SELECT id, time, cause, lag(id) OVER (ORDER BY id) AS earlier
                          FROM snapshots WHERE document = ?1)
-            DELETE FROM snapshots WHERE document = ?1 AND id IS NOT ?2 AND id > (SELECT min(id) FROM own)
+            UPDATE snapshots SET content = NULL
+            WHERE document = ?1 AND content NOT NULL AND id IS NOT ?2 AND id > (SELECT min(id) FROM own)
             AND id NOT IN (SELECT id FROM own ORDER BY id DESC LIMIT ?3)
             AND id NOT IN (SELECT max(id) FROM own GROUP BY CAST(time / 86400 AS INTEGER) ORDER BY 1 DESC LIMIT ?4)
             AND id NOT IN (

@@ -101,7 +101,7 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
     sql = "SELECT min(undone) FROM snapshots WHERE action = ? AND document = ?"
     undone = database.value(sql, step.id, held.record.id)
     # A step on many spans may have got only half-way, and does no harm the second time.
-    if undone or (undone is not None and not action.bulk):
+    if undone or (undone is not None and (step.kind == "done" or not action.bulk)):
         return held.state
     for seen in filter(None, (*spans, step.to)):
         if held.state.text[seen.start : seen.end] != seen.words:
@@ -129,9 +129,9 @@ def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
     elif step.kind == "spread":
         places.mark(held, [actions.checked(held, seen.span) for seen in spans], action)
     elif step.kind == "done":
-        _finish(held, step.leftovers, present, action.author)
+        _finish(held, step.leftovers, present, action)
     elif step.kind == "reopen":
-        actions.reopen(held, action.author)
+        actions.reopen(held, action)
     else:
         raise UserError(f"This `{step.kind}` step names no span.")
 
@@ -168,8 +168,8 @@ def _reject(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], actio
     actions.reject(held, set(filter(None, keys)), action)
 
 
-def _finish(held: Held, leftovers: actions.Leftovers | None, shown: set[str], author: str) -> None:
+def _finish(held: Held, leftovers: actions.Leftovers | None, shown: set[str], action: Action) -> None:
     if set(held.state.pending_on("target")) - (shown if leftovers else set()):
         raise UserError(gettext("New suggestions have just arrived. Review them, then finish the document."))
     if held.record["reviewable"]:
-        actions.finish(held, author, leftovers, shown)
+        actions.finish(held, action, leftovers, shown)

@@ -202,7 +202,7 @@ def test_data_card_tells_who_reviewed_and_how_and_is_the_same_every_time(desk):
         desk.suggest("a", name, "Person")
     with desk.workspace.project() as project:
         change(project.collection("c"), "a", lambda held: actions.accept(held, {"T100001"}, Action("review", "<one>")))
-        change(project.collection("c"), "a", lambda held: actions.finish(held, "two", "accept"))
+        change(project.collection("c"), "a", lambda held: actions.finish(held, Action("done", "two"), "accept"))
     desk.export()
     card = (desk.folder / "out.card.md").read_text()
     for row in ("Person | 4", r"\<one\> | 1 | 1", "two | 1 | 2", "one by one | 1", "in bulk | 2", "origin | 1"):

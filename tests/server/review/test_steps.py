@@ -47,6 +47,13 @@ def test_steps_that_are_sent_again_change_nothing(news, collection, seen):
     assert news.pending("c/a") == [LIMA]
 
 
+def test_a_done_that_is_sent_again_does_not_finish_what_a_colleague_has_reopened(news, collection, seen):
+    take(collection, "a", done := step("done", *seen.values(), leftovers="accept"), "ann")
+    take(collection, "a", step("reopen"), "bob")
+    take(collection, "a", done, "ann")
+    assert not news.marks("c/a").done
+
+
 def test_a_late_acceptance_counts_although_a_model_has_withdrawn_the_suggestion(news, collection, seen):
     collection.project.configure("c", blind_share=1)
     news.close_documents()

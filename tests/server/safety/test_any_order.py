@@ -129,8 +129,8 @@ class Life(RuleBasedStateMachine):
     def annotator_finishes_or_reopens(self, accepts, crash):
         pending = {line.span: line.raw for line in self.marks().pending.values()}
         if self.done:
-            self.done = not self.write(lambda held: actions.reopen(held, "annotator"), crash)
-        elif self.write(lambda held: actions.finish(held, "annotator", "accept" if accepts else "reject"), crash):
+            self.done = not self.write(lambda held: actions.reopen(held, Action("reopen")), crash)
+        elif self.write(lambda held: actions.finish(held, Action("done"), "accept" if accepts else "reject"), crash):
             self.done = True
             self.human |= pending if accepts else {}
             self.refused |= set() if accepts else {span.bounds for span in pending}
@@ -143,6 +143,21 @@ class Life(RuleBasedStateMachine):
         self.ann.write_bytes(before)
         # By design nothing is decided in a file that was set back, until we have seen it.
         change(self.collection, self.name, Held.look)
+        self.seen = set(self.marks().entities)
+
+    @precondition(lambda self: not self.done and self.marks().pending)
+    @rule(offered=st.lists(spans, max_size=4), crash=crashes)
+    def stock_brat_saves_a_deletion_over_a_write_of_ours(self, offered, crash):
+        change(self.collection, self.name, Held.look)
+        read = self.marks()
+        deleted = min(read.pending.values())
+        self.model_writes(offered, is_open=True, crash=crash)
+        self.ann.write_bytes(read.without({deleted.id}).to_bytes())
+        with hold(self.collection, self.name) as held:
+            # It is passed over only where an old copy could look the same.
+            (self.refused if deleted.span.bounds in held.state.rejected else self.deleted_unseen).add(
+                deleted.span.bounds
+            )
         self.seen = set(self.marks().entities)
 
     @precondition(lambda self: self.human)

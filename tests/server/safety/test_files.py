@@ -13,9 +13,11 @@ import pytest
 
 from brat_plugin.documents import Changed, DocumentFiles
 from brat_plugin.process import Brat, brat_root
+from ner.spans import Span
+from server.learning.assistant import Assistant
 from server.live.sidecar import Sidecar
 from server.review import actions
-from server.review.held import Busy, change
+from server.review.held import Busy, change, hold
 from server.review.ledger import Action
 from tests.serving import eventually
 
@@ -118,12 +120,43 @@ def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
     assert not lost(news)
 
 
+def race(news, path, edit):
+    """Stock Brat reads the file, a model writes it, and Brat saves an edit of what it had read."""
+    news.run("status")
+    read = news.marks(path)
+    with news.project() as project, hold(project.collection("c"), path[2:]) as held:
+        more = held.state.annotations.suggesting([Span(28, 33, "Person")], held.state.text)
+        held.write(more, Action("model"))
+    news.ann(path).write_bytes(edit(read).to_bytes())
+
+
+def test_deletions_that_race_writes_of_ours_are_rejections_and_what_we_wrote_is_none(news):
+    news.accept("c/a", "Anna")
+    for words in ("Lima", "Anna"):
+        race(news, "c/a", lambda read: read.without({news.id_of("c/a", words)}))  # noqa: B023
+    news.run("suggest")
+    assert (news.pending("c/a"), news.human("c/a"), lost(news)) == ([], [], [])
+    assert news.status("c")["decisions"] == {"accepted": 1, "corrected": 0, "rejected": 2, "added": 0}
+
+
+@pytest.mark.parametrize("since", ["added", "accepted", "done"])
+def test_copy_from_before_somebodys_work_decides_nothing(news, since):
+    copy = news.marks("c/a").without({news.id_of("c/a", "Lima")})
+    {
+        "added": lambda: news.append("c/a", "T1\tMisc 0 9\tYesterday"),
+        "accepted": lambda: news.accept("c/a", "Anna"),
+        "done": lambda: news.run("done", "c/a", "--accept"),
+    }[since]()
+    race(news, "c/a", lambda read: copy)
+    assert len(lost(news)) == 1 and not news.status("c")["decisions"]["rejected"]
+
+
 def test_file_whose_save_has_stalled_is_neither_believed_nor_written(news, monkeypatch):
     monkeypatch.setattr("server.review.held.QUIET", 10)
     monkeypatch.setattr(DocumentFiles, "age", lambda files: 20)
     news.ann("c/a").write_bytes(b"")
     with news.project() as project, pytest.raises(Busy):
-        change(project.collection("c"), "a", lambda held: actions.finish(held, "lead"), patience=0)
+        change(project.collection("c"), "a", lambda held: actions.finish(held, Action("done", "lead")), patience=0)
     assert not news.ann("c/a").read_bytes()
 
 
@@ -210,6 +243,22 @@ def test_moved_document_keeps_its_history(news, moves):
     for old, new in moves:
         move(news, old, new)
     assert {old: news.run("history", new).stdout for old, new in reversed(moves)} == before
+
+
+def test_document_that_is_moved_over_another_gets_its_own_suggestions(news):
+    with news.project() as project:
+        assistant = Assistant(project.collection("c"))
+        assistant.catch_up()
+        move(news, "c/sub/b", "c/a")
+        assistant.catch_up()
+        assert "Oslo" in assistant.mirror.documents["a"].text and not assistant.refresh(["a"])
+
+
+def test_write_that_would_make_a_file_too_large_to_read_is_refused(news, monkeypatch):
+    news.write("c/long", "Yesterday Anna flew to Lima again.\n" * 30)
+    monkeypatch.setattr("brat_plugin.documents.MAX_SIZE", 2000)
+    assert "c/long.ann would be larger" in news.run("suggest", fails=True).stderr
+    assert (news.pending("c/long"), news.status("c")["problems"]) == ([], [])
 
 
 def test_copy_takes_no_history_from_its_original(news):

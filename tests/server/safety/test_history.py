@@ -1,10 +1,14 @@
 import json
 import time
 
+import pytest
+
+from ner.errors import UserError
 from ner.spans import Span
-from server.review import actions
+from server.review import actions, history
 from server.review.held import hold
 from server.review.ledger import Action
+from server.review.steps import Seen, Step, take
 
 
 def changes(workspace, path="c/a"):
@@ -62,7 +66,7 @@ def test_snapshots_are_bounded_and_keep_the_state_before_each_loss(news, monkeyp
     with news.project() as project, hold(project.collection("c"), "a") as held:
         for step in range(170):
             clock[0] += 20_000
-            (actions.reopen if held.state.annotations.done else finish)(held, "lead")
+            (actions.reopen if held.state.annotations.done else finish)(held, Action("review", "lead"))
             if step in (20, 41):
                 actions.add(held, Span(0, 9, "Location"), Action("review", "lead"))
                 before_loss.append(held.record.latest_snapshot())
@@ -72,5 +76,41 @@ def test_snapshots_are_bounded_and_keep_the_state_before_each_loss(news, monkeyp
     assert 50 < len(kept) <= 100 and set(before_loss) <= set(kept)
 
 
-def finish(held, author):
-    actions.finish(held, author, "accept")
+def finish(held, action):
+    actions.finish(held, action, "accept")
+
+
+def busy_with(collection, name):
+    """So many changes that the older snapshots are thinned out."""
+    with hold(collection, name) as held:
+        for turn in range(110):
+            actions.correct(held, "T9", Span(0, 9, ("Person", "Location")[turn % 2]), Action("review", "bob"))
+
+
+def spread(collection, *names):
+    spans = [Seen(start=15, end=19, type="Location", words="flew", document=name) for name in names]
+    take(collection, "a", step := Step(id="0" * 16, kind="spread", spans=spans), "ann")
+    return step
+
+
+def test_a_step_whose_snapshot_was_thinned_out_is_undone_and_not_taken_twice(news):
+    news.append("c/a", "T9\tLocation 0 9\tYesterday")
+    with news.project() as project:
+        step = spread(collection := project.collection("c"), "a", "sub/b")
+        busy_with(collection, "a")
+        assert step.id not in [change["action"] for change in changes(news)]
+        history.undo_action(collection, step.id, "ann")
+        take(collection, "a", step, "ann")
+    assert (news.human("c/a"), news.human("c/sub/b")) == ([("Yesterday", "Location")], [])
+
+
+def test_an_undo_names_the_documents_that_it_had_to_leave(news):
+    news.write("c/z", "Yesterday Anna flew to Lima again.\n")
+    news.write("c/zz", "Yesterday Anna flew to Oslo again!\n")
+    with news.project() as project:
+        step = spread(collection := project.collection("c"), "a", "sub/b", "z", "zz")
+        for path in ("c/a", "c/z", "c/zz"):
+            news.ann(path).write_text(news.ann(path).read_text().replace("Location 15", "Person 15"))
+        with pytest.raises(UserError, match=r"c/a has been changed since.* not undone in z, zz either"):
+            history.undo_action(collection, step.id, "ann")
+    assert news.human("c/sub/b") == []

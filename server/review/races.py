@@ -1,0 +1,31 @@
+"""Telling an edit that raced a write of ours from an old copy of the file. Both come with an older stamp."""
+
+from collections.abc import Iterable
+
+from brat_plugin import standoff
+from brat_plugin.marks import Annotations
+from brat_plugin.standoff import Line
+from server.review.ledger import Record
+
+
+def raced_state(record: Record, known: Annotations, found: Annotations) -> Annotations | None:
+    """The state that somebody edited into `found` while a model was writing `known`; None if that is not certain.
+
+    An old copy differs from `known` in what models wrote since its stamp, or in the changes that the ledger holds from
+    then on. If the file goes back on none of those changes, whatever else it lacks was deleted by a person.
+    """
+    if found.stamp is None or found.revision >= known.revision or found.done != known.done:
+        return None
+    before = known.without(known.suggested_from(found.stamp.next_id)).stamped(found.revision, done=found.done)
+    old, new = _contents(before.unstamped().lines), _contents(found.unstamped().lines)
+    if old <= new and found.human.keys() <= before.human.keys():
+        return None  # Nobody edited it.
+    lacks, extra = old - new, new - old
+    for cause, removed, added in record.changes_since(found.revision):
+        if cause == "found" or lacks & _contents(standoff.parse(added)) or extra & _contents(standoff.parse(removed)):
+            return None
+    return before
+
+
+def _contents(lines: Iterable[Line]) -> set[str]:
+    return {line.content for line in lines}
