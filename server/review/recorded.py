@@ -44,8 +44,7 @@ def current_documents(collection: Collection) -> list[Document]:
     return recorded_documents(collection)
 
 
-def keep(collection: Collection, document: Document, version: int) -> None:
-    """Spare `recorded_documents` the making of a document that somebody has made anyway."""
-    sql = "SELECT id FROM documents WHERE collection = ? AND name = ?"
-    identifier = collection.project.database.value(sql, collection.name, document.name)
+def keep(collection: Collection, document: Document, seen: tuple[int, int]) -> None:
+    """Spare `recorded_documents` the making of a document that somebody has made anyway. `seen` is from a `Scan`."""
+    identifier, version = seen
     _kept.setdefault(collection, {})[identifier] = version, document
