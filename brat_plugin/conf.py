@@ -60,12 +60,6 @@ def entity_types(data: Path, folder: Path) -> tuple[str, ...]:
     return tuple(dict.fromkeys(line.name for line in lines if line.section == "entities" and line.choosable))
 
 
-def shortcuts(data: Path, folder: Path) -> dict[str, str]:
-    """The type that each key chooses in the folder."""
-    path = nearest(data, folder, SHORTCUTS)
-    return parse_shortcuts(read(path)) if path else {}
-
-
 def annotation_log(data: Path, folder: Path) -> Path | None:
     """Where Brat logs edits in the folder. A relative path starts beside the data directory, where stock Brat runs."""
     path = nearest(data, folder, TOOLS)

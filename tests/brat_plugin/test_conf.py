@@ -64,10 +64,9 @@ def test_file_with_old_mac_line_ends_is_refused(tmp_path):
         types_of(tmp_path, "[entities]\rPerson\r")
 
 
-def test_first_line_for_a_key_counts(tmp_path):
-    assert conf.shortcuts(tmp_path, tmp_path) == {}
-    (tmp_path / "kb_shortcuts.conf").write_bytes("\ufeffP\tPerson\r\n# keys\r\nP Place\r\nC-L  Place \r\n".encode())
-    assert conf.shortcuts(tmp_path, tmp_path) == {"P": "Person", "C-L": "Place"}
+def test_first_line_for_a_key_counts():
+    text = "\ufeffP\tPerson\r\n# keys\r\nP Place\r\nC-L  Place \r\n"
+    assert conf.parse_shortcuts(text) == {"P": "Person", "C-L": "Place"}
 
 
 @pytest.mark.parametrize("name", ["<NONE>", "/var/log/brat.log", "work/edits.log"])

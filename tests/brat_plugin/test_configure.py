@@ -37,6 +37,10 @@ def listing(name="news"):
     return {"action": "getCollectionInformation", "collection": f"/{name}/"}
 
 
+def shortcuts(data):
+    return conf.parse_shortcuts(conf.read(conf.nearest(data, data / "news", conf.SHORTCUTS)))
+
+
 def test_new_collections_get_their_templates_which_brat_reads_without_a_banner(data):
     tasks = ["projection", "mongolian", "text"]
     for task in tasks:
@@ -71,7 +75,7 @@ def test_more_types_than_keys_are_all_declared(data):
     types = tuple(f"T{number}" for number in range(50))
     add(data, types)
     assert conf.entity_types(data, data / "news") == types
-    assert len(conf.shortcuts(data, data / "news")) == 33
+    assert len(shortcuts(data)) == 33
 
 
 @pytest.mark.parametrize("place", [".", "news", "news/2020"])
@@ -132,7 +136,7 @@ def test_import_declares_only_new_types_and_keeps_every_backup(data):
     assert declare(data, ["Product"]) == []
     declare(data, ["Hour"])
     assert conf.entity_types(data, data / "news")[3:] == ("Misc", "Product", "Hour")
-    assert conf.shortcuts(data, data / "news").items() >= {"P": "Person", "R": "Product", "H": "Hour"}.items()
+    assert shortcuts(data).items() >= {"P": "Person", "R": "Product", "H": "Hour"}.items()
     assert len(list((data.parent / "backups/news").glob("annotation.conf.*"))) == 2
     assert len({kind["bgColor"] for kind in ask(data, listing())[0]["entity_types"]}) == 6
 
