@@ -11,6 +11,7 @@ from mongolian.syllables import syllables
 from mongolian.words import field
 from ner.crf.language import Feature, Habit, Ngram, SeenNames, TokenFeature, Word, WordBag, WordFeature
 from ner.crf.neutral import prefix, suffix
+from ner.crf.vocabulary import KEY, STEM
 
 #: The paper's window.
 NEAR = (-1, 0, 1)
@@ -21,15 +22,15 @@ _is_traditional = field("traditional")
 
 
 def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
-    key = WordFeature("key", field("key"))
+    key = WordFeature("key", KEY)
     pos = WordFeature("pos", field("pos"), NEAR)
     shapes = WordFeature("shape", field("shape"), (-2, -1, 0, 1, 2))
-    stem = WordFeature("stem", field("stem"), NEAR)
+    stem = WordFeature("stem", STEM, NEAR)
     ahead = TokenFeature("head ahead", surroundings.head_ahead)
     capitals = Habit("capitals", surroundings.capitals, NEAR, by="stem")
     declined = Habit("declined", surroundings.declined, NEAR, by="stem")
     return {
-        "CXT": [WordFeature("neighbour", field("key"), (-2, -1, 1, 2))],
+        "CXT": [WordFeature("neighbour", KEY, (-2, -1, 1, 2))],
         "ORT": [key, *(Ngram(((key, one), (key, other))) for one, other in _PAIRS)],
         "SYN": [WordBag("syllables", _syllables, NEAR)],
         "GAZ": [

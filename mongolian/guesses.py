@@ -4,14 +4,13 @@ Cyrillic marks names with capitals. Traditional script has none, so there a name
 """
 
 from collections.abc import Iterator
-from itertools import repeat
 
 import numpy as np
 
 from mongolian.lexicon import LISTED, Lexicon
 from mongolian.surroundings import FIRM, before_place, heads, run_ends
 from mongolian.words import field
-from ner.crf.language import Guess, Indices, Tokens
+from ner.crf.language import Guesses, Tokens
 
 _NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC": "another kind of name"}
 #: How far a section is trusted. The lead's names share a step of confidence with ours, and so the weights learnt for
@@ -22,18 +21,14 @@ _USUAL = 0.8
 _HINT = 0.25
 
 
-def guess(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
+def guess(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
     yield from _listed(tokens, lexicon)
-    yield from _after_initial(tokens)
+    yield _after_initial(tokens)
     yield from _before_head(tokens)
-    yield from _quoted(tokens)
+    yield _quoted(tokens)
 
 
-def _guesses(first: Indices, stop: Indices, kind: str, confidence: float, reason: str) -> Iterator[Guess]:
-    return map(Guess, first.tolist(), stop.tolist(), repeat(kind), repeat(confidence), repeat(reason))
-
-
-def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
+def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
     first, stop, label, labels = tokens.matches(lexicon.names)
     distinct, places = np.unique(tokens.ids[first], return_inverse=True)
     words = [tokens.words[number] for number in distinct.tolist()]
@@ -48,34 +43,32 @@ def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guess]:
         kind, _, section = labels[number].rpartition(" ")
         reason, found = f"listed as {_NOUNS.get(kind, kind)}", likely & (label == number)
         hints = found & short & (section != LISTED)
-        yield from _guesses(first[found & ~hints], stop[found & ~hints], kind, _TRUST.get(section, _USUAL), reason)
-        yield from _guesses(first[hints], stop[hints], kind, _HINT, reason)
+        yield Guesses(first[found & ~hints], stop[found & ~hints], kind, _TRUST.get(section, _USUAL), reason)
+        yield Guesses(first[hints], stop[hints], kind, _HINT, reason)
         if section == "foreign":
-            yield from _guesses(
-                first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, "a given name and a surname"
-            )
+            yield Guesses(first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, "a given name and a surname")
 
 
-def _after_initial(tokens: Tokens) -> Iterator[Guess]:
+def _after_initial(tokens: Tokens) -> Guesses:
     named = tokens.test(field("named"))
     dotted = tokens.test(field("initial")) & tokens.shifted(tokens.test(field("dot")) & tokens.glued, 1)
     first = np.flatnonzero(dotted & tokens.shifted(named, 2))
     # Бат-Эрдэнэ is one name.
     hyphens = tokens.test(field("hyphen")) & tokens.glued & tokens.shifted(named & tokens.glued, 1)
     stop = run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
-    return _guesses(first, stop, "PER", 0.95, "an initial and a name")
+    return Guesses(first, stop, "PER", 0.95, "an initial and a name")
 
 
-def _before_head(tokens: Tokens) -> Iterator[Guess]:
+def _before_head(tokens: Tokens) -> Iterator[Guesses]:
     first = np.flatnonzero(tokens.test(field("unknown")) & before_place(tokens)[1])
     capital = ~(tokens.test(field("traditional")) | tokens.first)[first]
     for which, confidence in ((capital, 0.6), (~capital, _HINT)):
-        yield from _guesses(first[which], first[which] + 1, "LOC", confidence, "before a word for a kind of place")
+        yield Guesses(first[which], first[which] + 1, "LOC", confidence, "before a word for a kind of place")
 
 
-def _quoted(tokens: Tokens) -> Iterator[Guess]:
+def _quoted(tokens: Tokens) -> Guesses:
     quotes = tokens.test(field("quote"))
     opening = np.flatnonzero(quotes & tokens.shifted(tokens.glued & ~quotes, 1) & ~tokens.glued)
     closing = run_ends(tokens, ~quotes, opening)
     closed = np.append(quotes & ~tokens.first & tokens.shifted(heads(tokens) == FIRM, 1), False)[closing]
-    return _guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, "quoted before a word for a firm")
+    return Guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, "quoted before a word for a firm")

@@ -11,7 +11,7 @@ from mongolian.lexicon import Lexicon, look_up
 from mongolian.scripts import NNBSP, native
 from mongolian.suffixes import join_suffixes, split
 from mongolian.words import analyse
-from ner.crf.language import Feature, Guess, Language, Tokens, Word, WordFeature
+from ner.crf.language import Feature, Guesses, Language, Tokens, Word, WordFeature
 
 _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "feature", "RE": "drop"}
 
@@ -54,7 +54,7 @@ class Mongolian(Language):
             found[method] = [self._cluster_feature(name) for name in names]
         return found
 
-    def guess(self, tokens: Tokens) -> Iterable[Guess]:
+    def guess(self, tokens: Tokens) -> Iterable[Guesses]:
         return () if self.without & {"GAZ", "guess"} else guess(tokens, self._lexicon)
 
     def _cluster_feature(self, name: str) -> WordFeature:

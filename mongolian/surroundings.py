@@ -3,17 +3,15 @@
 The functions that return two masks are the evidence of a `Habit`: the tokens that count, and those of which it holds.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from mongolian.words import field
 from ner.crf.language import Gazetteer, Indices, Mask, Tokens, Word
 from ner.crf.neutral import is_wordy
 
-#: The sections of `lexicons/heads.txt` whose words end a name or follow it, numbered from 1.
-_HEADS = ("country", "place", "body", "firm", "event")
-_COUNTRY, _PLACE, FIRM = 1, 2, 4
+#: The sections of `lexicons/heads.txt` whose words end a name or follow it.
+_HEADS = {"country": 1, "place": 2, "body": 3, "firm": 4, "event": 5}
+_COUNTRY, _PLACE, FIRM = _HEADS["country"], _HEADS["place"], _HEADS["firm"]
 #: Names seldom take these.
 _COMMON_CASES = ("reflexive", "plural", "instrumental", "comitative")
 #: A quotation of fewer tokens is often a name.
@@ -22,11 +20,8 @@ _SHORT_QUOTATION = 6
 _head, _case, _pos = field("head"), field("case"), field("pos")
 
 
-def _is_head(kind: str) -> Callable[[Word], bool]:
-    return lambda word: bool(_head(word) == kind)
-
-
-_HEAD_TESTS = [_is_head(kind) for kind in _HEADS]
+def _head_number(word: Word) -> int:
+    return _HEADS.get(_head(word), 0)
 
 
 def _is_nominal(word: Word) -> bool:
@@ -39,10 +34,7 @@ def _is_common_suffix(word: Word) -> bool:
 
 def heads(tokens: Tokens) -> Indices:
     """The number of each token's kind of head, or 0."""
-    numbers = np.zeros(len(tokens.ids), np.int8)
-    for number, test in enumerate(_HEAD_TESTS, 1):
-        numbers[tokens.test(test)] = number
-    return numbers
+    return tokens.number(_head_number)
 
 
 def run_ends(tokens: Tokens, goes_on: Mask, starts: Indices) -> Indices:

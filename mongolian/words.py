@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -21,23 +22,24 @@ _LOAN = re.compile(f"[{from_latin('EpWfkKczHRLZC')}]|^[{from_latin('rl')}]")
 _BACK, _FRONT = frozenset(from_latin("av")), frozenset(from_latin("eu"))
 
 
+@dataclass(slots=True, eq=False)
 class Analysis(Word):
     """A word with all that is known of it."""
 
-    traditional = False
-    pos = "W"
-    case = ""
-    shape = ""
+    pos: str = "W"
+    case: str = ""
+    shape: str = ""
     #: Its section of `lexicons/heads.txt`.
-    head = ""
+    head: str = ""
+    traditional: bool = False
     #: Whether it may be part of a name: a capitalised word, or any word in traditional script.
-    named = False
+    named: bool = False
     #: Whether it may be a name, and the lexicons have no such ordinary word.
-    unknown = False
-    initial = False
-    quote = False
-    dot = False
-    hyphen = False
+    unknown: bool = False
+    initial: bool = False
+    quote: bool = False
+    dot: bool = False
+    hyphen: bool = False
 
 
 @cache
@@ -52,9 +54,7 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
     if form[0] == NNBSP:
         # Which form a suffix takes depends only on its stem, and typists often miss it, so all share the key.
         case = CASES.get(key, "")
-        word = Analysis(form, f"-{case}" if case else key, key, True)
-        word.pos, word.case, word.shape = "F", case, "suffix"
-        return word
+        return Analysis(form, f"-{case}" if case else key, key, suffix=True, pos="F", case=case, shape="suffix")
     traditional = "\u1820" <= key[0] <= "\u1842"
     if traditional or "\u0400" <= key[0] <= "\u04ff":
         stem, case = lexicon.stemmer.stem(key)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ner.crf.hashing import Hashes, runs
-from ner.crf.language import Gazetteer, Guess, Indices, Mask, Matches, Word
+from ner.crf.language import Gazetteer, Guesses, Indices, Mask, Matches, Word
 from ner.crf.phrases import NameList
 from ner.crf.vocabulary import KEY, STEM, Encoded, Vocabulary
 
@@ -29,6 +29,7 @@ class Batch:
         self.limits = limits
         self._lists = lists
         self._matches: dict[Gazetteer, Matches] = {}
+        self._beyond: dict[int, Indices] = {}
         present = np.zeros(len(self.words), bool)
         present[0] = present[self.ids] = True
         #: The words of this batch, the edge first. Token `i` is word `distinct[local[i]]`.
@@ -71,11 +72,14 @@ class Batch:
         return self.endings > 0
 
     @cached_property
-    def guesses(self) -> list[Guess]:
-        return list(self.vocabulary.language.guess(self))
+    def guesses(self) -> list[Guesses]:
+        return [guesses for guesses in self.vocabulary.language.guess(self) if len(guesses.first)]
 
     def test(self, holds: Callable[[Word], bool]) -> Mask:
-        return self.vocabulary.truths(holds).take(self.ids)
+        return self.vocabulary.answers(holds, np.bool_).take(self.ids)
+
+    def number(self, value: Callable[[Word], int]) -> Indices:
+        return self.vocabulary.answers(value, np.int8).take(self.ids)
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of the value of each of the `distinct` words."""
@@ -85,10 +89,16 @@ class Batch:
         """The number of the text that holds each of these tokens."""
         return list((np.searchsorted(self.limits, tokens, "right") - 1).tolist())
 
+    def places(self, first: Indices, stop: Indices) -> Iterator[tuple[int, int, int]]:
+        """For each stretch of tokens: the number of its text, and its start and end there."""
+        return zip(self.texts_of(first), self.starts[first].tolist(), self.ends[stop - 1].tolist(), strict=True)
+
     def beyond(self, offset: int) -> Indices:
         """The tokens from which this offset leads out of the segment."""
-        counts = np.minimum(self.lengths, abs(offset))
-        return runs(self.openers if offset < 0 else self.openers + self.lengths - counts, counts)
+        if offset not in self._beyond:
+            counts = np.minimum(self.lengths, abs(offset))
+            self._beyond[offset] = runs(self.openers if offset < 0 else self.openers + self.lengths - counts, counts)
+        return self._beyond[offset]
 
     def shifted(self, values: NDArray[Any], offset: int) -> NDArray[Any]:
         moved = np.roll(values, -offset)

@@ -51,10 +51,9 @@ def count_habit(habit: Habit, batch: Batch) -> tuple[Hashes, Indices]:
 
 def habit_codes(habit: Habit, counts: Counts, batch: Batch) -> Indices:
     """For each of the batch's distinct words: 0 if little is known, else from 1 (never) to 5 (always)."""
-    rows = counts.index.find(batch.hashed(_BY[habit.by]))
-    known = np.flatnonzero(rows >= 0)
-    counted, holds = counts.table[rows[known]].T
-    codes = np.zeros(len(rows), np.intp)
+    known, rows = counts.index.held(batch.hashed(_BY[habit.by]))
+    counted, holds = counts.table[rows].T
+    codes = np.zeros(len(batch.distinct), np.intp)
     codes[known] = (1 + np.digitize(holds / counted, (0.02, 0.3, 0.7, 0.95))) * (counted >= 2)
     return codes
 

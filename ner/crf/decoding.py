@@ -10,10 +10,10 @@ from ner.crf.features import Attributes, Features
 from ner.crf.labels import grammar
 from ner.crf.language import Indices, Reals
 from ner.crf.lattice import Lattice, Packing
+from ner.crf.memory import marked_before
 from ner.crf.phrases import Found
 from ner.crf.vocabulary import IS_SUFFIX
 from ner.crf.weights import Trained
-from ner.memory import marked_before
 from ner.spans import Span, Suggestion
 from ner.types import Types
 
@@ -47,20 +47,17 @@ class Decoding:
 
     def suggestions(self, threshold: float, types: Types) -> Iterable[tuple[int, Suggestion]]:
         """The names that reach the threshold, which may overlap, each with the number of its text."""
-        batch = self._batch
         found, probabilities = self.lattice.names(self._calibration.least_probability(threshold))
         declared = [types.resolve(kind) for kind in self._types]
         unknown = [f"Its spelling and the words around it are like those of other {kind} names." for kind in declared]
         rows = zip(
-            batch.texts_of(found.first),
-            batch.starts[found.first].tolist(),
-            batch.ends[found.stop - 1].tolist(),
+            self._batch.places(found.first, found.stop),
             found.row.tolist(),
             self._calibration.confidences(probabilities).round(3).tolist(),
             self._times_marked(found).tolist(),
             strict=True,
         )
-        for text, start, end, number, chance, times in rows:
+        for (text, start, end), number, chance, times in rows:
             if chance >= threshold and (kind := declared[number]):
                 reason = marked_before(kind, times) if times else unknown[number]
                 yield text, Suggestion(Span(start, end, kind), chance, reason)

@@ -140,14 +140,16 @@ class Attributes:
         if language.suffixes == "feature":
             yield _present(batch.vocabulary.hashed(KEY)[batch.endings], "ending")
         if "guess" not in language.without and batch.guesses:
-            first, stop, kinds, confidences, _ = zip(*batch.guesses, strict=True)
-            steps = np.digitize(confidences, (0.3, 0.5, 0.7, 0.85))
-            lengths = np.subtract(stop, first)
-            tokens = runs(np.array(first), lengths)
+            firsts, stops, kinds, confidences, _ = zip(*batch.guesses, strict=True)
+            first, stop = np.concatenate(firsts), np.concatenate(stops)
+            lengths = stop - first
+            tokens = runs(first, lengths)
+            rules = np.repeat(np.repeat(np.arange(len(firsts)), list(map(len, firsts))), lengths)
             places = (tokens == np.repeat(first, lengths)) + 2 * (tokens + 1 == np.repeat(stop, lengths))
-            typed = chain(np.repeat(hashes(kinds), lengths), scramble(places))
+            typed = chain(hashes(kinds)[rules], scramble(places))
+            steps = np.digitize(confidences, (0.3, 0.5, 0.7, 0.85))
             yield tokens, typed + hash_of("guess")
-            yield tokens, chain(typed, scramble(np.repeat(steps, lengths))) + hash_of("guess step")
+            yield tokens, chain(typed, scramble(steps[rules])) + hash_of("guess step")
 
     def _bag(self, feature: WordBag) -> _Entries:
         ends, values = self._batch.vocabulary.bags(feature.values)
@@ -201,10 +203,9 @@ def _sparse(entries: list[_Entries], order: Indices, index: Index) -> sparse.csr
     order = order.astype(np.int32)
     rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
     for part_rows, keys in entries:
-        found = index.find(keys)
-        known = np.flatnonzero(found >= 0)
+        known, numbers = index.held(keys)
         rows.append(order.take(part_rows.take(known)))
-        columns.append(found.take(known).astype(np.int32, copy=False))
+        columns.append(numbers)
     places = np.concatenate(rows), np.concatenate(columns)
     matrix = sparse.coo_array((np.ones(len(places[0]), np.float32), places), (len(order), len(index)))
     # Products need neither sorted rows nor summed duplicates, and this spares both.

@@ -85,6 +85,17 @@ class Index:
 
     def find(self, keys: Hashes) -> Indices:
         """The number of each key, or -1."""
+        places, there = self._seek(keys)
+        return np.where(there == keys, places, -1)
+
+    def held(self, keys: Hashes) -> tuple[Indices, Indices]:
+        """Which of the keys it holds, and their numbers."""
+        places, there = self._seek(keys)
+        which = np.flatnonzero(there == keys)
+        return which, places.take(which)
+
+    def _seek(self, keys: Hashes) -> tuple[Indices, Hashes]:
+        """The number and the value of the first hash that is not below each key."""
         places = self._starts.take((keys >> self._shift).view(np.int64))
         there = self._padded.take(places)
         early = np.flatnonzero(there < keys)
@@ -92,4 +103,4 @@ class Index:
             places[early] = later = places[early] + 1
             there[early] = found = self._padded.take(later)
             early = early[found < keys[early]]
-        return np.where(there == keys, places, -1)
+        return places, there

@@ -9,7 +9,7 @@ shortest example. The engine is quick because Python runs once for each distinct
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 from unicodedata import normalize
@@ -26,8 +26,9 @@ Reals = NDArray[np.float32]
 LONGEST_AFFIX = 10
 
 
-class Word(NamedTuple):
-    """A distinct token."""
+@dataclass(slots=True, eq=False)
+class Word:
+    """A distinct token. Nothing changes it once `Language.word` has returned it."""
 
     #: As `Language.split` gave it: normalised, with its capitals.
     form: str
@@ -64,10 +65,10 @@ class WordFeature:
 
 @dataclass(frozen=True, eq=False)
 class WordBag:
-    """Any number of values for each word, such as its letter n-grams."""
+    """Any number of values for each word, such as its letter n-grams. One that is repeated counts once."""
 
     name: str
-    values: Callable[[Word], Iterable[str]]
+    values: Callable[[Word], Collection[str]]
     offsets: tuple[int, ...] = (0,)
 
 
@@ -172,6 +173,9 @@ class Tokens(Protocol):
     def test(self, holds: Callable[[Word], bool]) -> Mask:
         """Whether it holds of each token's word. Answers are cached by function, so pass the same one each time."""
 
+    def number(self, value: Callable[[Word], int]) -> Indices:
+        """The same for a number below 128."""
+
     def shifted(self, values: NDArray[Any], offset: int) -> NDArray[Any]:
         """For each token, the value of the token at this offset from it; 0 or false beyond its segment."""
 
@@ -179,11 +183,11 @@ class Tokens(Protocol):
         """Where its names stand. The longest wins."""
 
 
-class Guess(NamedTuple):
-    """A name that lists and rules find with no model: tokens `first` up to `stop`, all in one segment."""
+class Guesses(NamedTuple):
+    """Names that one list or rule finds with no model: tokens `first[i]` up to `stop[i]`, all in one segment."""
 
-    first: int
-    stop: int
+    first: Indices
+    stop: Indices
     #: Any name that `Types.resolve` knows, such as `PER`. Other guesses are features only.
     type: str
     confidence: float
@@ -224,7 +228,7 @@ class Language(ABC):
     def families(self) -> Mapping[str, Sequence[Feature]]:
         """Every feature, by family. It is called once. The engine adds a bias and the edges of the segment."""
 
-    def guess(self, tokens: Tokens) -> Iterable[Guess]:
+    def guess(self, tokens: Tokens) -> Iterable[Guesses]:
         """What lists and rules find. Where guesses overlap, the more confident wins.
 
         They are the suggestions while there is no model, and fade as it learns its first few hundred names. Their types

@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from ner.collector import collector_paused
 from ner.crf.batch import Batch
 from ner.crf.choosing import choose, clear_of
@@ -13,11 +11,11 @@ from ner.crf.corpus import Corpus, Entry, groups
 from ner.crf.decoding import Decoding
 from ner.crf.features import Features
 from ner.crf.language import Language
+from ner.crf.memory import NameMemory
 from ner.crf.training import Training
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import Trained
 from ner.documents import Document
-from ner.memory import NameMemory
 from ner.model import Model
 from ner.sentences import LINE_BREAK
 from ner.spans import Span, Suggestion
@@ -42,6 +40,7 @@ class CrfSuggester:
         self._parent = Trained.from_model(setup.parent).renamed(setup.types) if setup.parent else None
         self._trained: Trained | None = None
 
+    @collector_paused()
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
         entries = self._corpus.entries
         changes: dict[str, Entry | None] = {name: None for name in removed if entries.pop(name, None)}
@@ -112,13 +111,9 @@ class CrfSuggester:
                     candidates[text].append(suggestion)
                 for text, word, doubt in decoding.doubts() if doubts else ():
                     doubts[text][word] = max(doubt, doubts[text].get(word, 0))
-            guesses = (
-                [guess for guess in part.guesses if youth * guess.confidence >= self._task.threshold] if youth else []
-            )
-            texts = part.texts_of(np.array([guess.first for guess in guesses], np.intp))
-            for text, (first, stop, kind, confidence, reason) in zip(texts, guesses, strict=True):
-                guess = Suggestion(Span(int(part.starts[first]), int(part.ends[stop - 1]), kind), confidence, reason)
-                candidates[text] += self._offered([guess], youth)
+            for first, stop, kind, confidence, reason in part.guesses if youth else ():
+                for text, start, end in part.places(first, stop):
+                    candidates[text] += self._offered([Suggestion(Span(start, end, kind), confidence, reason)], youth)
         return candidates
 
     def _offered(self, suggestions: Iterable[Suggestion], weight: float) -> Iterator[Suggestion]:

@@ -1,7 +1,7 @@
 """Turns text into word numbers in bulk, and works out what is asked about each distinct word once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain, count, islice, pairwise
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -94,7 +94,7 @@ class Vocabulary:
         own_starts = np.array([start for _, cuts in texts for start, _ in cuts], np.intp)
         shifts += np.repeat(own_starts - joined_starts[:-1], np.diff(openers))
 
-        suffixes = self.truths(IS_SUFFIX).take(ids)
+        suffixes = self.answers(IS_SUFFIX, np.bool_).take(ids)
         endings = np.zeros(len(ids), np.int32)
         endings[:-1] = (ids * suffixes)[1:]
         endings[openers[openers > 0] - 1] = 0
@@ -116,14 +116,15 @@ class Vocabulary:
             return self._column(value, np.uint64, lambda words: row_hashes(letters[-len(words) :]))
         return self._column(value, np.uint64, lambda words: hashes(list(map(value, words))))
 
-    def truths(self, holds: Callable[[Word], bool]) -> Mask:
-        return self._column((holds, bool), np.bool_, lambda words: np.fromiter(map(holds, words), bool, len(words)))
+    def answers(self, value: Callable[[Word], int], kind: type) -> NDArray[Any]:
+        """Each word's value, in an array of that kind."""
+        return self._column((value, kind), kind, lambda words: np.fromiter(map(value, words), kind, len(words)))
 
-    def bags(self, values: Callable[[Word], Iterable[str]]) -> tuple[Indices, Hashes]:
+    def bags(self, values: Callable[[Word], Collection[str]]) -> tuple[Indices, Hashes]:
         """Where each word's distinct values end, in the hashes of them all."""
 
         def sizes(words: Sequence[Word]) -> Indices:
-            bags = [dict.fromkeys(filter(None, values(word))) for word in words]
+            bags = [bag and dict.fromkeys(bag) for bag in map(values, words)]
             known = self._columns.get((values, "values"), np.zeros(0, np.uint64))
             self._columns[values, "values"] = np.append(known, hashes(list(chain.from_iterable(bags))))
             return np.cumsum([len(known), *map(len, bags)])[1:]

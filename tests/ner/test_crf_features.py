@@ -8,7 +8,7 @@ from ner.crf.corpus import Corpus
 from ner.crf.counts import count_names
 from ner.crf.hashing import Index, hashes
 from ner.crf.labels import on_tokens
-from ner.crf.language import Affix, Gazetteer, Guess, SeenNames, WordBag
+from ner.crf.language import Affix, Gazetteer, Guesses, SeenNames, WordBag
 from ner.crf.neutral import Neutral
 from ner.crf.phrases import Found, longest
 from ner.spans import Span
@@ -30,7 +30,7 @@ class Listed(Inflecting):
 
     def guess(self, tokens):
         first, stop, label, labels = tokens.matches(self.places)
-        return [Guess(a, b, labels[kind], 0.8, "Listed.") for a, b, kind in zip(first, stop, label, strict=True)]
+        return [Guesses(first[label == n], stop[label == n], kind, 0.8, "Listed.") for n, kind in enumerate(labels)]
 
 
 @given(st.lists(st.text(max_size=3)), st.lists(st.text(max_size=3)))
