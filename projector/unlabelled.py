@@ -10,6 +10,9 @@ from ner.spans import Side, segment_at
 from projector.readings import Finder, Reading
 from projector.words import STOPS, Vocabulary
 
+#: A name counts half if the same word without a capital is this share of the text.
+_EVERYDAY = 1 / 5000
+
 
 @dataclass(frozen=True)
 class Unlabelled:
@@ -24,10 +27,14 @@ class Unlabelled:
 
 
 def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -> list[Unlabelled]:
-    """The commonest first. Names that a person has marked or rejected anywhere, or has `given` a type, are left out."""
+    """The commonest first, but later the more a word is also in use without its capital, as a pronoun for God is.
+
+    Names that a person has marked or rejected anywhere, or has `given` a type, are left out.
+    """
     vocabulary = Vocabulary()
     readings = [Reading(document, vocabulary) for document in sorted(documents, key=lambda document: document.name)]
-    proper = proper_words(readings, "source")
+    inner = _inner_words(readings, "source")
+    proper = _proper(inner)
     known = {vocabulary.name(text) for text in given}
     for reading in readings:
         known.update(reading.rejected_names("source"))
@@ -42,11 +49,18 @@ def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -
             for first, after in _runs(reading, [at for at in range(*passage) if at not in labelled], proper):
                 counts[reading.name(first, after)] += 1
                 places.setdefault(reading.name(first, after), (reading, first, after))
-    return [_entry(count, *places[name]) for name, count in counts.most_common()]
+    everyday = 2 + _EVERYDAY * inner.total()
+    order = sorted(counts, key=lambda name: -counts[name] / (1 + (inner[name.lower()] / everyday) ** 2))
+    return [_entry(counts[name], *places[name]) for name in order]
 
 
 def proper_words(readings: Iterable[Reading], side: Side) -> set[str]:
     """The words of one side that have a capital inside a sentence more often than they have none."""
+    return _proper(_inner_words(readings, side))
+
+
+def _inner_words(readings: Iterable[Reading], side: Side) -> Counter[str]:
+    """How often each word stands inside a sentence."""
     inner: Counter[str] = Counter()
     for reading in readings:
         for first, after in reading.passages(side):
@@ -54,6 +68,10 @@ def proper_words(readings: Iterable[Reading], side: Side) -> set[str]:
             # In a heading with a capital on most words, capitals tell nothing.
             if len(shapes) > 12 or 2 * sum(shape[0].isupper() for shape in shapes) <= len(shapes) + 1:
                 inner.update(shape for before, shape in pairwise(shapes) if before not in STOPS)
+    return inner
+
+
+def _proper(inner: Counter[str]) -> set[str]:
     return {
         word for word, count in inner.items() if len(word) > 1 and word[0].isupper() and count > inner[word.lower()]
     }

@@ -17,6 +17,11 @@ def test_capitals_of_quotations_headings_and_plain_words_are_no_names(bench):
     assert listed(bench, "The Lame Beggar Healed", 'He said, "Come to the Gate."', "the gate and a gate") == []
 
 
+def test_a_pronoun_with_a_capital_comes_after_rarer_names(bench):
+    sources = ["They came to Him and told him that they saw Him."] * 9 + ["Then they all saw Paul."] * 2
+    assert listed(bench, *sources) == [("Paul", 2), ("Him", 18)]
+
+
 def test_each_name_has_a_place(bench):
     document = bench.chapter("acts/9", ("He came.", "Angazu."), ("He saw Paul.", "Angayen Paulus."))
     (paul,) = bench.task.unlabelled_names([document])
