@@ -44,7 +44,7 @@ class Grid:
     @cached_property
     def opening(self) -> Flags:
         """Whether the token starts a sentence or a quotation, where a capital says little."""
-        return shifted(self.traits["stop"], True)
+        return shifted(self.traits["stop"] & ~self.glued, True)
 
     @cached_property
     def capitals(self) -> Flags:

@@ -28,26 +28,26 @@ def is_decided(entry: Entry) -> bool:
 def study(entries: Sequence[Entry], library: Library, knowledge: Knowledge) -> tuple[list[Examples], dict[str, str]]:
     """The examples in these decided verses, and `Knowledge.retyped`."""
     examples = []
-    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    kinds: defaultdict[tuple[str | None, str], Counter[str | None]] = defaultdict(Counter)
     for ranking in rankings(entries, library.vocabulary, knowledge):
         right = np.zeros(ranking.chances.shape, np.bool_)
         for verse, index in enumerate(ranking.entries):
             rows = np.flatnonzero(ranking.batch.verse == verse).tolist()
-            for name, kind in _settle(entries[index], ranking, rows, right):
-                kinds[name][kind] += 1
+            for name, source_kind, kind in _settle(entries[index], ranking, rows, right):
+                kinds[library.types.resolve(source_kind), name][library.types.resolve(kind)] += 1
         found, known = ranking.candidates, right.any(axis=1)
         if known.any():
             examples.append(Examples(found.features[known], found.possible[known], right[known], found.names))
-    usual = {name: counts.most_common(1)[0] for name, counts in kinds.items()}
-    return examples, {
-        name: kind
-        for name, (kind, count) in usual.items()
-        if kind != name.split(" ")[0] and count >= _RETYPINGS and 4 * count >= 3 * kinds[name].total()
-    }
+    retyped = {}
+    for (source_kind, name), counts in kinds.items():
+        usual, count = counts.most_common(1)[0]
+        if usual and usual != source_kind and count >= _RETYPINGS and 4 * count >= 3 * counts.total():
+            retyped[f"{source_kind} {name}"] = usual
+    return examples, retyped
 
 
-def _settle(entry: Entry, ranking: Ranking, rows: list[int], right: Flags) -> Iterator[tuple[str, str]]:
-    """Fill in `right` for the human mentions of one verse, and yield each matched one with its counterpart's type.
+def _settle(entry: Entry, ranking: Ranking, rows: list[int], right: Flags) -> Iterator[tuple[str, str, str]]:
+    """Fill in `right` for the human mentions of one verse, and yield each matched name, its type and its counterpart's.
 
     A human span answers one mention at most. A mention with no answer has no counterpart if the document is done, and
     otherwise anything but what was rejected.
@@ -69,7 +69,7 @@ def _settle(entry: Entry, ranking: Ranking, rows: list[int], right: Flags) -> It
         if loss < -0.25 and row in mentions and ranges[row][candidate] in marks:
             mention, kind = mentions.pop(row), marks.pop(ranges[row][candidate])
             right[row, candidate] = not mention.pending
-            yield f"{mention.span.type} {entry.source.reading.name(mention.first, mention.after)}", kind
+            yield entry.source.reading.name(mention.first, mention.after), mention.span.type, kind
     for row, mention in mentions.items():
         refused = [
             reading.bounds(offset + first, offset + end) in reading.document.rejected for first, end in ranges[row]

@@ -1,7 +1,7 @@
 """The target language's names as projection and annotators have found them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from projector.knowledge import Gloss, Knowledge
 from projector.library import Entry, Library, Stretch
@@ -39,12 +39,7 @@ def learn(
             kinds[name][kind] += 1
             sources[name][source] += bool(source)
     finder = Finder(kinds)
-    occurrences = Counter(
-        name
-        for (reading, *passage), names in verses.items()
-        for start, end, name in finder.find(reading.shapes, *passage)
-        if _stands_alone(start, end, names)
-    )
+    occurrences = Counter(name for target, names in verses.items() for _, name in _alone(finder, target, names))
     glossary = {}
     for name, counts in kinds.items():
         kind, count = counts.most_common(1)[0]
@@ -59,17 +54,21 @@ def second_pass(done: Sequence[Entry], library: Library, knowledge: Knowledge) -
         source, target, mentions, _ = entry
         assert source and target
         names = _names(entry, picks)
-        for start, end, name in knowledge.finder.find(target.reading.shapes, target.first, target.after):
-            gloss, (kind, origin) = knowledge.glossary[name], names.get((start, end), ("", ""))
-            if gloss.source and not origin and _stands_alone(start, end, names):
+        for tokens, name in _alone(knowledge.finder, target, names):
+            gloss, (kind, origin) = knowledge.glossary[name], names.get(tokens, ("", ""))
+            if gloss.source and not origin:
                 unmarked = is_unmarked(gloss.source, source, mentions)
                 marked[unmarked] += kind == gloss.type
                 expected[unmarked] += gloss.confidence
     return [round(min(times / whole, 1), 2) for times, whole in zip(marked, expected, strict=True)]
 
 
-def _stands_alone(start: int, end: int, names: _Names) -> bool:
-    return (start, end) in names or not any(start < after and first < end for first, after in names)
+def _alone(finder: Finder, target: Stretch, names: _Names) -> Iterator[tuple[Range, str]]:
+    """The finder's names in a translation, but for those that run into another of its `names`."""
+    taken = {token for tokens in names for token in range(*tokens)}
+    for start, end, name in finder.find(target.reading.shapes, target.first, target.after):
+        if (start, end) in names or taken.isdisjoint(range(start, end)):
+            yield (start, end), name
 
 
 def _names(entry: Entry, picks: Sequence[Pick]) -> _Names:

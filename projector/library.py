@@ -141,13 +141,12 @@ class Library:
     def _tagged(self, source: Stretch, known: list[Mention]) -> list[Mention]:
         """The pretrained tagger's names. What people have said of a name, here or elsewhere, comes before it."""
         reading, found = source.reading, []
+        taken = {token for mention in known for token in range(mention.first, mention.after)}
         for first, after, label, chance in self.tags.get(tagger.digest(*source), ()):
             start, end, kind = source.first + first, source.first + after, self.types.resolve(label)
             name = reading.name(start, end)
             decided = name in self.source_memory.verdicts or name in self._no_names
-            free = reading.may_offer(reading.bounds(start, end)) and not any(
-                start < one.after and one.first < end for one in known
-            )
+            free = reading.may_offer(reading.bounds(start, end)) and taken.isdisjoint(range(start, end))
             if kind and free and not decided and chance >= self.threshold:
                 span = Span(*reading.bounds(start, end), kind)
                 found.append(Mention(start, end, span, Suggestion(span, chance, "found by the pretrained tagger")))

@@ -10,7 +10,7 @@ from projector.library import Entry, Library, Mention, Stretch
 from projector.projection import Pick
 from projector.words import fold
 
-#: What a name of the glossary counts for where there is no source to ask.
+#: What a name of the glossary counts for where there is no source to ask, or it is too long.
 _WITHOUT_SOURCE = 0.95
 _MARKED = "marked elsewhere in the translation"
 
@@ -27,7 +27,7 @@ def offers(
     entry: Entry, picks: Sequence[Pick], recognised: Sequence[Suggestion], library: Library, knowledge: Knowledge
 ) -> Offers:
     """`recognised` are the recogniser's names, for a verse with no source. The entry must have a translation."""
-    source, target, mentions, _ = entry
+    source, target, mentions, pair = entry
     assert target
     projected = [
         _projected(source, target, mention, pick, library, knowledge)
@@ -39,7 +39,7 @@ def offers(
     placed = {one.span.bounds for one in projected if one.confidence >= library.threshold}
     known = _trusted([*known_names(entry, library.types, knowledge, placed), *recognised], target, library)
     # Once a model has learnt a name, it can tell better than the memory whether the source leaves it out on purpose.
-    fresh = (one for one in remembered if not (source and _name(target, one) in knowledge.glossary))
+    fresh = (one for one in remembered if not (pair and _name(target, one) in knowledge.glossary))
     chosen = settle(target, projected, [*fresh, *known], library.threshold)
     doubtful = [suggestion for suggestion in projected if 0.1 < suggestion.confidence < 0.9]
     return Offers(chosen, _unmatched(target, projected, chosen), doubtful)
@@ -50,14 +50,15 @@ def settle(
 ) -> list[Suggestion]:
     """Those that may be offered and do not overlap: the surest projected ones, then the longest of the others."""
     chosen: list[Suggestion] = []
+    taken: set[int] = set()
     for suggestion in (
         *sorted(projected, key=lambda one: -one.confidence),
         *sorted(others, key=lambda one: (one.span.start - one.span.end, -one.confidence)),
     ):
-        span = suggestion.span
-        free = not any(overlap(span, other.span) for other in chosen)
-        if free and suggestion.confidence >= threshold and target.reading.may_offer(span.bounds):
+        bounds = suggestion.span.bounds
+        if suggestion.confidence >= threshold and taken.isdisjoint(range(*bounds)) and target.reading.may_offer(bounds):
             chosen.append(suggestion)
+            taken.update(range(*bounds))
     return chosen
 
 
@@ -101,13 +102,15 @@ def known_names(
     entry: Entry, types: Types, knowledge: Knowledge, placed: Container[Bounds] = ()
 ) -> Iterator[Suggestion]:
     """The glossary's names that are not yet `placed`."""
-    source, target, mentions, _ = entry
+    source, target, mentions, pair = entry
     assert target
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
         gloss, bounds = knowledge.glossary[name], reading.bounds(start, end)
         if bounds not in placed and (kind := types.resolve(gloss.type)):
-            weight = knowledge.second_pass[is_unmarked(gloss.source, source, mentions)] if source else _WITHOUT_SOURCE
+            weight = _WITHOUT_SOURCE
+            if source and pair:
+                weight = knowledge.second_pass[is_unmarked(gloss.source, source, mentions)]
             confidence = round(gloss.confidence * weight, 2)
             reason = f"stands for {gloss.source} elsewhere" if gloss.source else _MARKED
             yield Suggestion(Span(*bounds, kind), confidence, reason)

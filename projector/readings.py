@@ -64,7 +64,10 @@ class Reading:
 
     @cached_property
     def text_checksum(self) -> int:
-        return crc32(f"{self.document.name}\n{self.document.text}".encode(errors="replace"))
+        """It covers which sides the text has, since the settings say which file of a pair is the source."""
+        document = self.document
+        sides = sorted({segment.side for segment in document.segments})
+        return crc32(f"{document.name}\n{sides}\n{document.text}".encode(errors="replace"))
 
     @cached_property
     def decisions_checksum(self) -> int:
@@ -131,15 +134,13 @@ class Reading:
             ):
                 yield self.name(first, after)
 
-    def touches_span(self, bounds: Bounds) -> bool:
-        """Whether any human span, even a slip, overlaps these bounds."""
-        before = bisect_left(self._span_reach[0], bounds[1])
-        return before > 0 and self._span_reach[1][before - 1] > bounds[0]
-
     @cached_property
     def _span_reach(self) -> tuple[list[int], list[int]]:
+        """Where each human span starts, and how far the spans before each one reach."""
         spans = sorted(self.document.spans)
-        return [span.start for span in spans], list(accumulate((span.end for span in spans), max))
+        return [span.start for span in spans], [0, *accumulate((span.end for span in spans), max)]
 
     def may_offer(self, bounds: Bounds) -> bool:
-        return bounds not in self.document.rejected and not self.touches_span(bounds)
+        """Whether nobody has rejected these bounds, and no human span, even a slip, overlaps them."""
+        starts, reach = self._span_reach
+        return bounds not in self.document.rejected and reach[bisect_left(starts, bounds[1])] <= bounds[0]

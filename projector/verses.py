@@ -1,8 +1,9 @@
 """Matching each verse's source with its translation, within one document or across a pair."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ner.documents import Document
@@ -95,8 +96,12 @@ def _paired(source: Document, target: Document) -> Iterator[Verse]:
         first_key |= dict.fromkeys(keys, first_key.get(keys[0], keys[0]))
     groups: dict[Hashable, tuple[list[Segment], list[Segment]]] = defaultdict(lambda: ([], []))
     for side, document, all_keys in ((1, target, target_keys), (0, source, source_keys)):
-        for segment, keys in zip(document.segments, all_keys, strict=True):
-            groups[first_key.get(keys[0], keys[0])][side].append(segment)
+        keyed = zip((first_key.get(keys[0], keys[0]) for keys in all_keys), document.segments, strict=True)
+        # A number that comes again later is another verse: joined to the first, it would swallow those between.
+        repeats: Counter[Hashable] = Counter()
+        for key, run in groupby(keyed, key=lambda pair: pair[0]):
+            repeats[key] += 1
+            groups[key, repeats[key]][side].extend(segment for _, segment in run)
     for sources, targets in groups.values():
         reference = min((run for run in (targets, sources) if run), key=len)[0].reference
         yield Verse(reference, _joined(source, sources), _joined(target, targets))

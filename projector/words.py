@@ -15,6 +15,8 @@ STEM_LETTERS = 5
 #: After these, a capital may only mark the start of a sentence or a quotation.
 STOPS = frozenset('.!?:"“”«„‘’')
 
+#: Hyphens and apostrophes, each with the one that it folds to.
+_JOINERS = {"-": "-", "‐": "-", "‑": "-", "'": "’", "’": "’"}
 _SPLITTER = regex.compile(f"({TOKEN.pattern})")
 _PREFIX = regex.compile(r"(?:\p{Lu}\p{M}*)??(?:\p{Ll}\p{M}*){0,5}(?=\p{Lu}\p{M}*\p{Ll})")
 _FORM = np.dtype(
@@ -35,6 +37,8 @@ def _romanised(character: str) -> str:
 
 def fold(word: str) -> str:
     """The word in plain lower-case Latin letters, whatever its script, marks and Unicode form."""
+    if word in _JOINERS:
+        return _JOINERS[word]
     if word.isascii():
         return word.lower()
     return "".join(map(_romanised, unicodedata.normalize("NFD", word))) or word
@@ -114,7 +118,7 @@ class Vocabulary(dict[str, int]):
         traits["acronym"] = np.array([form.isupper() for form in bare]) & (traits["letters"] > 1)
         traits["number"] = [form[0].isdigit() for form in bare]
         traits["stop"] = [form in STOPS for form in bare]
-        traits["joiner"] = [form in "-‐‑'’" for form in bare]
+        traits["joiner"] = [form in _JOINERS for form in bare]
         self._traits = np.concatenate([self._traits, traits])
         self._spellings = np.concatenate([self._spellings, np.array(spellings, object)])
         shapes = [

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -79,8 +80,9 @@ def test_a_slip_on_a_common_word_does_not_spread_but_a_rare_name_without_a_capit
     assert bench.offered(learnt, other) == [("bëfarisea", "Person")]
 
 
-def test_done_documents_reweight_the_ranker_and_retype_names(bench):
-    source = "Then [Location Israel] spoke."
+@pytest.mark.parametrize("kind", ["Location", "LOC"])
+def test_done_documents_reweight_the_ranker_and_retype_names(bench, kind):
+    source = f"Then [{kind} Israel] spoke."
     done = bench.chapter("done", *[(source, "Ndò [Person Israel] angakòbò.")] * 3, done=True)
     suggester = bench.suggester(bench.base(), done)
     assert bench.offered(suggester, bench.chapter("new", (source, "Ndò Israel angakòbò."))) == [("Israel", "Person")]

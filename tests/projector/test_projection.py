@@ -76,7 +76,7 @@ def test_doubts_name_only_the_uncertain_words(bench, learnt):
 
 
 def modern(text):
-    return text.translate(str.maketrans({"ë": "ə\u0301", "ò": "ɔ\u0300", "ṅ": "ŋ", "Z": "Z", "Y": "Y"}))
+    return text.translate(str.maketrans({"ë": "ə\u0301", "ò": "ɔ\u0300", "ṅ": "ŋ"}))
 
 
 @pytest.mark.parametrize("respell", [lambda text: unicodedata.normalize("NFD", text), modern])
@@ -106,6 +106,35 @@ def test_paired_files_project_onto_every_translation(bench, learnt):
     assert not any(suggestion.source for suggestion in bench.suggestions(learnt, one))
 
 
+def test_a_repeated_verse_number_gets_no_name_suggested_twice(bench, learnt):
+    source = bench.document("b.en", "3 [Person Peter] came.\n4 [Misc God] spoke.\n5 They went.\n")
+    target = bench.document("b.ewo", "3 Petrus angazu.\n4 Zamba angakòbò.\n3 Bod bëngakë.\n")
+    learnt.observe([source])
+    assert bench.offered(learnt, target) == [("Petrus", "Person"), ("Zamba", "Misc")]
+
+
+def test_choosing_another_source_language_calls_for_a_new_alignment(bench):
+    def suggester(language):
+        task = ProjectionTask(source_language=language)
+        built = task.suggester(Setup(bench.types))
+        built.observe([task.document("a.fr", "1 Il vint.\n2 Il vit.\n"), task.document("a.ewo", "1 Azu.\n2 Ayen.\n")])
+        return built
+
+    mended = suggester("fr")
+    mended.use(suggester("en").learn())
+    assert mended.needs_learning()
+
+
+def test_straight_and_curly_apostrophes_give_the_same_suggestions(bench):
+    def found(mark):
+        verse = (f"He left Solomon{mark}s Porch for [Location Egypt].", f"Il alla d{mark}Ulam en l{mark}Egypte.")
+        document = bench.chapter("a", verse)
+        suggester = bench.suggester(document, names={"Solomon's Porch": "Location"})
+        return [suggestion[:2] for suggestion in bench.suggestions(suggester, document)]
+
+    assert found("’") == found("'")
+
+
 def test_an_undeclared_type_is_never_suggested(bench, learnt):
     narrow = bench.task.suggester(Setup(Types(("PER",))))
     narrow.use(learnt.learn())
@@ -113,8 +142,8 @@ def test_an_undeclared_type_is_never_suggested(bench, learnt):
 
 
 def test_a_verse_past_the_limit_is_reported_and_still_gets_known_names(bench, learnt):
-    long = bench.chapter("new", ("[Person Barnabas] " + "came " * LONGEST_VERSE, "Barnabas ai Zamba"))
-    assert bench.offered(learnt, long) == [("Zamba", "Misc")]
+    long = bench.chapter("new", ("[Person Barnabas] and God " + "came " * LONGEST_VERSE, "Barnabas ai Zamba"))
+    assert bench.offered(learnt, long) == [("God", "Misc"), ("Zamba", "Misc")]
     assert "too long" in bench.task.flaws("new", long.text)[0].message
 
 
