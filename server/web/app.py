@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 from importlib import import_module
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask import Flask, Response, jsonify, make_response, render_template
 from werkzeug.exceptions import HTTPException
 
 from ner.errors import UserError
@@ -16,7 +16,7 @@ from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.review.held import Missing
 from server.web import routes
-from server.web.guard import MAX_REQUEST, Welcome, guard
+from server.web.guard import MAX_REQUEST, Welcome, guard, wants_page
 from server.web.headers import finish
 from server.web.site import Site
 from server.web.throttle import Throttle
@@ -61,9 +61,8 @@ def _refusal(error: Exception) -> Response:
             404 if isinstance(error, Missing) else 400 if isinstance(error, UserError) else 503,
             explain(error),
         )
-    wants_page = request.accept_mimetypes.best == "text/html"
     return make_response(
-        render_template("refusal.html", message=message) if wants_page else jsonify(error=message), status
+        render_template("refusal.html", message=message) if wants_page() else jsonify(error=message), status
     )
 
 

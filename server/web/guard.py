@@ -79,6 +79,11 @@ def current_login() -> Login | None:
     return Login(*session["login"]) if "login" in session else None
 
 
+def wants_page() -> bool:
+    """Whether a person navigated here. Scripts take anything, or JSON, and do not name HTML."""
+    return "text/html" in request.accept_mimetypes.values()
+
+
 def guard() -> Response | None:
     """Run before every request."""
     _check_site()
@@ -89,7 +94,7 @@ def guard() -> Response | None:
         return None
     g.account = _asking()
     if g.account is None:
-        if request.accept_mimetypes.best != "text/html":
+        if not wants_page():
             abort(401, gettext("Sign in first."))
         onward = request.full_path.rstrip("?") if request.method == "GET" else None
         return redirect(url_for("login.sign_in", next=onward))

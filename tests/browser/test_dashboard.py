@@ -113,3 +113,14 @@ def test_every_page_fits_a_narrow_window_in_french_and_traditional_script_stands
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
     expect(page.locator(".quote")).to_have_css("writing-mode", "vertical-lr")
     assert page.evaluate("document.fonts.ready.then(fonts => [...fonts].map(font => font.status))") == ["loaded"]
+
+
+def test_the_printed_address_leads_a_real_browser_to_the_login_and_a_refusal_is_a_page(browser, server):
+    with browser.new_context(locale="en") as context:
+        stranger = context.new_page()
+        stranger.goto(server.url)
+        stranger.get_by_label("Name").fill("lead")
+        stranger.get_by_label("Password").fill(server.password)
+        press(stranger, "button", "Sign in")
+        stranger.goto(f"{server.url}documents/nowhere")
+        expect(stranger.get_by_role("alert")).to_have_text("There is no such collection.")
