@@ -17,6 +17,8 @@ from ner.suggester import Progress
 _WINDOW, _MARGIN = 254, 32
 _SUBWORDS_AT_ONCE = 2000
 _LEAST_CHANCE = 0.05
+#: A text of which a larger share is unknown to the model's vocabulary is in a script that it cannot read.
+_MOST_UNKNOWN = 0.25
 
 #: A text and its words.
 Line = tuple[str, Sequence[Bounds]]
@@ -52,6 +54,13 @@ class Network:
             raise UserError(f"The model `{name}` has no labels like B-PER, so it finds no names. Choose a tagger.")
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.module.to(self.device)
+
+    def reads(self, text: str) -> bool:
+        """Whether the model knows the letters of this text. XLM-R, for one, knows few of traditional Mongolian."""
+        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+        pieces = zip(encoded["input_ids"], encoded["offset_mapping"], strict=True)
+        unknown = sum(end - start for piece, (start, end) in pieces if piece == self._tokenizer.unk_token_id)
+        return unknown <= _MOST_UNKNOWN * len(text)
 
     def windows(self, lines: Sequence[Line]) -> Iterator[Window]:
         """Every word of every line lies in exactly one window."""

@@ -95,7 +95,7 @@ class TaughtSuggester:
         return self._learner
 
     def _teach(self, progress: Progress) -> Labels:
-        """Fine-tune the encoder on the done documents, and label the others with it and a plain CRF."""
+        """Fine-tune the encoder on the done documents, and with it and a plain CRF label the others it can read."""
         from ner.neural.tuning import fine_tune
 
         documents = [self._documents[name] for name in sorted(self._documents)]
@@ -109,11 +109,13 @@ class TaughtSuggester:
         ]
         if not any(spans for _, spans in lessons):
             raise UserError("The encoder has no names to learn from. Mark documents that have some as done first.")
-        pending = [each for each in documents if not each.done]
+        network = fine_tune(self._encoder, lessons, self._workshop and self._workshop / "encoder.checkpoint", progress)
+        pending = [
+            each for each in documents if not each.done and all(network.reads(text) for text, _ in self._lines(each))
+        ]
         plain = self._crf(_HEARD)
         plain.observe(documents)
         plain.use(plain.learn(progress=progress))
-        network = fine_tune(self._encoder, lessons, self._workshop and self._workshop / "encoder.checkpoint", progress)
         answers = iter(network.spans([line for each in pending for line in self._lines(each)], progress))
 
         labels: Labels = {}

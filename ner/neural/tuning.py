@@ -29,11 +29,17 @@ _SAVE_EVERY = 180
 def fine_tune(
     name: str, lessons: Sequence[tuple[Line, Sequence[Span]]], checkpoint: Path | None, progress: Progress
 ) -> Network:
-    """The encoder `name`, taught these lines. It goes on from a checkpoint of the same work, finished or not."""
+    """The encoder `name`, taught the lines it can read. It goes on from a checkpoint of the same work, even its end."""
     types = sorted({span.type for _, spans in lessons for span in spans})
     labels = ["O", *(f"{mark}-{kind}" for kind in types for mark in "BI")]
     torch.manual_seed(0)
     network = Network(name, labels)
+    lessons = [(line, spans) for line, spans in lessons if network.reads(line[0])]
+    if not any(spans for _, spans in lessons):
+        raise UserError(
+            f"The encoder `{name}` does not know the letters of the done documents, so it would teach wrong names. "
+            "Choose one that knows this script, or remove the setting `encoder`."
+        )
     # The word embeddings are most of a multilingual model, and few labels teach them little.
     network.module.get_input_embeddings().requires_grad_(False)
     weights = {key: weight for key, weight in network.module.named_parameters() if weight.requires_grad}

@@ -8,8 +8,10 @@ import string
 import pytest
 
 from ner.spans import Span
-from ner.suggester import silent
+from ner.suggester import Setup, silent
+from ner.text import TextTask
 from ner.tokens import tokenise
+from ner.types import Types
 from tests.server.conftest import LESSONS
 
 torch = pytest.importorskip("torch")
@@ -111,6 +113,23 @@ def test_the_encoder_teaches_on_request_and_its_labels_are_never_gold(workspace,
     assert len(rounds) == 1
     assert (workspace.pending("c/a"), workspace.human("c/a")) == ([("Anna", "Person"), ("Lima", "Location")], [])
     assert workspace.status("c")["model"] == {"version": 3, "documents": 2}
+
+
+def test_an_encoder_that_cannot_read_the_script_is_refused(workspace, encoder):
+    workspace.write("c/one", "[Person Бат] [Location Ховд] руу явав.\n")
+    workspace.run("add", "c", "--task", "text")
+    with workspace.project() as project:
+        project.configure("c", encoder=str(encoder))
+    workspace.run("done", "c/one")
+    assert "does not know the letters" in workspace.run("train", "c", fails=True).stderr
+
+
+def test_text_in_a_script_that_the_encoder_cannot_read_is_not_taught(encoder):
+    task = TextTask(encoder=str(encoder))
+    suggester = task.suggester(Setup(Types(("PER", "LOC"))))
+    done = task.document("done", TEXT, LESSON[0][1], done=True)
+    suggester.observe([done, task.document("latin", "Anna went to Lima"), task.document("other", "Бат Ховд руу явав")])
+    assert len(suggester.learn(full=True).data["taught"][str(encoder)]) == 1
 
 
 def test_a_model_that_cannot_be_found_is_named(news):
