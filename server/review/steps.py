@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal
 
-from flask_babel import gettext
 from pydantic import BaseModel, Field
 
 from brat_plugin.documents import MAX_SIZE
@@ -105,8 +104,7 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
         return held.state
     for seen in filter(None, (*spans, step.to)):
         if held.state.text[seen.start : seen.end] != seen.words:
-            message = gettext("The text has changed, and “%(words)s” is no longer where it was.", words=seen.words)
-            raise UserError(message)
+            raise UserError(f"The text has changed, and “{seen.words}” is no longer where it was.")
     _decide(held, step, spans, action)
     for start, end in step.hints:
         database.insert("dismissed_hints", document=held.record.id, start=start, end=end, step=step.id)
@@ -154,7 +152,7 @@ def _accept(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], actio
         if key is None and _withdrawn(held.state, seen.span.bounds):
             actions.add(held, seen.span, action)
         elif key is None and not action.bulk:
-            raise UserError(gettext("Somebody else has removed “%(words)s” meanwhile.", words=seen.words))
+            raise UserError(f"Somebody else has removed “{seen.words}” meanwhile.")
 
 
 def _withdrawn(state: State, bounds: Bounds) -> bool:
@@ -164,12 +162,12 @@ def _withdrawn(state: State, bounds: Bounds) -> bool:
 def _reject(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
     for seen, key in zip(spans, keys, strict=True):
         if key and held.state.annotations.entities[key].span != seen.span:
-            raise UserError(gettext("Somebody else has corrected “%(words)s” meanwhile.", words=seen.words))
+            raise UserError(f"Somebody else has corrected “{seen.words}” meanwhile.")
     actions.reject(held, set(filter(None, keys)), action)
 
 
 def _finish(held: Held, leftovers: actions.Leftovers | None, shown: set[str], action: Action) -> None:
     if set(held.state.pending_on("target")) - (shown if leftovers else set()):
-        raise UserError(gettext("New suggestions have just arrived. Review them, then finish the document."))
+        raise UserError("New suggestions have just arrived. Review them, then finish the document.")
     if held.record["reviewable"]:
         actions.finish(held, action, leftovers, shown)

@@ -12,12 +12,12 @@ from werkzeug.exceptions import HTTPException
 from ner.errors import UserError
 from ner.files import write_atomically
 from server.accounts import LOGIN_LASTS
-from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.review.held import Missing
 from server.web import routes
 from server.web.guard import MAX_REQUEST, Welcome, guard, wants_page
 from server.web.headers import finish
+from server.web.sentences import worded
 from server.web.site import Site
 from server.web.throttle import Throttle
 
@@ -57,10 +57,8 @@ def _refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description
     else:
-        status, message = (
-            404 if isinstance(error, Missing) else 400 if isinstance(error, UserError) else 503,
-            explain(error),
-        )
+        status = 404 if isinstance(error, Missing) else 400 if isinstance(error, UserError) else 503
+        message = worded(error)
     return make_response(
         render_template("refusal.html", message=message) if wants_page() else jsonify(error=message), status
     )

@@ -13,6 +13,7 @@ from server.project import Collection
 from server.review.ledger import Action
 from server.status import collection_status
 from server.web.guard import sidecar
+from server.web.sentences import worded
 
 T = TypeVar("T")
 
@@ -55,7 +56,7 @@ def telling_refusals() -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        tell(str(error), failed=True)
+        tell(worded(error), failed=True)
 
 
 def same_page() -> Response:
@@ -70,6 +71,6 @@ def here() -> str:
 
 
 def go_back() -> Response:
-    """To the page in the form's `next`, which cannot lead to another site."""
-    onward = request.form.get("next", "").lstrip("/\\")
+    """To the page in the form's `next`, or else the address's, which cannot lead to another site."""
+    onward = request.form.get("next", request.args.get("next", "")).lstrip("/\\")
     return redirect(url_for("overview.page") + (onward if onward.isprintable() else ""))

@@ -14,9 +14,9 @@ from brat_plugin.client import MENDS, mended
 from brat_plugin.install import edition, with_plugin
 from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
-from server.faults import explain
 from server.live.relay import relay
 from server.web.guard import account, sidecar
+from server.web.sentences import worded
 
 blueprint = Blueprint("brat", __name__)
 
@@ -61,6 +61,6 @@ def ajax() -> ResponseReturnValue:
         reply = relay(sidecar(), params, account())
     except (UserError, OSError, sqlite3.Error) as error:
         # In the form that Brat's client shows until it is dismissed. It takes a message for markup.
-        messages = [[escape(explain(error)), "error", -1]]
+        messages = [[escape(worded(error)), "error", -1]]
         return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages)
     return Response(reply.body, headers=reply.headers)

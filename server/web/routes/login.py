@@ -11,6 +11,7 @@ from flask_babel import gettext
 from server.accounts import Accounts
 from server.web.guard import begin_login, current_login, public, sidecar
 from server.web.links import brat_url
+from server.web.pages import go_back
 
 log = logging.getLogger(__name__)
 blueprint = Blueprint("login", __name__)
@@ -44,8 +45,7 @@ def sign_in() -> ResponseReturnValue:
         return render_template("login.html", failed=True), 401
     throttle.forgive(name, address)
     begin_login(found)
-    onward = request.args.get("next", "").lstrip("/\\")
-    return redirect(f"{request.script_root}/{onward if onward.isprintable() else ''}")
+    return go_back()
 
 
 @blueprint.post("/logout")

@@ -1,4 +1,6 @@
-"""What everybody sees: the collections, their documents, and where to go on."""
+"""What everybody sees: the collections, their documents, where to go on, and marking them done."""
+
+import secrets
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -6,11 +8,12 @@ from flask_babel import gettext
 
 from server.insights import listing
 from server.review import catalogue
+from server.review.steps import Step, take
 from server.settings import TASKS
 from server.status import collection_status
 from server.web.guard import account, collection_named, sidecar, visible_collections
 from server.web.links import brat_url
-from server.web.pages import collection_page, paged, tell, troubles
+from server.web.pages import collection_page, paged, same_page, tell, telling_refusals, troubles
 
 blueprint = Blueprint("overview", __name__)
 
@@ -28,6 +31,18 @@ def documents(name: str) -> ResponseReturnValue:
         abort(404)
     found = listing.listed(catalogue.entries(collection), shown, request.args.get("search", ""))
     return collection_page("documents.html", collection, page=paged(found), shown=shown)
+
+
+@blueprint.post("/documents/<path:name>")
+def finish(name: str) -> ResponseReturnValue:
+    """Done and Reopen, which the plugin cannot offer in a Brat that somebody else runs."""
+    collection, document, is_done = collection_named(name), request.form["document"], "done" in request.form
+    with telling_refusals():
+        step = Step(id=secrets.token_hex(8), kind="done" if is_done else "reopen")
+        sidecar().runner(name).notice(take(collection, document, step, account().name))
+        done = gettext("%(document)s is done.", document=document)
+        tell(done if is_done else gettext("%(document)s is reopened.", document=document))
+    return same_page()
 
 
 @blueprint.get("/continue/<path:name>")

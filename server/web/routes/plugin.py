@@ -12,8 +12,7 @@ from server.review.places import MAX_PLACES, places
 from server.review.steps import PATIENCE, Step, claim_next, take
 from server.review.view import news, view
 from server.web.guard import account, document_at, sidecar
-from server.web.languages import translations
-from server.web.reasons import translated
+from server.web.sentences import translated, worded
 from server.web.strings import plugin_strings
 
 blueprint = Blueprint("plugin", __name__, url_prefix="/plugin")
@@ -57,14 +56,14 @@ def review() -> ResponseReturnValue:
         try:
             reached |= take(collection, name, step, asked.account)
         except UserError as error:
-            refused[step.id] = str(error)
+            refused[step.id] = worded(error)
     if reached:
         sidecar().runner(collection.name).notice(reached)
     parts = view(collection, name, asked.account, patience=PATIENCE)
-    translate = translations(str(get_locale())).gettext
+    language = str(get_locale())
     for entity in parts["entities"]:
         if "reason" in entity:
-            entity["reason"] = translated(entity["reason"], translate)
+            entity["reason"] = translated(entity["reason"], language)
     if any(step.kind == "done" and step.id not in refused for step in asked.steps):
         onward = claim_next(collection, name, asked.account)
     return {"refused": refused, "parts": news(parts, asked.known), "next": onward and f"{collection.name}/{onward}"}

@@ -107,3 +107,16 @@ def test_styles_are_cached_for_good_and_pages_never(workspace, site):
     lead = site().visitor().open("/")
     assert lead.answer.cache_control.no_store
     assert lead.open(lead.page.xpath("//link[@rel='stylesheet']/@href")[0]).answer.cache_control.max_age > 86400
+
+
+def test_without_brat_annotators_mark_documents_done_on_the_dashboard(news, site):
+    served = site()
+    served.sidecar.brat = served.sidecar.brat_root = None
+    annotator = served.visitor("annotator").open("/documents/c")
+    assert [row[-1] for row in annotator.rows] == ["", "", "Reopen"]
+    assert annotator.press("Reopen").notices == ["taught is reopened."]
+    assert not news.marks("c/taught").done
+    assert "Review them" in annotator.press("Mark done", {"document": "a"}).notices[0]
+    assert annotator.press("Mark done").notices == ["taught is done."]
+    assert news.marks("c/taught").done
+    assert not news.marks("c/a").done
