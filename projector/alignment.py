@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ner.crf.hashing import Hashes, Index
 from projector.batches import Batch, Grid
 from projector.spelling import CHANCE
-from projector.tally import Arrays, Floats, Index, Ints, Keys
+from projector.tally import Arrays, Floats, Ints
 
 _DISCOUNT = 0.8
 #: The first guess is good enough that more rounds gain nothing.
@@ -39,7 +40,7 @@ class Links(NamedTuple):
 class Stems:
     """One side's stems, sorted. `novelty` is the share of each that no lift explains, and ends with a stranger's."""
 
-    keys: Keys = field(default_factory=lambda: np.zeros(0, np.uint64))
+    keys: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
     novelty: Floats = field(default_factory=lambda: np.ones(1, np.float32))
 
     @cached_property
@@ -47,7 +48,9 @@ class Stems:
         return Index(self.keys)
 
     def find(self, grid: Grid) -> Ints:
-        return self._index[grid.traits["stem"]]
+        """(B, tokens): each token's place among the stems. A stranger's is the one after the last."""
+        places = self._index.find(grid.traits["stem"].ravel()).reshape(grid.real.shape)
+        return np.where(places < 0, len(self.keys), places).astype(np.intp)
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,7 @@ def _novelty(stem: Ints, explained: Floats, counts: Floats) -> Floats:
     return np.asarray((left + 1) / (counts + 1), np.float32)
 
 
-def _index(grids: list[Grid]) -> tuple[Keys, list[Ints], Floats]:
+def _index(grids: list[Grid]) -> tuple[Hashes, list[Ints], Floats]:
     """The stems of these grids, each token's place among them, and their counts. Padding is a stranger."""
     keys, counts = np.unique(np.concatenate([grid.traits["stem"][grid.real] for grid in grids]), return_counts=True)
     return keys, list(map(Stems(keys).find, grids)), np.append(counts, 0).astype(np.float32)

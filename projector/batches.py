@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from projector.tally import Flags, Ints, Keys, joined
+from ner.crf.hashing import Hashes, chain
+from projector.tally import Flags, Ints
 from projector.words import END, FORM, START, Tokens, Vocabulary
 
 #: The most pairs of tokens, and the most verses, in a batch.
@@ -59,12 +60,12 @@ class Grid:
         glued: Flags = joiner | shifted(joiner, False)
         return glued
 
-    def phrases(self, longest: int) -> Keys:
+    def phrases(self, longest: int) -> Hashes:
         """(B, tokens, longest): the key of the phrase of each length that starts at each token."""
         words = np.pad(self.traits["stem"], ((0, 0), (0, longest)))
         keys = [words[:, :-longest]]
         for extra in range(1, longest):
-            keys.append(joined(keys[-1], words[:, extra : extra - longest]))
+            keys.append(chain(keys[-1], words[:, extra : extra - longest]))
         return np.stack(keys, axis=2)
 
 
@@ -101,13 +102,13 @@ class Batch:
         return named
 
     @cached_property
-    def names(self) -> Keys:
+    def names(self) -> Hashes:
         """(M): a key that the mentions of one name share."""
         keys = np.zeros(len(self.verse), np.uint64)
         for extra in range((self.after - self.first).max(initial=0)):
             longer = self.first + extra < self.after
             words = self.source.traits["key"][self.verse[longer], self.first[longer] + extra]
-            keys[longer] = joined(keys[longer], words)
+            keys[longer] = chain(keys[longer], words)
         return keys
 
 

@@ -39,10 +39,10 @@ def study(entries: Sequence[Entry], library: Library, knowledge: Knowledge) -> t
         if known.any():
             examples.append(Examples(found.features[known], found.possible[known], right[known], found.names))
     retyped = {}
-    for (source_kind, name), counts in kinds.items():
+    for (original, name), counts in kinds.items():
         usual, count = counts.most_common(1)[0]
-        if usual and usual != source_kind and count >= _RETYPINGS and 4 * count >= 3 * counts.total():
-            retyped[f"{source_kind} {name}"] = usual
+        if usual and usual != original and count >= _RETYPINGS and 4 * count >= 3 * counts.total():
+            retyped[f"{original} {name}"] = usual
     return examples, retyped
 
 

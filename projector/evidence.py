@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ner.crf.hashing import Hashes
 from projector.alignment import Links
 from projector.batches import Batch
 from projector.signatures import LONGEST, Signatures
 from projector.spelling import CHANCE
-from projector.tally import Flags, Floats, Ints, Keys
+from projector.tally import Flags, Floats, Ints
 
 CANDIDATES = 16
 LONGEST_CANDIDATE = 14
@@ -28,7 +29,7 @@ class Candidates(NamedTuple):
     after: Ints
     possible: Flags
     #: The key of each candidate's stems, as `Signatures` counts them.
-    phrases: Keys
+    phrases: Hashes
     features: Floats
     names: list[str]
 

@@ -13,7 +13,7 @@ from projector.signatures import Signatures
 from projector.spelling import Spelling
 
 #: Models of any other kind or version are ignored, and so learnt anew.
-KIND = "projector 2"
+KIND = "projector 3"
 #: A name of the glossary with less confidence is not looked for.
 _FAINT = 0.2
 _RECOGNISER = "recogniser."

@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from ner.crf.hashing import Hashes, chain, scramble
 from projector.batches import Batch, Grid, shifted
-from projector.tally import Arrays, Floats, Keys, Tally, joined
+from projector.tally import Arrays, Floats, Tally
 
 LONGEST = 4
 
@@ -25,28 +26,28 @@ class Signatures:
 
     @classmethod
     def learn(cls, batches: Iterable[Batch]) -> "Signatures":
-        names, phrases, together, inner, capitals = (list[Keys]() for _ in range(5))
+        names, phrases, together, inner, capitals = (list[Hashes]() for _ in range(5))
         for batch in batches:
             target = batch.target
             keys = target.phrases(LONGEST)
             fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST) < target.lengths[:, None, None]
             keys = np.sort((keys * fits).reshape(len(keys), -1), axis=1)
             first = np.diff(keys, axis=1, prepend=np.uint64(0)) != 0
-            _, distinct = np.unique(joined(batch.names, batch.verse.astype(np.uint64)), return_index=True)
+            _, distinct = np.unique(chain(batch.names, batch.verse.astype(np.uint64)), return_index=True)
             name, verse = batch.names[distinct], batch.verse[distinct]
             names.append(name)
             phrases.append(keys[first])
-            together.append(joined(name[:, None], keys[verse])[first[verse]])
+            together.append(_pair(name[:, None], keys[verse])[first[verse]])
             inner.append(target.traits["key"][target.real & ~target.opening])
             capitals.append(target.traits["key"][target.capitals])
         repeated = partial(Tally.of, least=2)
         return cls(repeated(names), repeated(phrases), repeated(together), Tally.of(inner), Tally.of(capitals))
 
-    def shared(self, names: Keys, phrases: Keys) -> Floats:
+    def shared(self, names: Hashes, phrases: Hashes) -> Floats:
         """How many verses each name shares with its phrase."""
-        return self.together[joined(names, phrases)]
+        return self.together[_pair(names, phrases)]
 
-    def agreement(self, names: Keys, phrases: Keys) -> tuple[Floats, Floats]:
+    def agreement(self, names: Hashes, phrases: Hashes) -> tuple[Floats, Floats]:
         """The share of the name's other verses that have the phrase, and of the phrase's that have the name."""
         others = np.maximum(self.shared(names, phrases) - 1, 0)
         of_phrase = np.zeros_like(others)
@@ -65,3 +66,8 @@ class Signatures:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Signatures":
         return cls(*(Tally.from_arrays(arrays, name) for name in cls.__dataclass_fields__))
+
+
+def _pair(names: Hashes, phrases: Hashes) -> Hashes:
+    """Both are chains themselves, so unscrambled the name could swap places with the phrase's first word."""
+    return chain(scramble(names), phrases)

@@ -7,8 +7,9 @@ import numpy as np
 import regex
 from anyascii import anyascii
 
+from ner.crf.hashing import hashes
 from ner.tokens import TOKEN
-from projector.tally import Ints, hashes
+from projector.tally import Ints
 
 #: Words that start with the same letters count as one, which pools inflected forms.
 STEM_LETTERS = 5
@@ -109,7 +110,7 @@ class Vocabulary(dict[str, int]):
         bare = [_without_prefix(form) for form in self._new]
         spellings = [fold(form) for form in bare]
         traits = np.zeros(len(bare), _FORM)
-        traits["stem"] = hashes(spelling[:STEM_LETTERS] for spelling in spellings)
+        traits["stem"] = hashes([spelling[:STEM_LETTERS] for spelling in spellings])
         traits["key"] = hashes(spellings)
         traits["letters"] = [min(len(spelling), 255) for spelling in spellings]
         traits["alphabet"] = list(map(alphabet, spellings))

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ner.crf.hashing import hashes
 from ner.suggester import Setup
 from projector import alignment
 from projector.batches import Grid
@@ -12,7 +13,7 @@ from projector.library import Library
 from projector.projection import project, rankings
 from projector.ranker import shipped_weights
 from projector.spelling import Spelling
-from projector.tally import Tally, hashes
+from projector.tally import Tally
 from projector.words import Vocabulary, fold
 
 
