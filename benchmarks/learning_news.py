@@ -68,7 +68,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), time.process_time() - started
 
 
-def raw_lines() -> list[str]:
-    """All the unlabelled Cyrillic text, then the text of the news."""
-    with gzip.open(corpora() / "mongolian-text" / "cyrillic.txt.gz", "rt", encoding="utf-8") as file:
-        return file.read().splitlines() + [text for part in ("train", "dev") for text, _ in sentences(part)]
+def raw_lines(script: str = "cyrillic") -> list[str]:
+    """All the unlabelled text in that script, then the text of the news."""
+    with gzip.open(corpora() / "mongolian-text" / f"{script}.txt.gz", "rt", encoding="utf-8") as file:
+        return file.read().splitlines() + [text for part in ("train", "dev") for text, _ in sentences(part, script)]

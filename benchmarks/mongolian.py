@@ -10,12 +10,16 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, cycle
+from itertools import chain
 from pathlib import Path
 
 from benchmarks import learning_news as news
 from benchmarks.harness import corpora, report, run_parts
+from benchmarks.learning_tagging import LESSONS, PlainPeer, WordPeer, race
 from mongolian import ablation, clustering
+from mongolian.clusters import Clusters
+from mongolian.language import Mongolian
+from mongolian.lexicon import Lexicon
 from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
 from mongolian.task import MongolianTask
 from ner.documents import Document
@@ -47,14 +51,6 @@ def _trained(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Doc
     if done:
         suggester.use(suggester.learn())
     return news.score(suggester, fresh)
-
-
-def _grown(suggester: Suggester, done: Sequence[Document], fresh: Sequence[Document]) -> Score:
-    """As a model grows in use: on from that of the first document."""
-    if done:
-        suggester.observe(done[:1])
-        suggester.use(suggester.learn())
-    return _trained(suggester, done, fresh)
 
 
 def _report(what: str, score: Score, target: object = "") -> None:
@@ -111,7 +107,7 @@ def _with_resources(script: str) -> None:
         clusters.save(folder)
         setup = replace(news.SETUP, lists=folder)
         for count in (0, 300, None):
-            score = _grown(TASK.suggester(setup), *_split(script, count))
+            score = _trained(TASK.suggester(setup), *_split(script, count))
             _report(f"{script} with lists and clusters, {'all' if count is None else count} sentences done", score)
 
 
@@ -120,7 +116,7 @@ def suffixes() -> None:
     done, fresh = _split("traditional", None)
     study = ablation.Ablation(TASK, news.SETUP, done)
     for trial in ablation.trials(2)[:4]:
-        _report(f"n-grams alone, {trial.suffixes}", _grown(study.builder(trial)(), done, fresh))
+        _report(f"n-grams alone, {trial.suffixes}", _trained(study.builder(trial)(), done, fresh))
 
 
 def tables() -> None:
@@ -132,24 +128,18 @@ def tables() -> None:
         study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done)
     for table in range(2, 6):
         for trial in ablation.trials(table):
-            _report(f"Table {table}: {trial.suffixes} {trial.label}", _grown(study.builder(trial)(), done, fresh))
+            _report(f"Table {table}: {trial.suffixes} {trial.label}", _trained(study.builder(trial)(), done, fresh))
 
 
 def speed() -> None:
-    """A million tokens, by a suggester with empty caches, beside the `text` task with its few features."""
+    """Beside CRFsuite's tagger with this task's features of words, and with the far fewer of the `text` task."""
     for script in SCRIPTS:
-        raw = clustering.raw_lines([corpora() / "mongolian-text" / f"{script}.txt.gz"])
-        lines, tokens = [], 0
-        for line in cycle([*map(str.strip, raw), *(text for text, _ in news.sentences("train", script))]):
-            lines.append(line)
-            if (tokens := tokens + len(TASK.tokens(line))) >= 1_000_000:
-                break
-        done, seconds = _split(script, 300)[0], []
-        for task in (TASK, TextTask()):
-            suggester = news.suggester(task, [], news.suggester(task, done).learn())
-            seconds.append(news.timed(partial(suggester.tag, lines))[1])
-        peer = f"the text task {tokens / seconds[1]:,.0f} tokens/s: {seconds[1] / seconds[0]:.2f}×"
-        report(f"{script}: tag a million tokens", f"{tokens / seconds[0]:,.0f} tokens/s", peer)
+        labelled = news.sentences("train", script)[:LESSONS]
+        language = Mongolian(Lexicon(), Clusters(), TASK.suffixes, TASK.without)
+        ours, *peers = race(TASK, script, [WordPeer(labelled, language), PlainPeer(labelled)])
+        for features, peer in zip(("our features of words", "the text task's features"), peers, strict=True):
+            beside = f"CRFsuite, {features}, {peer:,.0f}: {ours / peer:.1f}×"
+            report(f"{script}: tag a million tokens", f"{ours:,.0f} tokens/s", beside, "10×")
 
 
 PARTS = {
