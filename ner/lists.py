@@ -53,13 +53,13 @@ class WordList(NamedTuple):
     classes: Sequence[str] = ()
 
 
-def list_files(folder: Path | None) -> list[Path]:
+def list_files(folder: Path) -> list[Path]:
     """The files in a folder of lists, less hidden ones, read-me files and what editors and Windows leave behind."""
     return [
         path
-        for path in (sorted(folder.rglob("*")) if folder else ())
+        for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder or "").parts)
+        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
         and not re.match(r"readme|licen[cs]e|thumbs\.db|desktop\.ini|.*(~|\.bak)$", path.name, re.IGNORECASE)
     ]
 
