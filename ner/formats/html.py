@@ -3,10 +3,10 @@
 Libraries that find the main content delete U+202F, U+180E or private-use letters, so this is written on lxml.
 """
 
-import codecs
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -14,9 +14,6 @@ from lxml import etree
 from ner.errors import UserError
 
 MAX_TAGS = 200_000
-_DECLARATION = re.compile(
-    rb"""<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,50}?encoding)\s*=\s*["']?\s*([\w-]+)""", re.I
-)
 _BLOCKS = {
     *("address", "article", "blockquote", "body", "br", "center", "dd", "div", "dl", "dt", "figure", "form", "header"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "ul"),
@@ -25,17 +22,24 @@ _UNSEEN = {"button", "head", "iframe", "noscript", "rt", "script", "select", "st
 _FURNITURE = {"aside", "dialog", "figcaption", "footer", "menu", "nav"}
 #: Words in a class, an ID or a role. `setgegdel` is Mongolian for a comment.
 _COMMENTS = re.compile(r"comment(?!ary)|setgegdel|disqus|\brepl(y|ies)\b")
-_COMMENTS_HEADING = re.compile(r"[\d\s]*(comment(aire)?s?|сэтгэгд\w+( үлдээх)?|комментари\w+|评论)[\d\s():]*", re.I)
+_COMMENTS_HEADING = re.compile(r"[\d\s]*+(comment(aire)?s?|сэтгэгд\w+( үлдээх)?|комментари\w+|评论)[\d\s():]*", re.I)
+#: The notice that Mongolian sites put above their comments: they "take no responsibility" for them.
+_DISCLAIMER = re.compile(r"сэтгэгд\w+ .{0,60}хариуцлага хүлээхгүй", re.I)
 _AROUND = re.compile(
     r"menu|sidebar|footer|breadcrumb|related|recommend|popular|advert|cookie|newsletter|pagination|copyright|"
-    r"\b(nav(bar|igation)?|banner|ads?|share|sharing|social|tags|widget|byline|meta|date|author|caption|"
-    r"complementary|contentinfo)\b"
+    r"\b(nav(bar|igation)?|banner|ads?|share|sharing|social|tags|byline|meta|date|author|caption|"
+    r"complementary|contentinfo|(?<!elementor-)widget)\b"
 )
+#: Menksoft's letters are in the private-use area.
+_LETTER = re.compile(r"[^\W\d_]|[\ue000-\uf8ff]")
+_STOPS = '.!?…。᠃"”»'
 _HIDDEN = re.compile(r"display\s*:\s*none")
 #: A block adds to its container's claim to be the article only by what it has beyond this many characters.
 _SHORT = 15
 #: A container gives way to one inside it that has this share of its claim.
 _NEARLY_ALL = 0.85
+#: In characters, the most of a teaser or a notice, and of a label or a commenter's name.
+_CARD, _LABEL = 500, 50
 
 
 class _Block(NamedTuple):
@@ -45,13 +49,14 @@ class _Block(NamedTuple):
     linked: int
     parent: Any
 
+    @property
+    def is_link(self) -> bool:
+        return 2 * self.linked > len(self.text)
 
-def declared_encoding(content: bytes) -> str | None:
-    """What the page says of itself, as a browser takes it."""
-    if content.startswith(codecs.BOM_UTF8) or not (found := _DECLARATION.search(content, 0, 65536)):
-        return None
-    name = found[1].decode().lower()
-    return {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030", "utf-16": "utf-8"}.get(name, name)
+    @property
+    def opens_comments(self) -> bool:
+        short = len(self.text) <= _CARD and not self.is_link
+        return short and bool(_COMMENTS_HEADING.fullmatch(self.text) or _DISCLAIMER.search(self.text))
 
 
 def article(text: str, label: str) -> list[str]:
@@ -66,11 +71,20 @@ def article(text: str, label: str) -> list[str]:
         return []
     heading, headline = _headline(page)
     marked = page.xpath("//*[@itemprop='articleBody']")
-    blocks = list(_blocks(page, _furniture(page, [*marked, *([heading] if heading is not None else [])])))
+    anchors = [*marked, *([heading] if heading is not None else [])]
+    kept = {element for anchor in anchors for element in (anchor, *anchor.iterancestors())} | {page, *page}
+    blocks = _prose(page, kept)
     inside = {element for top in marked or [_container(blocks, page)] for element in top.iter()}
-    body = [block.text for block in blocks if block.parent in inside and 2 * block.linked <= len(block.text)]
+    body = [block.text for block in blocks if block.parent in inside and not block.is_link]
     if headline in body[:5]:
         body = body[body.index(headline) + 1 :]
+    elif body:
+        above = [
+            block.text for block in takewhile(lambda block: block.parent not in inside, blocks) if not block.is_link
+        ]
+        if headline in above[-4:]:  # The opening sentences often stand apart, between the headline and the rest.
+            below = takewhile(lambda words: words != headline, reversed(above))
+            body = [*reversed([words for words in below if words[-1] in _STOPS]), *body]
     return [headline, *body] if headline and body else body
 
 
@@ -78,11 +92,22 @@ def _words(text: str) -> str:
     return re.sub(r"[ \t\r\n\f]+", " ", text).strip(" \xa0\ufeff")
 
 
+def _headings(page: Any, *tags: str) -> Iterator[tuple[Any, str]]:
+    """With their words. One that was left open round another is none, so no text is gathered twice."""
+    for each in page.iter(*tags):
+        if next(each.iterdescendants(*tags), None) is None and (words := _words("".join(each.itertext()))):
+            yield each, words
+
+
 def _headline(page: Any) -> tuple[Any, str]:
-    """The heading that the page's title repeats, or else the article's, or else the title. With its element."""
-    titles = [_words(title) for title in page.xpath("//meta[@property='og:title']/@content | //head/title/text()")]
-    headings = [(each, words) for each in page.iter("h1", "h2", "h3") if (words := _words("".join(each.itertext())))]
-    repeated = [pair for pair in headings[:200] if any(pair[1] in title for title in titles[:5])]
+    """What the page's title repeats, or else the article's heading, or else the title. With its element."""
+    named = page.xpath("//meta[@property='og:title']/@content | //head/title/text()")
+    titles = [_words(title)[:_CARD] for title in named[:5]]
+    headings = list(_headings(page, "h1", "h2", "h3"))
+    # Older sites only set the headline in bold.
+    bare = (_words(each.text or "") for each in page.iter("b", "strong", "font", "h4", "td", "div", "span"))
+    others = [(None, words) for words in bare if len(words) > _SHORT and words not in titles]
+    repeated = [pair for pair in (*others, *headings) if any(pair[1] in title for title in titles)]
     best = max(reversed(repeated), key=lambda pair: len(pair[1]), default=None)
     first_rank = [pair for pair in headings if pair[0].tag == "h1"]
     own = next((pair for pair in first_rank if any(True for _ in pair[0].iterancestors("article", "main"))), None)
@@ -91,9 +116,69 @@ def _headline(page: Any) -> tuple[Any, str]:
     return own or (first_rank[-1] if first_rank else (None, min(titles, key=len, default="")))
 
 
-def _furniture(page: Any, anchors: list[Any]) -> set[Any]:
-    """The elements to pass over. One that holds the headline is none, nor is a wrapper round most of the prose."""
-    kept = {element for anchor in anchors for element in (anchor, *anchor.iterancestors())} | {page, *page}
+def _prose(page: Any, kept: set[Any]) -> list[_Block]:
+    """The blocks outside the furniture. The `kept` elements are no furniture, nor is a wrapper round most prose."""
+    sure, likely = _furniture(page, kept)
+    blocks = list(_blocks(page, sure))
+    cards = _cards(blocks, page, kept)
+    claims = _claims([block for block in blocks if block.parent not in cards], page)
+    sure |= {element for element in likely if 3 * claims[element] <= 2 * claims[page]}
+    blocks = [each._replace(linked=len(each.text)) if each.parent in cards else each for each in _blocks(page, sure)]
+    return [block for block, following in zip_longest(blocks, blocks[1:]) if not _is_aside(block, following)]
+
+
+def _is_aside(block: _Block, following: _Block | None) -> bool:
+    """Whether it has no letter, is a notice, or labels the links that follow it."""
+    text = block.text
+    if not _LETTER.search(text) or block.opens_comments or "©" in text[:_LABEL]:
+        return True
+    return following is not None and following.is_link and len(text) <= _LABEL and text[-1] not in _STOPS
+
+
+def _cards(blocks: list[_Block], page: Any, kept: set[Any]) -> set[Any]:
+    """The elements in teasers and comments, which are rows of like siblings with several blocks each.
+
+    A teaser is short and has a link for a title. A comment starts with a name, below the article and a label.
+    """
+    count, size, titles = Counter[Any](), Counter[Any](), Counter[Any]()
+    first: dict[Any, int] = {}
+    for index, block in enumerate(blocks):
+        first.setdefault(block.parent, index)
+        count[block.parent] += 1
+        size[block.parent] += len(block.text)
+        titles[block.parent] += block.is_link and len(block.text) > _SHORT
+    rows = defaultdict(list)
+    for element in reversed(list(page.iterdescendants())):
+        if count[element]:
+            parent = element.getparent()
+            first[parent] = min(first.get(parent, len(blocks)), first[element])
+            for sums in (count, size, titles):
+                sums[parent] += sums[element]
+            if count[element] > 1 and element not in kept and element.tag != "p":
+                rows[parent, element.tag, *element.get("class", "").split()[:1]].append(element)
+    label, cards = _comments_start(blocks), set()
+    for row in rows.values():
+        teasers = len(row) > 2 and all(titles[each] and size[each] <= _CARD for each in row)
+        comments = len(row) > 1 and all(first[each] > label and len(blocks[first[each]].text) <= _LABEL for each in row)
+        cards.update(row if teasers or comments else ())
+    for element in page.iterdescendants():
+        if element.getparent() in cards:
+            cards.add(element)
+    return cards
+
+
+def _comments_start(blocks: list[_Block]) -> int:
+    """The first label of comments below some prose: one under the headline only counts them."""
+    prose = 0
+    for index, block in enumerate(blocks):
+        if block.opens_comments and prose > _CARD // 2:
+            return index
+        prose += len(block.text) * (len(block.text) > _LABEL and not block.is_link)
+    return len(blocks)
+
+
+def _furniture(page: Any, kept: set[Any]) -> tuple[set[Any], set[Any]]:
+    """The elements that their tags and names show to be no part of the article: surely, and likely."""
     sure, likely = set(), set()
     for element in page.iter(etree.Element):
         names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower().replace("_", " ")
@@ -103,11 +188,10 @@ def _furniture(page: Any, anchors: list[Any]) -> set[Any]:
             sure.add(element)
         elif element not in kept and (element.tag == "header" or _AROUND.search(names)):
             likely.add(element)
-    for heading in page.iter("h2", "h3", "h4", "h5"):
-        if heading not in sure and _COMMENTS_HEADING.fullmatch("".join(heading.itertext())):
+    for heading, words in _headings(page, "h2", "h3", "h4", "h5"):
+        if heading not in sure and _COMMENTS_HEADING.fullmatch(words):
             sure |= {heading, *heading.itersiblings()} - kept
-    claims = _claims(list(_blocks(page, sure)), page)
-    return sure | {element for element in likely if 3 * claims[element] <= 2 * claims[page]}
+    return sure, likely
 
 
 def _blocks(page: Any, skipped: set[Any]) -> Iterator[_Block]:

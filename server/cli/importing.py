@@ -68,7 +68,7 @@ def _tell(report: "ImportReport", name: str) -> None:
     for note in report.notes:
         say(note)
     if report.repeated:
-        say(f"Skipped {counted(report.repeated, 'repeated document')}, which {name} has already.")
+        say(f"Skipped {counted(report.repeated, 'repeated document')}: no text comes into {name} twice.")
     spans = f", with {counted(report.spans, 'span')}" if report.spans else ""
     done = f" Marked done: {report.done:,}." if report.done else ""
     say(f"Imported {counted(len(report.documents), 'document')} into {name}{spans}.{done}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ner.collector import collector_paused
 from ner.errors import UserError
+from ner.formats import saved
 from ner.suggester import Progress, silent
 from server.corpus.drafts import Draft
 from server.corpus.inputs import Input, Inputs
@@ -113,9 +114,10 @@ def _side(inputs: Inputs, paths: Sequence[Path]) -> list[Input]:
 
 
 def _without_partners(paths: Sequence[Path]) -> list[Path]:
-    """A Brat document is named by its text, whichever of its files were given."""
+    """A Brat document is named by its text, whichever of its files were given, and a saved page without its folder."""
+    beside = saved.folders_beside(map(str, paths))
     texts = (text if path.suffix == ".ann" and (text := path.with_suffix(".txt")).is_file() else path for path in paths)
-    return list(dict.fromkeys(texts))
+    return [path for path in dict.fromkeys(texts) if str(path) not in beside]
 
 
 def _partner(inputs: Inputs, path: Path) -> list[Input]:

@@ -8,25 +8,30 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from ner.errors import UserError
 from ner.files import decode
+from ner.formats import saved
 
 #: After unpacking, in bytes: one file, and all the files of one import. A whole Bible has 4 to 15 MB.
 MAX_FILE, MAX_TOTAL = 50_000_000, 300_000_000
 MAX_FILES, MAX_LINES = 100_000, 2_000_000
 #: What we read of a folder. A file that is named by itself may have any name.
 _SUFFIXES = {
-    *(".txt", ".text", ".ann", ".a1", ".a2", ".conf", ".htm", ".html", ".xhtml", ".jsonl", ".ndjson", ".json"),
+    *(".txt", ".text", ".ann", ".a1", ".a2", ".conf", ".jsonl", ".ndjson", ".json"),
+    *saved.PAGES,
+    *saved.BUNDLES,
     *(".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes", ".train", ".dev", ".test"),
     *(".csv", ".tsv", ".tab", ".usfm", ".sfm", ".ptx"),
 }
-#: Hidden files, and what Office and macOS leave behind.
-_LITTER = re.compile(r"[.]|~\$|__MACOSX$|hidden_")
+#: Hidden files, and what Windows, Office and macOS leave behind.
+_LITTER = re.compile(r"[.]|~\$|hidden_|(__MACOSX|Thumbs\.db|desktop\.ini)$")
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|copyright)(\.\w+)?$|.*\.card\.md$", re.IGNORECASE)
+_DEEPEST = 20
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 
 
@@ -36,6 +41,8 @@ class Input(NamedTuple):
     #: What messages call it.
     label: str
     content: bytes
+    #: What the bundle that held a web page says of it.
+    encoding: str = ""
 
     @property
     def suffix(self) -> str:
@@ -48,7 +55,7 @@ class Input(NamedTuple):
 
     def exact_text(self, encoding: str | None) -> str:
         """With its line ends and any byte-order mark."""
-        advice = "Save it as UTF-8, or name its encoding, as in `--encoding cp1251` or `--encoding utf-16`."
+        advice = "Save it as UTF-8, or import it apart from other encodings, with `--encoding cp1251` or the like."
         try:
             text = decode(self.content, self.label, encoding or "utf-8", advice)
         except (LookupError, UnicodeError):
@@ -76,16 +83,14 @@ class Inputs:
         if not path.exists():
             raise UserError(f"There is no file or folder {path}. Check its name.")
         try:
-            found = list(self._found(path))
+            return sorted(self._found(path))
         except (EOFError, RuntimeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
             raise UserError(f"{path} cannot be unpacked: {error}. Copy or download it again.") from None
-        pages = tuple(f"{each.name}_files/" for each in found if each.suffix in (".htm", ".html"))
-        return sorted(each for each in found if "_files/" not in str(each.path) or not str(each.path).startswith(pages))
 
     def _found(self, path: Path) -> Iterator[Input]:
         if path.is_dir():
             for parent, folders, names in os.walk(path, onerror=_fail):
-                folders[:] = [name for name in folders if not _LITTER.match(name)]
+                folders[:] = sorted({name for name in folders if not _LITTER.match(name)} - saved.folders_beside(names))
                 for file in (Path(parent, name) for name in names):
                     if file.is_file() and self._is_wanted(inside := PurePosixPath(file.relative_to(path)), str(file)):
                         with file.open("rb") as stream:
@@ -100,18 +105,21 @@ class Inputs:
         """Nothing is unpacked onto the disk, and links are passed over."""
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
+                beside = _beside_pages(archive.namelist())
                 for entry in archive.infolist():
                     label, inside = f"{path}: {entry.filename}", _inside(entry.filename)
-                    if not entry.is_dir() and self._is_wanted(inside, label):
+                    if not (entry.is_dir() or beside(inside)) and self._is_wanted(inside, label):
                         with archive.open(entry) as stream:
                             yield self._input(inside, label, stream)
             return
         with path.open("rb") as file:
             content = _unpacked(file, str(path))
         with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as tar:
+            beside = _beside_pages(tar.getnames())
             for member in tar:
                 label, inside = f"{path}: {member.name}", _inside(member.name)
-                if member.isfile() and self._is_wanted(inside, label) and (packed := tar.extractfile(member)):
+                wanted = member.isfile() and not beside(inside) and self._is_wanted(inside, label)
+                if wanted and (packed := tar.extractfile(member)):
                     yield self._input(inside, label, packed)
 
     def _is_wanted(self, path: PurePosixPath, label: str) -> bool:
@@ -121,17 +129,19 @@ class Inputs:
         if any(map(_LITTER.match, path.parts)) or _ABOUT.match(path.name):
             return False
         wanted = _without_gz(path).suffix.lower() in _SUFFIXES
-        if not wanted and "_files/" not in str(path):
+        if not wanted:
             self.passed_over.append(label)
         return wanted
 
     def _input(self, path: PurePosixPath, label: str, stream: IO[bytes]) -> Input:
         label = os.fsencode(label).decode(errors="replace")
-        content = _unpacked(stream, label)
+        path, content, encoding = _without_gz(path), _unpacked(stream, label), ""
+        if path.suffix.lower() in saved.BUNDLES:
+            content, encoding = saved.unbundled(content, label)
         self._bytes += len(content)
         if self._bytes > MAX_TOTAL:
             raise UserError(f"With {label}, this import holds more than {MAX_TOTAL // 10**6} MB. Import it in parts.")
-        return Input(_without_gz(path), label, content)
+        return Input(path, label, content, encoding)
 
 
 def _unpacked(stream: IO[bytes], label: str) -> bytes:
@@ -154,6 +164,12 @@ def _without_gz(path: PurePosixPath) -> PurePosixPath:
 
 def _inside(name: str) -> PurePosixPath:
     return PurePosixPath(*(part for part in re.split(r"[/\\]", name) if part.strip(".")))
+
+
+def _beside_pages(names: Iterable[str]) -> Callable[[PurePosixPath], bool]:
+    """Whether a member of the archive with these names is in the folder of a saved page."""
+    folders = saved.folders_beside(str(_inside(name)) for name in islice(names, MAX_FILES))
+    return lambda path: any(folder in folders for folder in accumulate(path.parts[:_DEEPEST], "{}/{}".format))
 
 
 def _without_top_folder(members: list[Input]) -> Iterable[Input]:

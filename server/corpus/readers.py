@@ -8,7 +8,7 @@ from typing import Literal
 
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
-from ner.formats import conll, jsonl, plain
+from ner.formats import conll, jsonl, plain, saved
 from ner.formats.labelled import Labelled, Pair, lines_of
 from projector import chapters, columns, layouts, references, usfm
 from projector.references import Entry
@@ -17,7 +17,7 @@ from server.corpus.inputs import Input
 
 Format = Literal["text", "html", "jsonl", "conll", "usfm", "table"]
 _BY_SUFFIX: dict[str, Format] = {
-    **dict.fromkeys((".htm", ".html", ".xhtml"), "html"),
+    **dict.fromkeys((*saved.PAGES, *saved.BUNDLES), "html"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes"), "conll"),
     **dict.fromkeys((".usfm", ".sfm", ".ptx"), "usfm"),
@@ -119,7 +119,8 @@ class Reader(Reading):
     def _page(self, file: Input) -> None:
         from ner.formats import html
 
-        paragraphs = html.article(file.text(self._encoding or html.declared_encoding(file.content)), file.label)
+        encoding = self._encoding or file.encoding or saved.declared_encoding(file.content)
+        paragraphs = html.article(file.text(encoding), file.label)
         if not paragraphs:
             self.notes.append(f"Skipped {file.label}: no article was found in it.")
         self._prose(paragraphs, file)

@@ -166,6 +166,7 @@ def _plain(name: str) -> str:
     parts = []
     for part in filter(None, (part.strip(". ") for part in normalize("NFC", name).split("/"))):
         part = re.sub(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff\\:*?"<>|#%&]', "_", part)
-        part = part.encode()[-_LONGEST_NAME:].decode(errors="ignore")
+        if len(whole := part.encode()) > _LONGEST_NAME:  # Its end may number a part, or name a language.
+            part = (whole[: _LONGEST_NAME - 20] + b"_" + whole[-19:]).decode(errors="ignore")
         parts.append(f"_{part}" if is_hidden(part) else part)
     return "/".join(parts[-10:]) or "document"

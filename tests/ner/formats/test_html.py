@@ -1,11 +1,14 @@
 import pytest
 
 from ner.errors import UserError
-from ner.formats.html import article, declared_encoding
+from ner.formats.html import article
+from ner.formats.saved import declared_encoding
 
 ONE, TWO = "The first paragraph tells what happened yesterday.", "The second one goes on to tell why it did."
 TALK = "<p>A reader disagrees, and does so at much greater length than the article itself ever runs to.</p>" * 5
 LINKS = "<ul>" + '<li><a href="/x">Another story that is worth reading</a></li>' * 5 + "</ul>"
+TEASER = "<li><a href='/x'>Another story that is worth reading</a><p>How it begins, at some length, and then…</p></li>"
+COMMENT = f"<div class='py-2'><div>Зочин</div>{TALK}</div>"
 BODY = f"<p>{ONE}</p><p>{TWO}</p>"
 
 
@@ -19,11 +22,31 @@ BODY = f"<p>{ONE}</p><p>{TWO}</p>"
         f"<title>News</title><table><tr><td>{LINKS}<td>{ONE}<br><br>{TWO}</table><script>var a = 1;</script>",
         f"<h1>News</h1><div>{TALK}</div><div itemprop='articleBody'>{BODY}<p hidden>Subscribe</p></div>",
         f"<h1>News</h1><div>{BODY}<div class='share'>Share</div>{LINKS}</div><div><h3>Сэтгэгдэл (5)</h3>{TALK}</div>",
+        f"<title>News</title><div class='elementor-widget'><div class='elementor-widget-container'>{BODY}</div></div>"
+        f"<div class='widget'>{ONE}</div><ul>{TEASER * 3}</ul>",
+        f"<h1>News</h1><div><p>{ONE}</p><b>Read also</b><ul>{TEASER * 3}</ul><p>{TWO}</p><p>1 2 3 »</p></div>",
     ],
-    ids=["semantic", "nested", "divs", "wrappers", "table", "microdata", "unmarked comments"],
+    ids=["semantic", "nested", "divs", "wrappers", "table", "microdata", "unmarked comments", "widgets", "teasers"],
 )
 def test_headline_and_article_are_taken_without_what_surrounds_them(page):
     assert article(page, "page") == ["News", ONE, TWO]
+
+
+@pytest.mark.parametrize("label", ["Сэтгэгдэл (2)", "Уншигчдын бичсэн сэтгэгдэлд сайт хариуцлага хүлээхгүй болно."])
+def test_comments_are_known_by_their_label_and_a_count_of_them_above_the_article_hides_nothing(label):
+    parts = f"<div class='part'><b>Part</b><p>{ONE} {TWO}</p><p>{TWO} {ONE}</p></div>" * 2
+    page = f"<h1>News</h1><div>2 сэтгэгдэл</div><div>{parts}<div>{label}</div>{COMMENT * 2}</div>"
+    assert article(page, "page") == ["News", *["Part", f"{ONE} {TWO}", f"{TWO} {ONE}"] * 2]
+
+
+def test_bold_headline_is_taken_without_the_name_of_the_site():
+    page = f"<title>The news of the whole day | Site</title><table><td><b>The news of the whole day</b><td>{BODY}"
+    assert article(page, "page") == ["The news of the whole day", ONE, TWO]
+
+
+def test_opening_sentence_that_stands_apart_is_kept():
+    page = f"<h1>News</h1><div>By Ann</div><div class='lead'>It has happened at last.</div><div>{BODY * 5}</div>"
+    assert article(page, "page") == ["News", "It has happened at last.", *[ONE, TWO] * 5]
 
 
 def test_every_mongolian_character_survives_and_inline_markup_parts_no_word():
@@ -48,6 +71,7 @@ def test_page_nested_too_deeply_is_refused_rather_than_cut():
         (b'<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=KOI8-R">', "koi8-r"),
         (b"<meta charset=gb2312>", "gb18030"),
         (b"\xef\xbb\xbf<meta charset=koi8-r>", None),
+        ("<p>".encode("utf-16"), "utf-16"),
         (b"<p>charset=koi8-r", None),
     ],
 )

@@ -1,5 +1,7 @@
 import gzip
 import json
+import plistlib
+import quopri
 import shutil
 from pathlib import Path
 
@@ -32,6 +34,36 @@ def test_pages_and_plain_text_become_one_sentence_a_line_and_repeats_are_counted
     }
     assert "1 repeated" in said
     assert "photo.jpg" in said
+
+
+@pytest.mark.parametrize("way", ["folder", "each", "zip", "gztar"])
+def test_folders_that_browsers_save_beside_pages_are_passed_over_in_silence(desk, way):
+    folder = desk.file("a.htm", PAGE.format("utf-8", STORY)).parent
+    for name in ("a_files/frame.html", "a.files/frame.html", "a_fichiers/deep/script.txt", "a_files/script.js"):
+        desk.file(name, f"<p>An advertisement of some length in {name}.")
+    desk.file("my_files/b.txt", "No page has this folder.")
+    paths = {"folder": [folder], "each": sorted(folder.iterdir())}.get(way)
+    said = desk.bring(*paths or [shutil.make_archive(desk.folder / "pages", way, folder)])
+    assert said == "Imported 2 documents into c.\n"
+    assert {name.rpartition("/")[2] for name in desk.texts()} == {"a", "b"}
+
+
+def test_pages_saved_as_one_file_are_read_without_their_frames(desk):
+    page = "<h1>Гарчиг</h1><p>{} ирлээ.</p>"
+    head = b"--x\nContent-Type: text/html; charset=windows-1251\nContent-Transfer-Encoding: quoted-printable\n\n"
+    parts = (head + quopri.encodestring(page.format(name).encode("cp1251")) + b"\n" for name in ("Бат", "Зар"))
+    desk.file("a.mhtml", b'Content-Type: multipart/related; boundary="x"\n\n' + b"".join(parts) + b"--x--\n")
+    archive = {"WebMainResource": {"WebResourceData": page.format("Дорж").encode()}}
+    desk.bring(desk.file("b.webarchive", plistlib.dumps(archive, fmt=plistlib.FMT_BINARY)).parent)
+    assert desk.texts() == {"a": "Гарчиг\nБат ирлээ.\n", "b": "Гарчиг\nДорж ирлээ.\n"}
+    for content in (b"", b"bplist00", plistlib.dumps([], fmt=plistlib.FMT_BINARY)):
+        assert "c.mht holds no web page" in desk.bring(desk.file("c.mht", content), fails=True)
+
+
+def test_long_name_keeps_its_start_and_its_end(desk):
+    desk.bring(desk.file(f"Н.Алтанхуяг {'м' * 105} 2.txt", "Text."))
+    [name] = desk.texts()
+    assert (name[:11], name[-3:], len(name.encode()) <= 200) == ("Н.Алтанхуяг", "м 2", True)
 
 
 def test_page_is_read_in_its_declared_encoding_and_other_files_need_the_option(desk):
@@ -121,7 +153,7 @@ def test_text_named_alone_brings_its_annotations(desk):
 def test_names_from_a_file_cannot_lead_outside_or_hide(desk):
     names = ("../../up", "/root", "hidden_a", "a\nb#", "я" * 300)
     desk.bring(desk.file("a.jsonl", "".join(json.dumps({"text": x + "!", "document": x}) + "\n" for x in names)))
-    assert sorted(desk.texts()) == ["_hidden_a", "a_b_", "root", "up", "я" * 100]
+    assert sorted(desk.texts()) == ["_hidden_a", "a_b_", "root", "up", "я" * 90 + "_" + "я" * 9]
 
 
 @pytest.mark.parametrize("text", ["2020, a year of rain.\n", "A B-52 flew.\n", "{Sic} he wrote.\n"])

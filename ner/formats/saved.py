@@ -1,0 +1,54 @@
+"""The ways in which browsers save a web page: alone, with a folder beside it, or in one file with its pictures."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from ner.errors import UserError
+
+PAGES = (".htm", ".html", ".xhtml")
+#: MHTML, and Safari's web archive.
+BUNDLES = (".mht", ".mhtml", ".webarchive")
+#: What browsers add to a page's name for its folder, in the languages of their menus.
+_FOLDERS = ("_files", ".files", "_fichiers", "-Dateien", "_archivos", "_arquivos", "_ficheiros", "_bestanden")
+_DECLARATION = re.compile(
+    rb"""<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,50}?encoding)\s*=\s*["']?\s*([\w-]+)""", re.I
+)
+#: Browsers read these names as wider encodings.
+_WIDER = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030", "gbk": "gb18030"}
+
+
+def folders_beside(names: Iterable[str]) -> set[str]:
+    """The names that the folders of scripts, pictures and frames would have, for the pages among these files."""
+    stems = (name.rpartition(".")[0] for name in names if name.lower().endswith(PAGES))
+    return {stem + ending for stem in stems for ending in _FOLDERS}
+
+
+def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
+    """The main page of a bundle, and the encoding that the bundle gives it, if any."""
+    import email
+    import plistlib
+
+    try:
+        if content.startswith(b"bplist"):
+            main = plistlib.loads(content)["WebMainResource"]
+            page, encoding = main["WebResourceData"], main.get("WebResourceTextEncodingName", "")
+        else:
+            parts = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8)).walk()
+            part = next(part for part in parts if part.get_content_type() == "text/html")
+            page, encoding = part.get_payload(decode=True), part.get_content_charset("")
+    except (LookupError, RecursionError, StopIteration, TypeError, ValueError):
+        page = encoding = None
+    if not (isinstance(page, bytes) and isinstance(encoding, str)):
+        raise UserError(f"{label} holds no web page. Save the page again, or remove this file.")
+    return page, _WIDER.get(encoding.lower(), encoding)
+
+
+def declared_encoding(content: bytes) -> str | None:
+    """What a page says of itself, as a browser takes it: a byte-order mark counts before a declaration."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if content.startswith(codecs.BOM_UTF8) or not (found := _DECLARATION.search(content, 0, 65536)):
+        return None
+    name = found[1].decode().lower()
+    return "utf-8" if name == "utf-16" else _WIDER.get(name, name)
