@@ -14,10 +14,11 @@ TIMER = """() => {
     addEventListener("keydown", (event) => requestAnimationFrame(() => painted(event)), { capture: true });
 }"""
 REDRAW = """() => {
+    window.drawing = 0;
     dispatcher.on("startedRendering", null, () => void (window.started = performance.now()));
-    dispatcher.on("doneRendering", null, () => void (window.drawing = performance.now() - window.started));
+    dispatcher.on("doneRendering", null, () => void (window.drawing += performance.now() - window.started));
 }"""
-#: Mostly acceptances, with a rejection and a change of type, for which Brat has to draw again.
+#: Mostly acceptances, with a rejection and a change of type, which gets a stand-in.
 KEYS = ["Enter", "Enter", "Enter", "x", "Enter", "Enter", "o", "Enter", "Enter", "Enter"] * 3
 
 
@@ -54,8 +55,8 @@ def main() -> None:
         peer = f"stock Brat {_summary(stock)}"
         report("Key to next suggestion in Luke 1, median / worst", _summary(page.evaluate("delays")), peer, "100 ms")
         page.evaluate(REDRAW)
-        page.wait_for_function("() => window.drawing")
-        report("  Brat's redrawing after 8 s without a key, which holds a key up", f"{page.evaluate('drawing'):.0f} ms")
+        page.wait_for_timeout(10_000)
+        report("  Brat's redrawing in the next 10 s, which would hold a key up", f"{page.evaluate('drawing'):.0f} ms")
 
         before = workspace.marks(PATH).human.keys()
         dismissed = "SELECT count(*) FROM dismissed_hints"

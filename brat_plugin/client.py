@@ -14,6 +14,8 @@ MENDS = {
         (r"(?:(?<='Annotation ' )|(?<=from normalization ' ))\+ (target|id) \+", _ESCAPED),
     ],
     "client/src/visualizer_ui.js": [
+        # It quotes the account's name, and covers the text of every document that is opened from the dashboard.
+        (r"dispatcher\.post\('messages', \[\[\['Welcome back.*", ""),
         (r"Util\.paramArray\(match\w*\)", r"Util.escapeHTML(String(\g<0>))"),
         (r"""(?<=data-doc="' \+ )docname""", "CSS.escape(docname)"),
     ],

@@ -1,8 +1,10 @@
 // The bar at the foot of the page: what is left, what is in focus, what is unsaved, and a button for each key.
 
-import { _, chip, el, fill } from "./dom.js";
+import { _, chip, el, fill, paint } from "./dom.js";
 import { keyLabel } from "./keys.js";
 import { toBounds } from "./review.js";
+
+const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
 
 export class Bar {
   #trouble = el("span");
@@ -37,7 +39,7 @@ export class Bar {
       const properties = { title: help, ariaLabel: help, onclick: () => this.plugin.run(command) };
       const made = el("button", properties, el("kbd", {}, keyLabel(keys[0])), label);
       made.dataset.command = id;
-      if (type) made.style.setProperty("--colour", type.colour);
+      if (type) paint(made, type);
       this.#byCommand.set(command, made);
       return made;
     };
@@ -61,11 +63,14 @@ export class Bar {
     this.#buttons.hidden = !ready;
     for (const [{ when }, button] of this.#byCommand) button.disabled = when ? !when() : false;
     fill(this.#left, ready ? left(review) : []);
-    fill(this.#current, ready ? current(this.plugin) : []);
+    // Brat shows it and the sidecar does not know it: an ordinary folder of the data directory.
+    const isOutside = !ready && outbox.failure?.kind === "missing";
+    const outside = isOutside && quiet(_("This folder is in no collection, so it has only Brat's own tools."));
+    fill(this.#current, ready ? current(this.plugin) : [outside]);
     fill(this.#verse, ready ? sourceVerse(review) : []);
     this.#verse.hidden = !review?.view?.sourceText;
     this.#saving.textContent = outbox.waiting.length ? _("Saving…") : ready && !outbox.refused.length ? _("Saved") : "";
-    const problem = trouble(this.plugin);
+    const problem = isOutside ? [] : trouble(this.plugin);
     fill(this.#trouble, problem);
     this.#alert.hidden = !problem.length;
   }
@@ -75,13 +80,12 @@ function left({ view, pending, entities }) {
   const unsure = entities.filter(({ status }) => status === "unsure").length;
   return [
     el("strong", {}, view.status.done ? _("✓ Done") : _("%(count)s left", { count: pending.length })),
-    unsure && el("span.assist-quiet", {}, _("%(count)s unsure", { count: unsure })),
+    unsure && quiet(_("%(count)s unsure", { count: unsure })),
   ];
 }
 
 function current({ review, typeNamed, served }) {
   const { entity, bounds, hint } = review.focus;
-  const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
   const name = (text, where) => el("bdi.assist-name", {}, text.slice(where));
   if (entity) {
     const sure = entity.status === "pending" && entity.confidence !== undefined;

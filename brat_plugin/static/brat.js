@@ -1,13 +1,14 @@
 // Brat's own drawing, kept in step with the review.
 // Drawing a chapter takes Brat far longer than a key may, so a decision is shown at once: by restyling what is
-// drawn, or with a stand-in on top. Brat draws again when the annotator pauses, or points at a stand-in.
+// drawn, or with a stand-in on top. Brat draws again when the annotator points at a stand-in, and after a pause if
+// the page would otherwise stay hard to read.
 
 import { dress, el, fill } from "./dom.js";
 import { askBrat, bratIsBusy, sleep } from "./http.js";
 import { entitiesOf } from "./stock.js";
 import { inOrder, length, overlap } from "./text.js";
 
-/** @typedef {{name: string, label: string, colour: string, hotkey?: string}} Type */
+/** @typedef {{name: string, label: string, colour: string, ink: string, hotkey?: string}} Type */
 
 /** In milliseconds: a drawing that nobody notices, and the pause after a key that a slower one waits for. */
 const [QUICK, PAUSE] = [60, 8000];
@@ -18,9 +19,10 @@ const POLL = 120;
  * @returns {Type[]}
  */
 export function typesOf(tree) {
-  return tree.filter(Boolean).flatMap(({ type, labels, bgColor, hotkey, unused, children = [] }) => {
-    const colour = CSS.supports("color", bgColor) ? bgColor : "#ddd";
-    return [...(unused ? [] : [{ name: type, label: labels?.[0] ?? type, colour, hotkey }]), ...typesOf(children)];
+  const valid = (colour, otherwise) => (CSS.supports("color", colour) ? colour : otherwise);
+  return tree.filter(Boolean).flatMap(({ type, labels, bgColor, fgColor, hotkey, unused, children = [] }) => {
+    const look = { label: labels?.[0] ?? type, colour: valid(bgColor, "#ddd"), ink: valid(fgColor, "black") };
+    return [...(unused ? [] : [{ name: type, hotkey, ...look }]), ...typesOf(children)];
   });
 }
 
@@ -46,12 +48,14 @@ export class Drawing {
   args = {};
   #svg = document.getElementById("svg");
   #overlay = document.body.appendChild(el("div", { id: "assist-overlay" }));
-  /** What is on the page: the words as `{start, end, node}`, and each entity with its elements. */
+  /** What is on the page: the words as `{start, end, node, hasRoom}`, and each entity with its elements. */
   #chunks = [];
   #drawn = [];
   /** What Brat's drawing gets wrong, and what it got wrong when it was last asked to draw again. */
   #wrong = "";
   #tried = "";
+  /** Whether an arc leads nowhere, or a stand-in covers the line above because its own has no room for labels. */
+  #untidy = false;
   #invalid = false;
   #cost = 0;
   #began = 0;
@@ -83,8 +87,8 @@ export class Drawing {
   read(source, data) {
     const all = (selector) => [...this.#svg.querySelectorAll(selector)];
     this.#chunks = all(".text [data-chunk-id]").map(({ dataset, firstChild }) => {
-      const { from, to } = data.chunks[dataset.chunkId];
-      return { start: from, end: to, node: firstChild };
+      const { from, to, row } = data.chunks[dataset.chunkId];
+      return { start: from, end: to, node: firstChild, hasRoom: row.hasAnnotations };
     });
     const shades = all("svg > .highlight > rect");
     this.#drawn = entitiesOf(source).map((entity) => {
@@ -111,11 +115,11 @@ export class Drawing {
     this.review = review;
     if (!review?.view || !this.isDrawn) return this.#overlay.replaceChildren();
     const undrawn = new Map(review.entities.map((entity) => [entity.id ?? entity, entity]));
-    const wrong = [];
+    const loose = [];
     for (const { entity, parts, span } of this.#drawn) {
       const state = stateOf(entity, undrawn.get(entity.id), span);
       if (state !== "outdated") undrawn.delete(entity.id);
-      if (state === "gone" && span.incoming.length + span.outgoing.length) wrong.push(entity.id);
+      if (state === "gone" && span.incoming.length + span.outgoing.length) loose.push(entity.id);
       // Brat's tooltip reads this list.
       if (entity.status === "pending" && state !== "outdated" && Object.keys(span.attributes).length === 1) {
         span.attributeText = state === "accepted" ? [] : ["Suggested"];
@@ -130,15 +134,14 @@ export class Drawing {
       [counterpart ?? (paired ? undefined : source), "source"],
       [focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"],
     ];
-    const standIns = [...undrawn.values()].flatMap((entity) =>
+    const missing = [...undrawn.values()];
+    const standIns = missing.flatMap((entity) =>
       this.#mark(entity, "new").map((mark) => dress(mark, entity, typeNamed(entity.type))),
     );
     fill(this.#overlay, [...standIns, ...marks.flatMap(([bounds, look]) => (bounds ? this.#mark(bounds, look) : []))]);
-    const differences = [
-      ...wrong,
-      ...[...undrawn.values()].map(({ start, end, type, status }) => [start, end, type, status]),
-    ];
-    this.#wrong = differences.join();
+    const isCramped = (entity) => this.#chunks.some((chunk) => !chunk.hasRoom && overlap(chunk, entity));
+    this.#untidy = loose.length > 0 || missing.some(isCramped);
+    this.#wrong = [...loose, ...missing.map(({ start, end, type, status }) => [start, end, type, status])].join();
     if (this.#wrong) this.#redrawSoon();
     else this.#tried = "";
   }
@@ -206,7 +209,8 @@ export class Drawing {
 
   #mayRedraw() {
     const isWanted = this.#cost < QUICK || this.#invalid || this.#overlay.matches(":hover");
-    const paused = performance.now() - this.#lastUse > (isWanted ? POLL : PAUSE);
+    const idle = performance.now() - this.#lastUse;
+    const paused = isWanted ? idle > POLL : this.#untidy && idle > PAUSE;
     const inUse = this.#mouseIsDown || dialogIsOpen() || bratIsBusy();
     return paused && !inUse && this.isSaved();
   }

@@ -43,22 +43,32 @@ export function fill(element, children) {
 }
 
 /**
- * Give an element the colour and the label with which Brat would draw an entity.
+ * Give an element a type's colours.
+ * @param {HTMLElement} element
+ * @param {import("./brat.js").Type} type
+ */
+export function paint(element, { colour, ink }) {
+  element.style.setProperty("--colour", colour);
+  element.style.setProperty("--ink", ink);
+  return element;
+}
+
+/**
+ * Give an element the colours and the label with which Brat would draw an entity.
  * @param {HTMLElement} element
  * @param {import("./review.js").Entity} entity
  * @param {import("./brat.js").Type} type
  */
-export function dress(element, { status }, { label, colour }) {
+export function dress(element, { status }, type) {
   element.classList.add(`assist-${status}`);
-  element.style.setProperty("--colour", colour);
-  element.dataset.label = label + { pending: " ?", unsure: " (!)", settled: "" }[status];
-  return element;
+  element.dataset.label = type.label + { pending: " ?", unsure: " (!)", settled: "" }[status];
+  return paint(element, type);
 }
 
 /**
  * A type's name on the colour that Brat gives it.
  * @param {import("./brat.js").Type} type
  */
-export function chip({ label, colour }) {
-  return el("span.assist-chip", { style: `--colour: ${colour}` }, label);
+export function chip(type) {
+  return paint(el("span.assist-chip", {}, type.label), type);
 }

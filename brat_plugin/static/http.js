@@ -20,7 +20,7 @@ export async function ask(address, options = {}) {
     throw new Failure(response?.status === 401 ? "signedOut" : "unreachable");
   }
   if (response.ok) return answer;
-  const kinds = { 400: "refused", 401: "signedOut", 404: "refused", 413: "refused", 500: "refused" };
+  const kinds = { 400: "refused", 401: "signedOut", 404: "missing", 413: "refused", 500: "refused" };
   throw new Failure(kinds[response.status] ?? "unreachable", answer.error);
 }
 

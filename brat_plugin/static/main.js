@@ -4,7 +4,7 @@ import { Bar } from "./bar.js";
 import { Drawing, dialogIsOpen, joinSuffixes, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
 import { Decisions } from "./decisions.js";
-import { _, useStrings } from "./dom.js";
+import { _, el, useStrings } from "./dom.js";
 import { keyName, takesText } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Pane } from "./pane.js";
@@ -26,6 +26,12 @@ export function start(account, strings) {
 }
 
 const pathOf = (collection, name) => (collection + name).replace(/^\/+/, "");
+
+/** The login is the sidecar's, so Brat's own button must end that one. */
+function signOut(event) {
+  event.stopImmediatePropagation();
+  document.body.appendChild(el("form", { method: "post", action: "logout" })).submit();
+}
 
 export class Plugin {
   /** @type {Review | null} */
@@ -59,6 +65,7 @@ export class Plugin {
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
     document.getElementById("svg").addEventListener("click", (event) => this.#clicked(event));
+    if (this.served) document.getElementById("auth_button").addEventListener("click", signOut, { capture: true });
     this.#open(null);
   }
 
@@ -88,7 +95,7 @@ export class Plugin {
   };
 
   /** @type {(name: string) => import("./brat.js").Type} */
-  typeNamed = (name) => this.types.find((type) => type.name === name) ?? { name, label: name, colour: "#ddd" };
+  typeNamed = (name) => this.types.find((type) => type.name === name) ?? typesOf([{ type: name }])[0];
 
   /** @param {import("./commands.js").Command} command */
   run({ when, run }) {
@@ -159,7 +166,6 @@ export class Plugin {
       if (!old) review.focusOn(this.#firstFocus());
       if (old?.status.done !== view.status.done) this.#offer();
       if (old && old.status.wording !== view.status.wording) this.drawing.invalidate();
-
       if (awaited) review.focusOn({ entity: awaited });
       for (const step of steps) if (step.kind === "done") this.#finished(step, answer);
     }

@@ -14,7 +14,7 @@ const HEARTBEAT = 2000;
 const STEPS_AT_ONCE = 20;
 
 export class Failure extends Error {
-  /** @param {"unreachable" | "signedOut" | "refused"} kind only what is `refused` needs a person before it is repeated */
+  /** @param {"unreachable" | "signedOut" | "refused" | "missing"} kind the last two need a person before a repeat */
   constructor(kind, message = "") {
     super(message);
     this.kind = kind;
@@ -60,9 +60,7 @@ export class Outbox {
 
   /** Queue a step, and return the ID that it is given. */
   send(path, step, effect) {
-    const id = Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join(
-      "",
-    );
+    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
     this.#clock = Math.max(this.#clock + 1, Date.now());
     const letter = { path, step: { ...step, id }, effect, time: this.#clock };
     this.#letters.push(letter);
@@ -113,7 +111,7 @@ export class Outbox {
       this.failure = null;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const setAside = error.kind === "refused" && steps.length > 0;
+      const setAside = ["refused", "missing"].includes(error.kind) && steps.length > 0;
       this.failure = setAside ? null : error;
       if (!setAside) return this.changed();
       answer = { refused: Object.fromEntries(steps.map(({ id }) => [id, error.message])) };

@@ -1,4 +1,4 @@
-"""What reaches beyond one document: a name everywhere, and Done."""
+"""What reaches beyond one document: a name everywhere, Done, other teams' folders, and the login."""
 
 from playwright.sync_api import expect
 
@@ -54,3 +54,29 @@ def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(des
     desk.press("r")
     expect(desk.left).to_have_text("0 left")
     assert not workspace.marks("queue/c 1#").done
+
+
+def test_a_folder_outside_the_collections_is_no_fault(desk):
+    desk.workspace.write("other-team/a", "Here is [Person Anna].\n")
+    desk.open("other-team/a", plugin=False)
+    expect(desk.current).to_contain_text("This folder is in no collection")
+    expect(desk.trouble).to_be_hidden()
+    desk.page.goto("about:blank")
+    desk.errors[:] = [error for error in desk.errors if "404" not in error]
+
+
+def test_a_dark_type_keeps_its_own_light_letters(desk):
+    folder = desk.workspace.data / "still/dark"
+    folder.mkdir()
+    (folder / "visual.conf").write_text("[labels]\n[drawing]\nPerson\tbgColor:navy, fgColor:white\n")
+    desk.start("Here is [Person? Anna].\n", at="still/dark/")
+    for painted in (desk.button("type-Person"), desk.current.locator(".assist-chip")):
+        expect(painted).to_have_css("color", "rgb(255, 255, 255)")
+
+
+def test_brats_own_logout_ends_the_login(desk):
+    desk.start("Here is [Person? Anna].\n")
+    desk.page.locator("#auth_button").dispatch_event("click")
+    expect(desk.page.locator("[name=password]")).to_be_visible()
+    assert desk.page.request.get(f"{desk.url}api/v1/status").status == 401
+    desk.errors[:] = [error for error in desk.errors if "401" not in error]
