@@ -22,6 +22,15 @@ class Model:
     data: dict[str, Any]
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
 
+    @classmethod
+    def blank(cls) -> "Model":
+        """What takes a model's place when all that it learnt from has been reopened or removed."""
+        return cls({"blank": True})
+
+    @property
+    def is_blank(self) -> bool:
+        return "blank" in self.data
+
     def to_bytes(self) -> bytes:
         """A line with the format version and the SHA-256 of the rest, then an `.npz` archive."""
         archive = io.BytesIO()
@@ -35,10 +44,10 @@ class Model:
         """Read a model back. `label` names its file in errors."""
         header, _, body = content.partition(b"\n")
         fields = header.split()
+        if fields[:1] == [_MAGIC] and fields[2:] and fields[1] != b"%d" % FORMAT:
+            raise UserError(f"The model {label} was written by a newer brat-assist. Upgrade, or train again.")
         if fields[:1] != [_MAGIC] or fields[2:] != [hashlib.sha256(body).hexdigest().encode()]:
             raise UserError(f"The model {label} is damaged. Train again to replace it.")
-        if fields[1] != b"%d" % FORMAT:
-            raise UserError(f"The model {label} was written by a newer brat-assist. Upgrade, or train again.")
         with np.load(io.BytesIO(body), allow_pickle=False) as archive:
             arrays = {name.removeprefix("array."): archive[name] for name in archive.files if name != "json"}
             return cls(json.loads(archive["json"].tobytes()), arrays)

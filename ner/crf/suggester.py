@@ -72,19 +72,21 @@ class CrfSuggester:
     def needs_learning(self) -> bool:
         digests = {entry.document.name: entry.digest for entry in self._corpus.lessons()}
         trained = self._trained
-        return bool(digests) and not (trained and (trained.documents, trained.fingerprint) == (digests, self._settings))
+        return (trained.documents, trained.fingerprint) != (digests, self._settings) if trained else bool(digests)
 
     def needs_full_learning(self) -> bool:
         return False
 
     def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+        if self._trained and not self._corpus.lessons():
+            return Model.blank()
         training = Training(self._corpus, self._features, self._parent, self._settings)
         return training.run(None if full else self._trained, progress, full=full).to_model()
 
     def use(self, model: Model) -> None:
         self._trained = None  # So that two tables of weights are never held at once.
-        self._trained = Trained.from_model(model)
-        self._memory.learnt(self._trained.documents, young=self._youth > 0)
+        self._trained = trained = None if model.is_blank else Trained.from_model(model)
+        self._memory.learnt(trained.documents if trained else {}, young=self._youth > 0)
 
     @cached_property
     def _settings(self) -> str:

@@ -87,9 +87,10 @@ class Models:
             other = self._collection.project.collection(name)
             if other.settings.task != self._collection.settings.task:
                 raise UserError(f"{self._collection.name} cannot start from {name}, which has another task.")
-            if (current := Models(other).in_service()) is None:
+            current = Models(other).in_service()
+            if current is None or (model := Models(other).load(current.version)).is_blank:
                 raise UserError(f"{self._collection.name} starts from {name}, which has no model. Train {name} first.")
-            self._store(path, Models(other).load(current.version).to_bytes())
+            self._store(path, model.to_bytes())
         return _read(path)
 
     def add(

@@ -60,6 +60,17 @@ def test_a_roll_back_holds_until_there_is_more_to_learn(news):
     assert in_service(news) == 3
 
 
+def test_reopening_the_last_done_document_unlearns_it(news):
+    news.run("done", "c/taught", "--undo")
+    news.run("suggest")
+    assert news.status("c")["model"] == {"version": 2, "documents": 0}
+    assert not json.loads(news.run("tag", "c", "-", input="Yesterday Anna flew to Lima again.").stdout)["label"]
+    assert "model" not in news.run("suggest").stderr
+    news.run("done", "c/taught", "--reject")
+    news.run("suggest")
+    assert news.status("c")["model"] == {"version": 3, "documents": 1}
+
+
 def test_paused_training_waits_to_be_asked(news):
     news.run("models", "c", "--pause")
     news.run("done", "c/a", "--accept")
