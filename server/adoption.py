@@ -9,7 +9,7 @@ from brat_plugin.configure import configure
 from brat_plugin.documents import DocumentFiles, document_names
 from brat_plugin.usage import declarable
 from ner.errors import UserError
-from server.project import Collection, Project, check_name
+from server.project import Collection, Project, check_name, check_separate
 from server.review import catalogue
 
 log = logging.getLogger(__name__)
@@ -19,13 +19,9 @@ def add_collection(project: Project, name: str, task: str) -> tuple[Collection, 
     """Create or adopt a folder, whose spans are human work from now on. Returns the `.conf` files that changed too."""
     name = name.rstrip("/")
     check_name(name, "The collection")
-    for other, known in project.collections.items():
-        if other == name and known.settings.task != task:
-            raise UserError(
-                f"`{name}` is a {known.settings.task} collection. Change its task in {project.settings_file}."
-            )
-        if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
-            raise UserError(f"`{name}` and the collection `{other}` would share documents. Choose another folder.")
+    check_separate(name, project.collections)
+    if (known := project.collections.get(name)) and known.settings.task != task:
+        raise UserError(f"`{name}` is a {known.settings.task} collection. Change its task in {project.settings_file}.")
     folder = project.data / name
     if not folder.resolve().is_relative_to(project.data):
         raise UserError(f"{folder} is a link that leads out of the data directory. Move the folder in.")

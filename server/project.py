@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -86,6 +87,7 @@ class Project:
         listed = {}
         for name, values in self.settings.collections.items():
             check_name(name, f"{self.settings_file}: the collection")
+            check_separate(name, listed)
             known = self.collections.get(name)
             listed[name] = known if known and known.settings == values else Collection(self, name, values)
         self.collections = listed
@@ -116,8 +118,19 @@ def check_name(name: str, what: str) -> None:
     """Refuse a path that leaves its folder, or that Brat would not show."""
     if not name.isprintable() and any(character < " " or "\ud800" <= character <= "\udfff" for character in name):
         raise UserError(f"{what} {name!r} has a control character or is not UTF-8. Rename it.")
-    if any(not part or is_hidden(part) or len(os.fsencode(part)) > 250 for part in name.split("/")):
+    try:
+        longest = max(map(len, os.fsencode(name).split(b"/")))
+    except UnicodeEncodeError:
+        raise UserError(f"{what} {name!a} is no file name in this locale. Set LC_ALL=C.UTF-8.") from None
+    if longest > 250 or any(not part or is_hidden(part) for part in name.split("/")):
         raise UserError(f"{what} `{name}` needs a plain name: not empty, and not starting with `/`, `.` or `hidden_`.")
+
+
+def check_separate(name: str, others: Iterable[str]) -> None:
+    """Refuse a collection inside or around another: each would take the other's suggestions for people's edits."""
+    for other in others:
+        if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
+            raise UserError(f"`{name}` and the collection `{other}` would share documents. Choose another folder.")
 
 
 def _check_apart(data: Path, state: Path) -> None:

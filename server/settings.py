@@ -44,8 +44,8 @@ class CollectionSettings(BaseModel):
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    format: int = Field(FORMAT, description="The version of this file's format.")
-    data: str = Field("data", description="Brat's data directory, relative to the project.")
+    format: int = Field(FORMAT, ge=1, le=FORMAT, description="The version of this file's format.")
+    data: str = Field("data", min_length=1, description="Brat's data directory, relative to the project.")
     brat: str | None = Field(None, description="A Brat checkout to run instead of the installed one.")
     url: str | None = Field(None, description="The address that people type, such as `https://example.org/ner`.")
     proxy: IPvAnyAddress | None = Field(None, description="The reverse proxy's IP address, if on another machine.")
@@ -64,8 +64,8 @@ def read_settings(path: Path) -> Settings:
         table = tomllib.loads(_read(path))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None
-    if table.get("format", FORMAT) != FORMAT:
-        raise UserError(f"{path} has format {table['format']!r}, and this brat-assist reads {FORMAT}. Upgrade it.")
+    if isinstance(version := table.get("format"), int) and version > FORMAT:
+        raise UserError(f"{path} has format {version}, which is for a newer brat-assist. Upgrade it.")
     try:
         return Settings.model_validate(table)
     except ValidationError as error:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -70,6 +71,27 @@ def test_a_wrong_setting_is_named(workspace, line, cause):
     with (workspace.root / "brat-assist.toml").open("a") as settings:
         print(line, file=settings)
     assert cause in workspace.run("suggest", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("format = 2\nnew = true", "newer brat-assist"),
+        ("format = 0", "`format`"),
+        ('data = ""', "`data`"),
+        ("collections = { c = { task = 'text' }, 'c/inner' = { task = 'text' } }", "would share documents"),
+    ],
+)
+def test_settings_that_cannot_be_followed_are_refused(workspace, settings, cause):
+    (workspace.root / "brat-assist.toml").write_text(settings)
+    assert cause in workspace.run("status", fails=True).stderr
+
+
+def test_a_name_that_the_locale_cannot_spell_gets_a_sentence(workspace):
+    workspace.run("add", "médias", "--task", "text")
+    command = [sys.executable, "-c", "from server.cli import main; main()", "-C", workspace.root, "status"]
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert b"Traceback" not in subprocess.run(command, capture_output=True, env=plain, check=False).stderr
 
 
 def test_status_loads_nothing_heavy(workspace):
