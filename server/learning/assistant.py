@@ -60,6 +60,8 @@ class Assistant:
         news = self.mirror.catch_up(names, patience=self._patience)
         for name in news.changed:
             self._standing.pop(name, None)
+        for name in self.failures.keys() - self.mirror.documents.keys():
+            del self.failures[name]
         for name, sources in news.sources.items():
             try:
                 actions.confirm_sources(self.collection, sources, Action("review"))

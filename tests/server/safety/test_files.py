@@ -254,6 +254,19 @@ def test_document_that_is_moved_over_another_gets_its_own_suggestions(news):
         assert "Oslo" in assistant.mirror.documents["a"].text and not assistant.refresh(["a"])
 
 
+def test_document_that_could_not_be_written_is_no_longer_reported_once_it_is_gone(news):
+    news.write("c/new", "Yesterday Boris flew to Oslo again.\n")
+    news.ann("c/new").chmod(0o444)
+    with news.project() as project:
+        assistant = Assistant(project.collection("c"))
+        assistant.mirror.adopt_model()
+        assistant.refresh(sorted(assistant.catch_up().changed))
+        assert list(assistant.failures) == ["new"]
+        (news.data / "c/new.txt").unlink()
+        assistant.catch_up()
+    assert not assistant.failures
+
+
 def test_write_that_would_make_a_file_too_large_to_read_is_refused(news, monkeypatch):
     news.write("c/long", "Yesterday Anna flew to Lima again.\n" * 30)
     monkeypatch.setattr("brat_plugin.documents.MAX_SIZE", 2000)
