@@ -10,6 +10,7 @@ from pathlib import Path
 from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
 from brat_plugin.documents import is_hidden
+from brat_plugin.process import PAGE
 from brat_plugin.usage import declarable, declarations, declarations_for
 from ner.errors import UserError
 from ner.files import write_atomically
@@ -44,7 +45,11 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
             if name in _MARKERS:
                 texts[path] = conf.read(path)
             continue
-        text = _template(task, name, types or tuple(_USUAL_COLOURS))
+        # A stock Brat also looks in its own folder. A file of ours would hide that one, so it starts as a copy.
+        if types_in_use and (data.parent / PAGE).is_file() and (data.parent / name).is_file():
+            text = _with_types(name, conf.read(data.parent / name), types)
+        else:
+            text = _template(task, name, types or tuple(_USUAL_COLOURS))
         for section, lines in others.items() if name == ANNOTATION else ():
             text = _with_lines(text, section, lines)
         texts[folder / name] = text

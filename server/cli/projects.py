@@ -37,6 +37,9 @@ def add(name: str, task: str) -> None:
     collection, changed = add_collection(open_project(), name, task)
     for path in changed:
         say(f"Wrote {path}")
-    documents = counted(len(catalogue.entries(collection)), "document")
+    documents = counted(found := len(catalogue.entries(collection)), "document")
     say(f"Added {collection.name}, with {documents} and the types {', '.join(collection.types())}.")
-    say(f"Put .txt files into {collection.folder}, or `import` them. Then `serve`.")
+    if found:
+        say("Mark those that are finished with `done`, so that they are learnt and exported. Then `serve`.")
+    else:
+        say(f"Put .txt files into {collection.folder}, or `import` them. Then `serve`.")

@@ -161,3 +161,14 @@ def test_other_teams_collections_keep_every_line_and_open_without_a_banner(corpo
     for reply in ask(data, *map(listing, names)):
         assert reply["messages"] == []
         assert {"Suggested", "Unsure"} <= {kind["type"] for kind in reply["entity_attribute_types"]}
+
+
+def test_an_annotated_folder_keeps_the_files_that_it_had_from_brats_own_folder(data):
+    (data.parent / "index.xhtml").touch()
+    (data.parent / "annotation.conf").write_text(OWN)
+    add(data, ["LOC"])
+    add(data, name="fresh")
+    assert conf.entity_types(data, data / "news") == ("PER", "LOC")
+    assert "Plural\tArg:PER" in (data / "news/annotation.conf").read_text()
+    assert (data.parent / "annotation.conf").read_text() == OWN
+    assert "Location" in conf.entity_types(data, data / "fresh")
