@@ -14,6 +14,8 @@ from ner.crf.phrases import LONGEST_NAME, Found, longest, search, spell
 from ner.crf.vocabulary import KEY, STEM
 
 _BY = {"key": KEY, "stem": STEM}
+#: The name of the counts of all words in the documents that were learnt, beside those of the features.
+LEARNT = "learnt words"
 #: A long document is held out in parts of this many segments, or a collection of one would teach no trust in names.
 _PART = 50
 
@@ -47,6 +49,11 @@ def count_habit(habit: Habit, batch: Batch) -> tuple[Hashes, Indices]:
     columns = [np.bincount(batch.local[mask], minlength=len(batch.distinct)) for mask in (counted, counted & holds)]
     used = columns[0] > 0
     return batch.hashed(_BY[habit.by])[used], np.stack(columns, axis=1)[used]
+
+
+def count_words(batch: Batch) -> Counts:
+    """How often each key occurs."""
+    return Counts.total([(batch.hashed(KEY), np.bincount(batch.local, minlength=len(batch.distinct))[:, None])])
 
 
 def habit_codes(habit: Habit, counts: Counts, batch: Batch) -> Indices:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from ner.crf.batch import Batch
-from ner.crf.counts import Sightings, sight
+from ner.crf.counts import LEARNT, Sightings, sight
 from ner.crf.features import Attributes, Features
 from ner.crf.labels import grammar
 from ner.crf.language import Indices, Reals
 from ner.crf.lattice import Lattice, Packing
 from ner.crf.memory import marked_before
 from ner.crf.phrases import Found
-from ner.crf.vocabulary import IS_SUFFIX
+from ner.crf.vocabulary import IS_SUFFIX, KEY
 from ner.crf.weights import Trained
 from ner.spans import Span, Suggestion
 from ner.types import Types
@@ -35,6 +35,7 @@ class Decoding:
 
     def __init__(self, features: Features, trained: Trained, batch: Batch) -> None:
         self._batch, self._types, self._calibration = batch, trained.weights.types, trained.calibration
+        self._learnt = trained.counts[LEARNT]
         self._packing = packing = Packing(batch.lengths)
         scores, self._sightings = emissions(features, trained, batch, packing)
         starts, ends, follows = grammar(len(self._types))
@@ -63,11 +64,17 @@ class Decoding:
                 yield text, Suggestion(Span(start, end, kind), chance, reason)
 
     def doubts(self) -> Iterable[tuple[int, str, float]]:
-        """For each token in doubt: the number of its text, its key, and the chance that its best label is wrong."""
+        """For each token in doubt: the number of its text, its key, and how much its label would teach.
+
+        That is the chance that its best label is wrong, over the root of how often its word would then have been
+        learnt: one more example of a familiar word changes little.
+        """
         batch, marginals, packing = self._batch, self.lattice.marginals, self._packing
         tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_DOUBT])
         chances = 1 - marginals[packing.rows[tokens]].max(axis=1)
         tokens, chances = tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT]
+        familiar, rows = self._learnt.index.held(batch.hashed(KEY)[batch.local[tokens]])
+        chances[familiar] /= np.sqrt(1 + self._learnt.table[rows, 0])
         keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
         return zip(batch.texts_of(tokens), keys, chances.astype(float).round(3).tolist(), strict=True)
 

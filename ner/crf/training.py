@@ -7,7 +7,7 @@ import numpy as np
 from ner.crf import crfsuite, lbfgs
 from ner.crf.calibration import FLOOR, Calibration
 from ner.crf.corpus import Corpus, Entry
-from ner.crf.counts import Counts, count_habit, count_names
+from ner.crf.counts import LEARNT, Counts, count_habit, count_names, count_words
 from ner.crf.decoding import Decoding
 from ner.crf.features import Attributes, Features
 from ner.crf.labels import labels_of
@@ -79,7 +79,7 @@ class Training:
         batch = self._corpus.batch(lessons)
         rows = [(first, stop, types.index(kind)) for first, stop, kind in _gold(lessons)]
         names = Found._make(np.array(rows, np.intp).reshape(-1, 3).T)
-        counts, sightings = dict(self._habits), {}
+        counts, sightings = self._habits | {LEARNT: count_words(batch) + self._inherited.get(LEARNT)}, {}
         for seen in self._features.seen:
             inherited = self._inherited.get(seen.name)
             counts[seen.name], sightings[seen.name] = count_names(seen, batch, names, len(types), inherited)

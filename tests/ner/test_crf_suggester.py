@@ -109,6 +109,14 @@ def test_doubts_are_about_the_words_that_are_unlike_what_was_learnt(model):
     assert "percent" not in doubts
 
 
+def test_a_word_that_people_differ_on_teaches_less_than_a_new_one():
+    quarrel = document("quarrel", "It hit [Zork|LOC] today.\nIt hit [Zork|PER] today.\n" * 20, done=True)
+    ours = suggester([*DONE, quarrel, document("a", "It hit Zork today.\nIt hit Bimbam today.")])
+    ours.use(ours.learn())
+    doubts = ours.suggest(["a"])[0].doubts
+    assert 0 < 3 * doubts["zork"] < doubts["bimbam"]
+
+
 def test_only_done_documents_teach():
     ours = suggester([WANTED, document("empty", " \n", done=True)])
     assert not ours.needs_learning()
