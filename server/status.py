@@ -18,7 +18,7 @@ def collection_status(collection: Collection) -> dict[str, Any]:
     reviewable = [entry for entry in entries if entry.reviewable]
     models = Models(collection)
     current = models.in_service()
-    recent = sum((total(trial.scores) for trial in models.trials()[-RECENT_TRIALS:] if trial.model), Score())
+    recent = sum((total(trial.scores) for trial in models.trials(RECENT_TRIALS) if trial.model), Score())
     return {
         "task": collection.settings.task,
         "documents": len(reviewable),

@@ -77,6 +77,10 @@ class Mirror:
         self.model = current.version
         return True
 
+    def note_model(self, version: int) -> None:
+        """Say which model the suggester has been handed directly, so that it is not loaded again, or is replaced."""
+        self.model = self._tried = version
+
     def catch_up(self, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> News:
         """Show the suggester what has changed in these documents, or in all."""
         if not self.collection.folder.is_dir():

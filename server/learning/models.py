@@ -117,15 +117,15 @@ class Models:
         self.load(version)
         self._serve(version)
 
-    def trials(self) -> list[Trial]:
+    def trials(self, last: int = -1) -> list[Trial]:
         """Those of the documents that are still done, in the order they were finished: the learning curve."""
         sql = """
             SELECT document, model, blind, scores FROM trials JOIN documents ON documents.id = document
-            WHERE collection = ? AND done AND signature != '' ORDER BY trials.id
+            WHERE collection = ? AND done AND signature != '' ORDER BY trials.id DESC LIMIT ?
         """
         return [
             Trial(document, model, bool(blind), {kind: Score(*counts) for kind, counts in json.loads(scores).items()})
-            for document, model, blind, scores in self._database.query(sql, self._collection.name)
+            for document, model, blind, scores in reversed(self._database.query(sql, self._collection.name, last))
         ]
 
     def scores(self) -> dict[int, dict[str, Score]]:

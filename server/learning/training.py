@@ -28,28 +28,27 @@ def train(mirror: Mirror, *, full: bool = False, asked: bool = False, progress: 
         mirror.catch_up()
         current, latest = mirror.models.in_service(), mirror.models.latest()
         healthy = current is not None and mirror.model == current.version
-        old = mirror.models.load(mirror.model) if healthy else None
         full |= asked and mirror.suggester.needs_full_learning()
         settled = not asked and latest is not None and latest.basis == mirror.basis() and (healthy or current is None)
-        if not full and not (asked and old is None) and (settled or not mirror.suggester.needs_learning()):
+        if not full and not (asked and not healthy) and (settled or not mirror.suggester.needs_learning()):
             return None
 
         started = time.perf_counter()
         listed = catalogue.entries(collection)
         done = {each.id: found for each in listed if (found := mirror.documents.get(each.name)) and found.done}
         _try_on_new(mirror, done)
-        model = mirror.suggester.learn(full=full, progress=progress)
-        content = model.to_bytes()
+        content = mirror.suggester.learn(full=full, progress=progress).to_bytes()
         progress("checking the model", 1)
-        refusal = _objection(mirror, Model.from_bytes(content, "just trained"), old, done)
+        refusal = _objection(mirror, Model.from_bytes(content, "just trained"), done)
         version = mirror.models.add(
             content,
             done,
             seconds=time.perf_counter() - started,
-            full=full or old is None,
+            full=full or not healthy,
             basis=mirror.basis(),
             refusal=refusal,
         )
+        mirror.note_model(version.version)
         mirror.adopt_model()
         return version
 
@@ -63,8 +62,8 @@ def _try_on_new(mirror: Mirror, done: dict[int, Document]) -> None:
     mirror.models.add_trials(Trial(key, mirror.model, blind(key), each) for key, each in zip(new, scores, strict=True))
 
 
-def _objection(mirror: Mirror, new: Model, old: Model | None, done: dict[int, Document]) -> str:
-    """Why a new model should not go into service, if there is a reason."""
+def _objection(mirror: Mirror, new: Model, done: dict[int, Document]) -> str:
+    """Put a new model in use, and say why it should not go into service, if there is a reason."""
     shared = sorted(done.keys() & mirror.models.learnt(mirror.model), key=lambda key: -len(done[key].spans))
     sample = [done[key] for key in shared[:_CHECKED_DOCUMENTS]]
     before = sum(map(total, _scores(mirror, sample)), Score())
@@ -74,17 +73,13 @@ def _objection(mirror: Mirror, new: Model, old: Model | None, done: dict[int, Do
         if not sample:
             mirror.suggester.suggest(list(mirror.documents)[:1])
     except Exception as error:  # Whatever breaks here would break every pass with this model.
-        objection = f"it failed its smoke test ({type(error).__name__}: {error})"
-    else:
-        if before.wanted < _ENOUGH_SPANS or after.f1 > before.f1 - _CLEARLY_WORSE:
-            return ""
-        objection = (
-            f"its F1 on documents done earlier fell from {before.f1:.0f} to {after.f1:.0f}; "
-            "look for documents that were marked done without their names"
-        )
-    if old:
-        mirror.suggester.use(old)
-    return objection
+        return f"it failed its smoke test ({type(error).__name__}: {error})"
+    if before.wanted < _ENOUGH_SPANS or after.f1 > before.f1 - _CLEARLY_WORSE:
+        return ""
+    return (
+        f"its F1 on documents done earlier fell from {before.f1:.0f} to {after.f1:.0f}; "
+        "look for documents that were marked done without their names"
+    )
 
 
 def _scores(mirror: Mirror, documents: Sequence[Document]) -> list[dict[str, Score]]:

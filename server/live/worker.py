@@ -38,6 +38,8 @@ def work(root: Path, name: str) -> None:
             model = train(mirror, **request, progress=lambda stage, share: tell(stage=stage, share=share))
             tell(outcome=model.outcome if model else "", failed=bool(model and model.refusal))
         except (UserError, OSError, sqlite3.Error) as error:
+            if not isinstance(error, UserError):
+                mirror = None  # It may hold a model that was never stored, or know a ledger that has been replaced.
             tell(outcome=explain(error), failed=True)
 
 

@@ -94,6 +94,18 @@ def test_a_killed_trainer_is_replaced_and_the_old_model_serves_meanwhile(news, r
     eventually(lambda: version(runner) == 2)
 
 
+def test_a_model_that_could_not_be_stored_is_learnt_again(news):
+    news.run("done", "c/a", "--accept")
+    (obstacle := news.root / "state/models/c/00002.model").mkdir()
+    trainer, outcomes = Trainer(news.root, "c", lambda: None), []
+    for mend in (obstacle.rmdir, trainer.stop):
+        trainer.request()
+        eventually(lambda: not trainer.status.running)
+        outcomes.append(trainer.status.outcome)
+        mend()
+    assert "Mend that" in outcomes[0] and "model 2 is in service" in outcomes[1]
+
+
 def children(pid):
     return [
         int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
