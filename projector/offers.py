@@ -37,7 +37,12 @@ def offers(
     remembered = list(_remembered(target, library))
     projected = _trusted((_widened(suggestion, remembered) for suggestion in projected), target, library)
     placed = {one.span.bounds for one in projected if one.confidence >= library.threshold}
-    known = _trusted([*known_names(entry, library.types, knowledge, placed), *recognised], target, library)
+    lost = [
+        source.reading.wording(mention.span)
+        for mention, one in zip(mentions, projected, strict=False)
+        if source and not mention.pending and one.confidence < library.threshold
+    ]
+    known = _trusted([*known_names(entry, library.types, knowledge, placed, lost), *recognised], target, library)
     # Once a model has learnt a name, it can tell better than the memory whether the source leaves it out on purpose.
     fresh = (one for one in remembered if not (pair and _name(target, one) in knowledge.glossary))
     chosen = settle(target, projected, [*fresh, *known], library.threshold)
@@ -99,15 +104,20 @@ def _remembered(target: Stretch, library: Library) -> Iterator[Suggestion]:
 
 
 def known_names(
-    entry: Entry, types: Types, knowledge: Knowledge, placed: Container[Bounds] = ()
+    entry: Entry, types: Types, knowledge: Knowledge, placed: Container[Bounds] = (), lost: Sequence[str] = ()
 ) -> Iterator[Suggestion]:
-    """The glossary's names that are not yet `placed`."""
+    """The glossary's names that are not yet `placed`.
+
+    `lost` are the source's names for which no counterpart was found. What stands for a part of one is likely a part of
+    that counterpart, and no name by itself.
+    """
     source, target, mentions, pair = entry
     assert target
     reading, first, after = target
     for start, end, name in knowledge.finder.find(reading.shapes, first, after):
         gloss, bounds = knowledge.glossary[name], reading.bounds(start, end)
-        if bounds not in placed and (kind := types.resolve(gloss.type)):
+        is_part = any(gloss.source != whole and f" {gloss.source} " in f" {whole} " for whole in lost)
+        if bounds not in placed and not is_part and (kind := types.resolve(gloss.type)):
             weight = _WITHOUT_SOURCE
             if source and pair:
                 weight = knowledge.second_pass[is_unmarked(gloss.source, source, mentions)]

@@ -58,6 +58,11 @@ def test_a_known_name_is_marked_where_the_source_has_a_pronoun(bench, learnt):
     assert last.span.start == bench.base().text.rindex("Petrus")
 
 
+def test_part_of_a_longer_name_that_was_not_found_is_not_offered_alone(bench, learnt):
+    verse = ("Then he came to the [Location Great Western Meeting House of God].", "Ndò angazu a nda Zamba.")
+    assert bench.offered(learnt, bench.chapter("new", verse)) == []
+
+
 def test_a_name_with_no_counterpart_is_unmatched_until_someone_marks_one(bench, learnt):
     source = "The people went to the town of [Location Nain]."
     lacking = bench.chapter("new", (source, "Bod bëngakë a tisòn."))
