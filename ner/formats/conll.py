@@ -25,9 +25,9 @@ class _Layout(NamedTuple):
     tag: int
 
 
-def write(sentence: Tagged) -> str:
+def write(sentence: Tagged) -> bytes:
     lines = [f"{token}\t{tag}\n" for token, tag in zip(sentence.tokens, sentence.tags, strict=True)]
-    return "".join(lines) + "\n" if lines else ""
+    return "".join([*lines, "\n"]).encode()
 
 
 def is_conll(text: str) -> bool:

@@ -89,7 +89,8 @@ def article(text: str, label: str) -> list[str]:
 
 
 def _words(text: str) -> str:
-    return re.sub(r"[ \t\r\n\f]+", " ", text).strip(" \xa0\ufeff")
+    """Editors of web pages scatter no-break spaces, which mean nothing. The narrow one is part of Mongolian."""
+    return re.sub(r"[ \t\r\n\f\xa0]+", " ", text).strip(" \ufeff")
 
 
 def _headings(page: Any, *tags: str) -> Iterator[tuple[Any, str]]:
@@ -156,7 +157,7 @@ def _cards(blocks: list[_Block], page: Any, kept: set[Any]) -> set[Any]:
                 sums[parent] += sums[element]
             if count[element] > 1 and element not in kept and element.tag != "p":
                 rows[parent, element.tag, *element.get("class", "").split()[:1]].append(element)
-    label, cards = _comments_start(blocks), set()
+    label, cards = _comments_start(blocks), set[Any]()
     for row in rows.values():
         teasers = len(row) > 2 and all(titles[each] and size[each] <= _CARD for each in row)
         comments = len(row) > 1 and all(first[each] > label and len(blocks[first[each]].text) <= _LABEL for each in row)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from unicodedata import normalize
 
+from pydantic_core import to_json
+
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, Pair, lines_of
 from ner.formats.tags import Tagged, decode
@@ -12,7 +14,7 @@ from ner.spans import Span
 from ner.tokens import tokenise
 
 MAX_BRACKETS = 3_000_000
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_LINE_BREAKS = [(each.encode(), json.dumps(each)[1:-1].encode()) for each in "\x85\u2028\u2029"]
 _SPAN_KEYS = ("label", "labels", "entities", "spans")
 
 
@@ -57,7 +59,7 @@ def _cuts(text: str, spans: Sequence[Span]) -> int:
 
 
 def _records(text: str, label: str) -> Iterator[tuple[str, object]]:
-    whole = text.lstrip().startswith("[") or text.lstrip().startswith(("{\n", "{\r"))
+    whole = text.lstrip().startswith(("[", "{\n", "{\r"))
     for number, line in enumerate([text] if whole else lines_of(text), 1):
         if not line.strip():
             continue
@@ -147,9 +149,13 @@ def parallel(pair: Pair, *, silver: bool) -> dict[str, object]:
     }
 
 
-def write(record: dict[str, object]) -> str:
+def write(record: dict[str, object]) -> bytes:
     """One line, even for a reader that cuts lines as `str.splitlines` does."""
-    return _encode(record).replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
+    line = to_json(record)  # Much faster than `json` on lists of tokens.
+    for character, escaped in _LINE_BREAKS:
+        if character[0] in line:
+            line = line.replace(character, escaped)
+    return line + b"\n"
 
 
 def _objects(sentence: Labelled) -> list[dict[str, object]]:

@@ -22,10 +22,7 @@ class Tagged(NamedTuple):
 def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagged:
     """Tag the tokens with these bounds. A token in which a span starts or ends is split there."""
     text = sentence.text
-    kept: list[Span] = []
-    left_out: list[Span] = []
-    for span in sorted(sentence.spans, key=lambda span: (span.start - span.end, span)):
-        (left_out if any(overlap(span, other) for other in kept) else kept).append(span)
+    kept, left_out = _apart(sentence.spans)
     pieces = _split(bounds, kept)
     if not text.isprintable():  # Control characters count as tokens, and some of them as white space.
         pieces = [piece for piece in pieces if not text[piece[0]].isspace()]
@@ -41,9 +38,20 @@ def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagg
     return Tagged([text[start:end] for start, end in pieces], tags, left_out)
 
 
+def _apart(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
+    """The spans that overlap no longer one, and the rest."""
+    if all(one.end <= other.start for one, other in pairwise(spans)):
+        return list(spans), []
+    kept: list[Span] = []
+    left_out: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
+        (left_out if any(overlap(span, other) for other in kept) else kept).append(span)
+    return kept, left_out
+
+
 def _split(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bounds]:
     pieces = list(bounds)
-    for cut in (offset for span in spans for offset in span.bounds):
+    for cut in [offset for span in spans for offset in span[:2]]:
         index = bisect_right(pieces, (cut,)) - 1
         if index >= 0 and cut < pieces[index][1]:
             pieces[index : index + 1] = pairwise((pieces[index][0], cut, pieces[index][1]))

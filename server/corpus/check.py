@@ -98,14 +98,12 @@ def _stray_files(collection: Collection) -> Iterator[Finding]:
         folders[:] = [name for name in folders if not is_hidden(name)]
         place, present = Path(parent).relative_to(collection.project.data), set(names)
         for name in (name for name in names if not is_hidden(name)):
-            stem, suffix = name[:-4], name[-4:]
+            stem, suffix, file = name[:-4], name[-4:], str(place / name)
             if suffix == ".ann" and f"{stem}.txt" not in present:
-                yield Finding(str(place / name), 0, "file", f"There is no {stem}.txt for it. Put the text back.")
+                yield Finding(file, 0, "file", f"There is no {stem}.txt for it. Put the text back.")
             elif suffix.lower() in (".txt", ".ann") and not suffix.islower():
-                yield Finding(str(place / name), 0, "file", f"Brat does not see it. Rename it {stem}{suffix.lower()}.")
-            elif suffix == ".txt" and (shown := os.fsencode(place / name).decode(errors="replace")) != str(
-                place / name
-            ):
+                yield Finding(file, 0, "file", f"Brat does not see it. Rename it {stem}{suffix.lower()}.")
+            elif suffix == ".txt" and (shown := os.fsencode(file).decode(errors="replace")) != file:
                 yield Finding(shown, 0, "file", "Its name is not UTF-8. Rename it.")
 
 

@@ -56,7 +56,7 @@ def wording(text: str, span: Span) -> str:
     if words.isprintable() and "  " not in words:
         return words.strip(" ")
     # Not `split()`, which would take Mongolian's suffix separator for a space.
-    return " ".join(filter(None, " ".join(words.splitlines()).split(" ")))
+    return " ".join(filter(None, " ".join(words.splitlines()).replace("\xa0", " ").split(" ")))
 
 
 def labelled_names(documents: Iterable[Document]) -> list[Name]:

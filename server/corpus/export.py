@@ -1,7 +1,7 @@
 """Taking a corpus out, for other tools to train on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,7 @@ from ner.collector import collector_paused
 from ner.errors import UserError
 from ner.formats import conll, jsonl, spreadsheet, tags
 from ner.formats.labelled import Labelled
-from ner.spans import Side
+from ner.spans import Side, Span
 from ner.suggester import Progress, silent
 from server.corpus import selection
 from server.corpus.card import Counts, data_card
@@ -120,13 +120,13 @@ class _Writer:
         if self._options.format == "names":
             return {"": self._names().encode()}
         self._count_unwritable()
-        lines: defaultdict[str, list[str]] = defaultdict(list)
+        lines: defaultdict[str, list[bytes]] = defaultdict(list)
         for split, line in self._parallel() if self._options.format == "parallel" else self._one_side():
             lines[split].append(line)
         suffix = ".silver" * self._silver + SUFFIXES[self._options.format]
-        return {split and split + suffix: "".join(found).encode() for split, found in lines.items()}
+        return {split and split + suffix: b"".join(found) for split, found in lines.items()}
 
-    def _one_side(self) -> Iterable[tuple[str, str]]:
+    def _one_side(self) -> Iterable[tuple[str, bytes]]:
         options = self._options
         sentences = list(self._chosen.targets()) if options.side == "target" else self._sources()
         self._splits.claim((sentence.document, sentence.text) for sentence in sentences)
@@ -141,17 +141,16 @@ class _Writer:
             if options.format == "jsonl":
                 yield self._count(sentence), self._json(jsonl.tokenised(sentence, tagged), sentence.silver)
             elif tagged.tokens:
-                kept = [span for span in sentence.spans if span not in tagged.left_out]
-                yield self._count(sentence._replace(spans=kept)), conll.write(tagged)
+                yield self._count(sentence, tagged.left_out), conll.write(tagged)
 
     def _sources(self) -> list[Labelled]:
         """Once each, however many translations they have."""
-        found = {(*pair.source[2:4], pair.source.text): pair.source for pair in self._chosen.pairs()}.values()
+        found = {(each.document, each.reference, each.text): each for each, _ in self._chosen.pairs()}.values()
         kept = [source for source in found if self._silver or not source.silver]
         self._left_out["source verses that nobody reviewed"] += len(found) - len(kept)
         return kept
 
-    def _parallel(self) -> Iterable[tuple[str, str]]:
+    def _parallel(self) -> Iterable[tuple[str, bytes]]:
         pairs = list(self._chosen.pairs())
         self._splits.claim((side.document, side.text) for pair in pairs for side in pair)
         for pair in pairs:
@@ -206,18 +205,19 @@ class _Writer:
             found["spans outside every segment, as in a title"] += chosen.homes.count(None)
 
     def _is_repeated(self, *sides: Labelled) -> bool:
-        repeated = any(self._splits.repeated(side.document, side.text) for side in sides)
+        repeated = bool(self._options.split) and any(self._splits.repeated(side.document, side.text) for side in sides)
         self._left_out[_REPEATED] += repeated
         return repeated
 
-    def _count(self, sentence: Labelled) -> str:
-        """Count a segment, and name its split."""
+    def _count(self, sentence: Labelled, left_out: Sequence[Span] = ()) -> str:
+        """Count a segment with the spans that were written, and name its split."""
         counts = self.counts[split := self._splits.of(sentence.document)]
         counts.documents.add(sentence.document)
         counts.segments += 1
         for span in sentence.spans:
-            counts.types[span.type] += 1
+            if span not in left_out:
+                counts.types[span.type] += 1
         return split
 
-    def _json(self, record: dict[str, object], silver: bool) -> str:
+    def _json(self, record: dict[str, object], silver: bool) -> bytes:
         return jsonl.write(record | {"silver": silver} if self._silver else record)

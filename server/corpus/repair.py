@@ -160,9 +160,8 @@ def _searched(lines: Sequence[Line], text: str) -> dict[str, Misfit]:
     for line in lines:
         index = bisect_left(anchors, line.span.start)
         near = {shifts[anchor] for anchor in anchors[max(index - 1, 0) : index + 1]}
-        places = {_placed(line, ((start + by, end + by) for start, end in line.fragments), text) for by in near} - {
-            None
-        }
+        shifted = ([(start + by, end + by) for start, end in line.fragments] for by in near)
+        places = {placed for fragments in shifted if (placed := _placed(line, fragments, text))}
         if len(places) == 1:
             found[line.id] = Misfit(f"{_EDITED}, it seems", places.pop())
         elif _is_cut_short(line, text):

@@ -62,26 +62,33 @@ class Chosen:
         return units
 
     def is_unsure(self, segment: Segment) -> bool:
-        marks = self.state.annotations
-        return any(overlap(segment, marks.entities[key].span) for key in marks.unsure if key in marks.entities)
+        return bool(self._doubted) and any(overlap(segment, span) for span in self._doubted)
 
-    def spans_in(self, segment: Segment) -> list[Span] | None:
-        """None if a span lies only partly inside, so that the segment could not be labelled truly."""
-        spans = self.document.spans
-        near = spans[bisect_left(spans, (segment.start - self._longest,)) : bisect_left(spans, (segment.end,))]
-        inside = [span for span in near if span.end > segment.start]
-        return inside if all(segment.start <= start and end <= segment.end for start, end, _ in inside) else None
+    def _spans_in(self, segment: Segment) -> list[Span] | None:
+        """Counted from its start. None if a span lies only partly inside, so that it could not be labelled truly."""
+        spans, (first, after, *_) = self.document.spans, segment
+        inside = []
+        for start, end, kind in spans[bisect_left(spans, (first - self._longest,)) : bisect_left(spans, (after,))]:
+            if first <= start and end <= after:
+                inside.append(Span(start - first, end - first, kind))
+            elif end > first:
+                return None
+        return inside
 
     def labelled(self, segment: Segment, left_out: Counter[str], *, silver: bool) -> Labelled | None:
         """The segment with LF line ends, unless it must stay out."""
-        if (spans := self.spans_in(segment)) is None or self.is_unsure(segment):
+        if (spans := self._spans_in(segment)) is None or self.is_unsure(segment):
             left_out[_OVERRUN if spans is None else UNSURE] += 1
             return None
         text = self.state.text[segment.start : segment.end]
-        spans = [Span(start - segment.start, end - segment.start, kind) for start, end, kind in spans]
         if "\r\n" in text:
             spans = [Span(a - text.count("\r\n", 0, a), b - text.count("\r\n", 0, b), kind) for a, b, kind in spans]
         return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver)
+
+    @cached_property
+    def _doubted(self) -> list[Span]:
+        marks = self.state.annotations
+        return [marks.entities[key].span for key in marks.unsure if key in marks.entities]
 
     @cached_property
     def _longest(self) -> int:

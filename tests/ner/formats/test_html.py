@@ -50,7 +50,7 @@ def test_opening_sentence_that_stands_apart_is_kept():
 
 
 def test_every_mongolian_character_survives_and_inline_markup_parts_no_word():
-    page = "<p>ᠮᠣᠩᠭᠣᠯ&#x202F;<b>ᠤᠨ</b>\n ᠨᠡᠷ\u180eᠡ\u180b <a href='/'>\ue234</a>\u202fᠤ<!-- x --> &amp;</p>"
+    page = "<p>ᠮᠣᠩᠭᠣᠯ&#x202F;<b>ᠤᠨ</b>\n ᠨᠡᠷ\u180eᠡ\u180b <a href='/'>\ue234</a>\u202fᠤ<!-- x -->&nbsp; &amp;</p>"
     assert article(page, "page") == ["ᠮᠣᠩᠭᠣᠯ\u202fᠤᠨ ᠨᠡᠷ\u180eᠡ\u180b \ue234\u202fᠤ &"]
 
 
