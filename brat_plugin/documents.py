@@ -46,9 +46,13 @@ def document_names(folder: Path, prefix: str = "") -> Iterator[str]:
 
 def signature(stem: str) -> str:
     """What changes whenever a document's files do; empty if it has no text. `stem` is their path without a suffix."""
-    text, ann = _stat(stem + ".txt"), _stat(stem + ".ann")
-    marks = (f"{each.st_ino}:{each.st_ctime_ns}:{each.st_size}" for each in (text, ann) if each)
-    return " ".join(marks) if text else ""
+    text = _mark(stem + ".txt")
+    return text and f"{text} {_mark(stem + '.ann')}".rstrip()
+
+
+def _mark(path: str) -> str:
+    found = _stat(path)
+    return f"{found.st_ino}:{found.st_ctime_ns}:{found.st_size}" if found else ""
 
 
 def _stat(path: str) -> os.stat_result | None:
@@ -58,13 +62,13 @@ def _stat(path: str) -> os.stat_result | None:
         return None
 
 
-def save(path: Path, content: bytes, check: Callable[[], None] | None = None) -> None:
+def save(path: Path, content: bytes, check: Callable[[], None] | None = None, *, sync: bool = True) -> None:
     """Replace or create an `.ann` so that Brat, which may run as another user of the group, can still write to it."""
     if found := _stat(str(path)):
         our_group = found.st_gid in (os.getegid(), *os.getgroups())
         if not found.st_mode & 0o222 or not (our_group or os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "it is read-only")
-    write_atomically(path, content, like=None if found else _shared(path), check=check)
+    write_atomically(path, content, like=None if found else _shared(path), check=check, sync=sync)
 
 
 def _shared(path: Path) -> Path | None:
@@ -119,7 +123,7 @@ class DocumentFiles:
                 ) from None
             return b""
 
-    def replace_annotations(self, old: bytes, new: bytes) -> None:
+    def replace_annotations(self, old: bytes, new: bytes, *, sync: bool = True) -> None:
         """Put `new` in place of `old`, or raise `Changed` and leave the other writer's content in place."""
         if len(new) > MAX_SIZE:
             raise UserError(
@@ -135,7 +139,7 @@ class DocumentFiles:
                 raise Changed
 
         with previous or nullcontext():
-            save(self.ann, new, check)
+            save(self.ann, new, check, sync=sync)
             # Whoever opened the file in the moment before it was replaced writes to the old one, which we still hold.
             if previous and _whole(previous) != old:
                 theirs = _once_written(previous)

@@ -101,6 +101,13 @@ class Annotations:
         used = {key for line in self.lines if not _is_marker(line, SUGGESTED) for key in line.targets}
         return {key: line for key, line in self.pending.items() if key not in used and _NUMBER.fullmatch(key)}
 
+    @property
+    def only_suggestions(self) -> bool:
+        """Whether it has no line but pending suggestions, their markers and the stamp."""
+        return all(
+            line.id in self.pending or line.id == _STAMP_ID or _is_marker(line, SUGGESTED) for line in self.lines
+        )
+
     def suggested_from(self, number: int) -> set[str]:
         """The IDs of the replaceable suggestions that were made once `next_id` had reached this number."""
         return {key for key in self.replaceable if int(key[1:]) >= number}

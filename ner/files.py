@@ -23,12 +23,19 @@ def decode(content: bytes, label: str, encoding: str = "utf-8", advice: str = "S
 
 
 def write_atomically(
-    path: Path, content: bytes, *, like: Path | None = None, mode: int = 0o666, check: Callable[[], None] | None = None
+    path: Path,
+    content: bytes,
+    *,
+    like: Path | None = None,
+    mode: int = 0o666,
+    check: Callable[[], None] | None = None,
+    sync: bool = True,
 ) -> None:
     """Replace or create a file in one step that survives a crash.
 
     The file keeps its owner, group and mode as far as this user may set them. A new one takes those of `like`, or else
-    `mode` less the umask. `check` is called at the last moment, and may raise to leave the file as it is.
+    `mode` less the umask. `check` is called at the last moment, and may raise to leave the file as it is. Without
+    `sync` it does not wait for the disk, and a power cut may leave the file empty.
     """
     # Brat and the watcher both pass over names that start with a dot.
     temporary = path.with_name(f".{secrets.token_hex(6)}{_TEMPORARY}")
@@ -38,7 +45,8 @@ def write_atomically(
             file.flush()
             if pattern := next((other for other in (path, like) if other and other.exists()), None):
                 _copy_access(pattern.stat(), file.fileno())
-            os.fsync(file.fileno())
+            if sync:
+                os.fsync(file.fileno())
         if check:
             check()
         temporary.replace(path)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ner.collector import collector_paused
 from ner.documents import Document
 from ner.errors import UserError
 from ner.spans import Source
@@ -81,6 +82,7 @@ class Mirror:
         """Say which model the suggester has been handed directly, so that it is not loaded again, or is replaced."""
         self.model = self._tried = version
 
+    @collector_paused()
     def catch_up(self, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> News:
         """Show the suggester what has changed in these documents, or in all."""
         if not self.collection.folder.is_dir():

@@ -120,8 +120,10 @@ class Held:
         with self._database.transaction():
             intention = json.dumps([asdict(action), dump_offers(offers)])
             record.set(intended=content, intention=intention, revision=stamped.revision, next_id=stamped.next_id)
+        # Waiting for the disk is most of what a pass over many files takes, and suggestions can be made again.
+        expendable = action.cause == "model" and record["version"] == 1 and stamped.only_suggestions
         try:
-            self.files.replace_annotations(record["content"], content)
+            self.files.replace_annotations(record["content"], content, sync=not expendable)
         except OSError as error:
             message = f"{self.files.label}.ann cannot be written ({error.strerror}). It is unchanged; mend that."
             raise UserError(message) from error

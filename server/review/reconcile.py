@@ -21,7 +21,7 @@ def reconcile(
     for key, line in marks.entities.items():
         if key not in state.misfits and key not in marks.replaceable:
             taken.add(line.spans(text))
-    refused = state.rejected | state.document.rejected
+    refused = state.rejected | state.document.rejected if state.rejected else frozenset()
     wanted = {
         span: suggestion._replace(span=span)
         for suggestion in suggestions

@@ -61,16 +61,22 @@ class State:
         """What suggesters and exports may know. With a span astray or a suggestion left, it does not count as done."""
         marks = self.annotations
         doubted = [line.span for key, line in marks.entities.items() if key in marks.unsure]
-        segments = [segment for segment in self.segments if not any(overlap(segment, span) for span in doubted)]
+        segments = self.segments
+        if doubted:
+            segments = [segment for segment in segments if not any(overlap(segment, span) for span in doubted)]
         done = marks.done and self.sound and not self.pending_on("target")
         return self.task.document(self.name, self.text, self.spans, self.rejected, done=done, segments=segments)
 
     def side(self, line: Line) -> Side:
         """The side that an entity is on. What lies outside every segment, like a title, counts as source."""
+        if not self._has_source:
+            return "target"
         index = segment_at(self.segments, self.task.trim(self.text, line.span).start)
-        if index is not None:
-            return self.segments[index].side
-        return "source" if any(segment.side == "source" for segment in self.segments) else "target"
+        return "source" if index is None else self.segments[index].side
+
+    @cached_property
+    def _has_source(self) -> bool:
+        return any(segment.side == "source" for segment in self.segments)
 
     def pending_on(self, side: Side) -> list[str]:
         return [key for key, line in self.annotations.pending.items() if self.side(line) == side]

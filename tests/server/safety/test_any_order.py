@@ -204,7 +204,7 @@ class Life(RuleBasedStateMachine):
 def dying(point):
     replace, record = DocumentFiles.replace_annotations, Held._record
 
-    def replace_and_die(files, old, new):
+    def replace_and_die(files, old, new, sync):
         if point == "after the file":
             replace(files, old, new)
         raise Crash

@@ -80,6 +80,21 @@ def test_server_sweeps_up_what_a_killed_writer_left(workspace):
     assert recent.exists()
 
 
+@pytest.mark.parametrize("work", [None, "a span", "a note", "a rejection"])
+def test_only_a_file_that_holds_nobodys_work_is_written_without_waiting_for_the_disk(news, monkeypatch, work):
+    news.write("c/new", "Yesterday Anna flew to Lima again.\n")
+    if work == "a rejection":
+        news.run("suggest")
+        news.delete("c/new", "Anna")
+    elif work:
+        news.append("c/new", "T1\tMisc 0 9\tYesterday" if work == "a span" else "#1\tAnnotatorNotes #1\tlook")
+    synced = []
+    monkeypatch.setattr("os.fsync", synced.append)
+    with news.project() as project, hold(project.collection("c"), "new") as held:
+        held.write(held.state.annotations.suggesting([Span(28, 33, "Person")], held.state.text), Action("model"))
+    assert bool(synced) == bool(work)
+
+
 def test_rewritten_file_keeps_its_mode(news):
     news.ann("c/a").chmod(0o664)
     news.run("done", "c/a", "--accept")
