@@ -49,7 +49,7 @@ class Step(BaseModel):
     spans: list[Seen] = []
     #: The result of `correct` or `add`.
     to: Seen | None = None
-    note: str = Field("", max_length=2000)
+    note: str = Field(default="", max_length=2000)
     leftovers: actions.Leftovers | None = None
     #: The hints that it dismisses, whatever its kind.
     hints: list[tuple[Offset, Offset]] = []
