@@ -64,6 +64,7 @@ REFUSALS = (
     N_("%(file)s cannot be written (%(cause)s). It is unchanged; mend that."),
     N_("%(file)s was not saved: %(cause)s. Tell the lead, then repeat the edit."),
     N_("The disk that holds the project's state is full. Free some space; nothing was lost."),
+    N_("The ledger cannot be used: %(cause)s. Check the project's `state` folder; the .ann files are unharmed."),
     N_("The server is stopping, so nothing was changed. Try again when it is back."),
     N_("Brat stopped during this request, and nothing was changed. See %(file)s."),
     N_(
