@@ -42,15 +42,15 @@ _FOREIGN = {
 
 
 def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordList]:
-    """The lead's lists, with entries in the paper's Latin spelling put into traditional script."""
+    """The lead's lists. One in Latin letters may be foreign or the paper's spelling, so it also comes as the latter."""
     lists = []
     for path in paths:
         for each in read_list(path, folder, types, _SCRIPTS):
             text = "\n".join(each.entries)
             refuse_menksoft(text, f"The list {path}")
-            if not NATIVE.search(text):
-                each = each._replace(entries=[native(entry) for entry in each.entries])
             lists.append(each)
+            if not NATIVE.search(text):
+                lists.append(each._replace(entries=[native(entry) for entry in each.entries]))
     return lists
 
 

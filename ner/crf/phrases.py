@@ -90,16 +90,18 @@ class NameList:
 
     def __init__(self, language: Language, entries: Mapping[str, str]) -> None:
         vocabulary = Vocabulary(language)
-        encoded, limits = vocabulary.encode([(name, [(0, len(name))]) for name in entries])
+        # Inside a sentence, a name may be left as it is where alone it would be rewritten.
+        names = [(form, label) for name, label in entries.items() for form in {language.prepare(name), name}]
+        encoded, limits = vocabulary.encode([(form, [(0, len(form))]) for form, _ in names], prepared=True)
         self.labels = sorted(set(entries.values()))
         numbers = {label: number for number, label in enumerate(self.labels)}
-        listed = Found(limits[:-1], limits[1:], np.array([numbers[label] for label in entries.values()], np.intp))
+        listed = Found(limits[:-1], limits[1:], np.array([numbers[label] for _, label in names], np.intp))
         listed = listed.take((listed.first < listed.stop) & (listed.stop - listed.first <= LONGEST_NAME))
         keys = vocabulary.hashed(KEY)[encoded.ids]
-        names, self._index = spell(keys, keys, listed.first, listed.stop)
+        spelt, self._index = spell(keys, keys, listed.first, listed.stop)
         self._label_of_row = np.full(len(self._index), -1)
         # Of entries that are spelt alike, the first gives the label.
-        rows, firsts = np.unique(self._index.find(names), return_index=True)
+        rows, firsts = np.unique(self._index.find(spelt), return_index=True)
         self._label_of_row[rows] = listed.row[firsts]
 
     def matches(self, keys: Hashes, stems: Hashes | None, ids: Indices, opens: Mask) -> Matches:

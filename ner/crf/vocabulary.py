@@ -78,9 +78,13 @@ class Vocabulary:
         self._chunk_table = np.append(self._chunk_table, np.stack([lengths, firsts, sizes], axis=1), axis=0)
         self._piece_table = np.append(self._piece_table, np.stack([starts, ends, ids], axis=1), axis=0)
 
-    def encode(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> tuple[Encoded, Indices]:
+    def encode(
+        self, texts: Sequence[tuple[str, Sequence[Bounds]]], *, prepared: bool = False
+    ) -> tuple[Encoded, Indices]:
         """The tokens in the given segments of each text, and the index of each text's first token and of the end."""
-        segments = [self.language.prepare(text[start:end]) for text, cuts in texts for start, end in cuts]
+        segments = [text[start:end] for text, cuts in texts for start, end in cuts]
+        if not prepared:
+            segments = list(map(self.language.prepare, segments))
         # A few segments at a time, so that their chunks are numbered and freed while still in the processor's cache.
         stretches = (" ".join(segments[first : first + 100]) for first in range(0, len(segments) or 1, 100))
         numbers = np.concatenate([self._chunks.number(stretch.split(" ")) for stretch in stretches])

@@ -83,6 +83,13 @@ def test_the_leads_lists_suggest_at_once_in_every_spelling(setup, names):
     assert names(suggester, from_latin("bi jwgtal-i ujebe")) == [(from_latin("jwgtal"), "Person")]
 
 
+@pytest.mark.parametrize("others", ["", "Зугдал\nМиргал\nДогшил\n"])
+def test_a_listed_foreign_name_is_found_though_it_could_be_read_as_the_latin_spelling(setup, names, others):
+    (setup.lists / "organisations.txt").write_text(f"World Zork\nBank of Zork\n{others}", "utf-8")
+    found = names(TASK.suggester(setup), "Тэд World Zork болон Bank of Zork хоёрыг сонгов.")
+    assert found == [("World Zork", "Organization"), ("Bank of Zork", "Organization")]
+
+
 def test_a_register_speaks_only_through_a_model(setup, document, names):
     filler = [f"Нэр{number}" for number in range(REGISTER)]
     (setup.lists / "people.txt").write_text("\n".join(["Ааб", "Бба", "Ввг", *filler]), "utf-8")
