@@ -51,7 +51,7 @@ class Knowledge:
     #: By "TYPE source name": the other type that annotators give its translation.
     retyped: Mapping[str, str] = field(default_factory=dict)
     recogniser: Model | None = None
-    #: Whether the recogniser is missing, or is older than the rest.
+    #: Whether the recogniser was left out of the last learning, and so is missing or older than the rest.
     partial: bool = True
 
     @cached_property

@@ -105,8 +105,8 @@ class ProjectionSuggester:
         earlier = self._knowledge if not full and learning.stamp(library).texts == self._knowledge.stamp.texts else None
         knowledge = learning.learn(entries, library, self._prior, earlier, progress)
         knowledge = replace(knowledge, recogniser=None if full else self._knowledge.recogniser)
-        wanted = full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries)
-        if wanted and (crf := recogniser.learn(entries, library, knowledge, progress)):
+        if full or sum(not entry.pair for entry in entries if entry.target) > _WITHOUT_SOURCE * len(entries):
+            crf = recogniser.learn(entries, library, knowledge, progress)
             knowledge = replace(knowledge, recogniser=crf, partial=False)
         model = knowledge.to_model()
         return Model(model.data | {"tags": {self._tagger: library.tags}}, model.arrays) if self._tagger else model

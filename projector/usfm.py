@@ -19,7 +19,7 @@ _SPACES = re.compile(r"[ \t]{2,}|\t")
 
 
 def is_usfm(text: str) -> bool:
-    return bool(re.search(r"^[ \t]*\\(id|c|v) ", text[:5000], re.MULTILINE))
+    return bool(re.search(r"(?:^|\r)[ \t]*\\(id|c|v) ", text[:5000], re.MULTILINE))
 
 
 def read(text: str, label: str) -> list[Entry]:

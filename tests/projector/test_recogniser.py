@@ -46,6 +46,11 @@ def test_a_quick_model_is_partial_and_tags_the_names_it_projected(learnt):
     assert tagged(learnt, "Bod bëngayen Zamba.") == [("Zamba", "Misc")]
 
 
+def test_a_full_training_that_finds_no_name_is_not_due_again(bench):
+    suggester = bench.suggester(bench.chapter("a", ("He came.", "Angazu.")), full=True)
+    assert not suggester.needs_full_learning()
+
+
 def test_tagging_with_nothing_learnt_says_what_to_do(bench):
     with pytest.raises(UserError, match="brat-assist train"):
         bench.suggester(learn=False).tag(["Zamba"])

@@ -32,6 +32,11 @@ over two lines
     }
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_it_is_recognised_after_a_blank_line(ending):
+    assert usfm.is_usfm(f"{ending}\\id PHM{ending}")
+
+
 def test_verse_without_a_number_is_named():
     with pytest.raises(UserError, match="file, line 2, has no number"):
         verses("\\id ACT\n\\v Then")
