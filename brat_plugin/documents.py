@@ -36,11 +36,10 @@ def document_names(folder: Path, prefix: str = "") -> Iterator[str]:
     except (FileNotFoundError, NotADirectoryError):
         return
     for entry in entries:
-        if is_hidden(entry.name):
-            continue
         if entry.is_dir(follow_symlinks=False):
-            yield from document_names(Path(entry.path), f"{prefix}{entry.name}/")
-        elif entry.name.endswith(".txt"):
+            if not is_hidden(entry.name):
+                yield from document_names(Path(entry.path), f"{prefix}{entry.name}/")
+        elif entry.name.endswith(".txt") and not is_hidden(entry.name):
             yield prefix + entry.name.removesuffix(".txt")
 
 

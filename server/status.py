@@ -14,29 +14,33 @@ _NEXT_LISTED = 5
 
 def collection_status(collection: Collection) -> dict[str, Any]:
     """Plain data that JSON can hold, from the ledger alone. Scan first for what changed since."""
-    entries = catalogue.entries(collection)
-    reviewable = [entry for entry in entries if entry.reviewable]
     models = Models(collection)
     current = models.in_service()
     recent = sum((total(trial.scores) for trial in models.trials(RECENT_TRIALS) if trial.model), Score())
     return {
         "task": collection.settings.task,
-        "documents": len(reviewable),
-        "done": sum(entry.done for entry in reviewable),
-        "spans": sum(entry.spans for entry in reviewable),
-        "pending": sum(entry.pending for entry in reviewable),
-        "unsure": sum(entry.unsure for entry in entries),
+        **_counts(collection),
         "decisions": dict.fromkeys(("accepted", "corrected", "rejected", "added"), 0) | _decisions(collection),
         "model": current and {"version": current.version, "documents": current.documents},
         "f1": round(recent.f1, 1) if recent.wanted else None,
         "auto_train": collection.settings.auto_train,
-        "next": [entry.name for entry in catalogue.queue(entries)[:_NEXT_LISTED]],
+        "next": [entry.name for entry in catalogue.head_of_queue(collection, _NEXT_LISTED)],
         "problems": [
             {"file": f"{collection.name}/{entry.name}{suffix}", "line": line, "message": message}
-            for entry in entries
+            for entry in catalogue.with_problems(collection)
             for suffix, line, message in entry.problems
         ],
     }
+
+
+def _counts(collection: Collection) -> dict[str, int]:
+    sql = """
+        SELECT sum(reviewable) AS documents, sum(reviewable * done) AS done, sum(reviewable * spans) AS spans,
+               sum(reviewable * pending) AS pending, sum(unsure) AS unsure
+        FROM documents WHERE collection = ? AND signature != ''
+    """
+    (sums,) = collection.project.database.query(sql, collection.name)
+    return {name: number or 0 for name, number in dict(sums).items()}
 
 
 def _decisions(collection: Collection) -> dict[str, int]:

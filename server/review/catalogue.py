@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from brat_plugin.documents import document_names, signature
+from ner.collector import collector_paused
 from ner.errors import UserError
 from server.project import Collection
 from server.review.held import OPEN_FOR, PATIENCE, Busy, Missing, hold
@@ -62,8 +63,16 @@ class Scan:
 
 def entries(collection: Collection) -> list[Entry]:
     """The documents that were there at the last scan, by name."""
+    return _listed(collection, "ORDER BY name")
+
+
+def with_problems(collection: Collection) -> list[Entry]:
+    return _listed(collection, "AND (lost OR problems != '[]') ORDER BY name")
+
+
+def _listed(collection: Collection, clauses: str) -> list[Entry]:
     columns = ", ".join(Entry._fields).replace("stored_problems", "problems")
-    sql = f"SELECT {columns} FROM documents WHERE collection = ? AND signature != '' ORDER BY name"
+    sql = f"SELECT {columns} FROM documents WHERE collection = ? AND signature != '' {clauses}"
     return [Entry(*row) for row in collection.project.database.query(sql, collection.name)]
 
 
@@ -71,6 +80,11 @@ def queue(listed: Iterable[Entry]) -> list[Entry]:
     """The documents that are left to annotate, the most useful first."""
     left = (entry for entry in listed if entry.reviewable and not entry.done)
     return sorted(left, key=lambda entry: (entry.rank is None, entry.rank))
+
+
+def head_of_queue(collection: Collection, length: int) -> list[Entry]:
+    """The start of the whole collection's `queue`, without listing the rest."""
+    return _listed(collection, f"AND reviewable AND NOT done ORDER BY rank NULLS LAST, name LIMIT {length:d}")
 
 
 def store_ranks(collection: Collection, names: Iterable[str]) -> None:
@@ -81,6 +95,7 @@ def store_ranks(collection: Collection, names: Iterable[str]) -> None:
         database.update_all("documents", "rank", {entry.id: ranks.get(entry.name) for entry in changed})
 
 
+@collector_paused()
 def scan(collection: Collection, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> Scan:
     """Record what changed in these documents, or in all. Only files that changed are read."""
     collection.task  # noqa: B018 - a fault in the settings is the collection's, not each document's
@@ -95,14 +110,16 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
             f"{sql} AND name IN (SELECT value FROM json_each(?))", collection.name, json.dumps([*names])
         )
         rows = {row[0]: row for row in listed}
-    found, folder = Scan({}, {}, set()), os.fspath(collection.folder)
-    for name in sorted(names):
+    found, changed, folder = Scan({}, {}, set()), [], os.fspath(collection.folder)
+    for name in names:
         row, seen = rows.get(name), signature(f"{folder}/{name}")
         if row and row[1] == seen:
             if seen:
                 found.versions[name] = row[2], row[3]
         elif not (row and row[1] == _refusal(seen)):
-            _read(collection, name, found, patience)
+            changed.append(name)
+    for name in sorted(changed):
+        _read(collection, name, found, patience)
     return found
 
 
