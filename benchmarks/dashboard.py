@@ -99,7 +99,8 @@ def main() -> None:
                 ours = f"{statistics.median(seconds for seconds, _ in runs):.3f} s, {runs[0][1] / 1000:.0f} kB"
                 report(f"Dashboard, /{path}", ours, peer * (path == "documents/news"), "0.3 s")
             for when in ("first", "again"):
-                report(f"Dashboard, /names/news, {when}", f"{opening(browser, server, 'names/news')[0]:.3f} s")
+                seconds, _ = opening(browser, server, "names/news")
+                report(f"Dashboard, /names/news, {when}", f"{seconds:.3f} s", target="0.3 s")
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ def _ablate(
         )
     ablation = Ablation(collection.task, setup, documents, folds)
     if max(tables) > 2 and not ablation.has_clusters():
-        say(f"Clustering the collection's text alone. `brat-assist clusters {collection.name} --all-sizes` takes more.")
+        more = f"brat-assist clusters {collection.name} RAW_TEXT --all-sizes"
+        say(f"The clusters come from the collection's text alone. For better ones, first run `{more}`.")
     for number, table in enumerate(tables):
         with progress_bar(f"Table {table}") as progress:
             rows = ablation.table(table, progress)

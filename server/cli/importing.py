@@ -32,7 +32,7 @@ def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target:
     """
     from server.corpus.importing import ImportOptions, import_files
 
-    if source == target and not paths:
+    if source == target and not paths:  # One table holds both sides.
         paths, source, target = tuple(map(Path, source)), (), ()
     if not (paths or source or target):
         raise click.UsageError("Name the files or folders to import, or give `--source` and `--target`.")

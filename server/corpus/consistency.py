@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ner.collector import collector_paused
 from ner.documents import Document
 from ner.spans import Side, Span
 from server.insights.quotes import Quote, quote
@@ -59,6 +60,7 @@ def wording(text: str, span: Span) -> str:
     return " ".join(filter(None, " ".join(words.splitlines()).replace("\xa0", " ").split(" ")))
 
 
+@collector_paused()
 def labelled_names(documents: Iterable[Document]) -> list[Name]:
     """The commonest first."""
     found: defaultdict[tuple[str, Side], dict[str, list[tuple[Document, Span]]]] = defaultdict(dict)

@@ -31,6 +31,8 @@ _SUFFIXES = {
 #: Hidden files, and what Windows, Office and macOS leave behind.
 _LITTER = re.compile(r"[.]|~\$|hidden_|(__MACOSX|Thumbs\.db|desktop\.ini)$")
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|copyright)(\.\w+)?$|.*\.card\.md$", re.IGNORECASE)
+_DAMAGE = (EOFError, RuntimeError, UnicodeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+#: How far down in an archive the folders of saved pages are looked for.
 _DEEPEST = 20
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 
@@ -58,7 +60,8 @@ class Input(NamedTuple):
         advice = "Save it as UTF-8, or import it apart from other encodings, with `--encoding cp1251` or the like."
         try:
             text = decode(self.content, self.label, encoding or "utf-8", advice)
-        except (LookupError, UnicodeError):
+            text.encode()  # UTF-7 can spell half of a character.
+        except (LookupError, ValueError):
             raise UserError(f"{self.label} cannot be read in the encoding `{encoding}`. {advice}") from None
         if "\0" in text:
             raise UserError(f"{self.label} is not {(encoding or 'UTF-8').upper()} text. {advice}")
@@ -84,7 +87,7 @@ class Inputs:
             raise UserError(f"There is no file or folder {path}. Check its name.")
         try:
             return sorted(self._found(path))
-        except (EOFError, RuntimeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+        except _DAMAGE as error:
             raise UserError(f"{path} cannot be unpacked: {error}. Copy or download it again.") from None
 
     def _found(self, path: Path) -> Iterator[Input]:
@@ -105,9 +108,10 @@ class Inputs:
         """Nothing is unpacked onto the disk, and links are passed over."""
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
-                beside = _beside_pages(archive.namelist())
+                beside = _beside_pages(map(_zip_name, archive.infolist()))
                 for entry in archive.infolist():
-                    label, inside = f"{path}: {entry.filename}", _inside(entry.filename)
+                    name = _zip_name(entry)
+                    label, inside = f"{path}: {name}", _inside(name)
                     if not (entry.is_dir() or beside(inside)) and self._is_wanted(inside, label):
                         with archive.open(entry) as stream:
                             yield self._input(inside, label, stream)
@@ -160,6 +164,14 @@ def _unpacked(stream: IO[bytes], label: str) -> bytes:
 
 def _without_gz(path: PurePosixPath) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _zip_name(entry: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and `zipfile` then takes them for CP437."""
+    try:
+        return entry.filename.encode("cp437").decode()
+    except UnicodeError:
+        return entry.filename
 
 
 def _inside(name: str) -> PurePosixPath:

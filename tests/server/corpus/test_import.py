@@ -3,6 +3,7 @@ import json
 import plistlib
 import quopri
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,15 @@ def test_pages_saved_as_one_file_are_read_without_their_frames(desk):
     assert desk.texts() == {"a": "Гарчиг\nБат ирлээ.\n", "b": "Гарчиг\nДорж ирлээ.\n"}
     for content in (b"", b"bplist00", plistlib.dumps([], fmt=plistlib.FMT_BINARY)):
         assert "c.mht holds no web page" in desk.bring(desk.file("c.mht", content), fails=True)
+
+
+def test_names_in_a_zip_that_does_not_call_them_utf8_are_read_rightly(desk):
+    path = desk.file("a.zip", b"")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("Мэдээ.txt", "One.")
+        archive.writestr("abcdef.txt", "Two.")
+    desk.bring(desk.file("a.zip", path.read_bytes().replace(b"abcdef", "Бат".encode())))
+    assert sorted(desk.texts()) == ["Бат", "Мэдээ"]
 
 
 def test_long_name_keeps_its_start_and_its_end(desk):
@@ -182,8 +192,9 @@ def test_long_file_is_cut_into_documents_that_brat_can_show(desk):
         ("z.txt.gz", gzip.compress(b"a\n" * 600_000), "z.txt.gz holds more than 1 MB"),
         ("z.txt", "a" * 20_001, "more than 20,000 characters"),
         ("z.html", "<p>" * 200_001, "more than 200,000 tags"),
+        ("z.html", "<meta charset=utf-7><p>+2D0-", "z.html cannot be read in the encoding `utf-7`"),
     ],
-    ids=["json", "offsets", "cut gzip", "large gzip", "long line", "large page"],
+    ids=["json", "offsets", "cut gzip", "large gzip", "long line", "large page", "half a character"],
 )
 def test_bad_file_is_named_and_nothing_comes_in(desk, monkeypatch, name, content, message):
     monkeypatch.setattr(inputs, "MAX_FILE", 10**6)
