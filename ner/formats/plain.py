@@ -6,7 +6,7 @@ from itertools import pairwise
 from ner.sentences import sentence_cuts
 
 #: Not U+202F or U+180E, which are part of Mongolian spelling.
-_SPACE = " \t\xa0\u3000\ufeff"
+_SPACE = " \t\xa0\u200b\u3000\ufeff"
 
 
 def sentence_lines(paragraphs: Iterable[str]) -> Iterator[str]:

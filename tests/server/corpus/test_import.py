@@ -70,6 +70,11 @@ def test_names_in_a_zip_that_does_not_call_them_utf8_are_read_rightly(desk):
     assert sorted(desk.texts()) == ["Бат", "Мэдээ"]
 
 
+def test_zero_width_space_after_a_full_stop_makes_no_line(desk):
+    desk.bring(desk.file("a.txt", "Бат ирсэн байна. \u200b\n"))
+    assert desk.texts() == {"a": "Бат ирсэн байна.\n"}
+
+
 def test_long_name_keeps_its_start_and_its_end(desk):
     desk.bring(desk.file(f"Н.Алтанхуяг {'м' * 105} 2.txt", "Text."))
     [name] = desk.texts()
