@@ -84,7 +84,7 @@ class Project:
         return None
 
     def _list_collections(self) -> None:
-        listed = {}
+        listed: dict[str, Collection] = {}
         for name, values in self.settings.collections.items():
             check_name(name, f"{self.settings_file}: the collection")
             check_separate(name, listed)

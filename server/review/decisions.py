@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from ner.spans import overlap
 
 Kind = Literal["accepted", "corrected", "rejected", "added"]
 #: When so many human spans, and half of a document's, go at once and unseen, the lead is asked.
@@ -31,7 +32,8 @@ def decisions(before: Annotations, after: Annotations, text: str) -> list[Decisi
         if _form(old) in has:
             found.append(Decision("accepted", old, suggested))
             explained.add(_form(old))
-        elif new:
+        # Stock Brat gives the ID of a span that was just deleted to the next new one.
+        elif new and (suggested or overlap(old.span, new.span) or not old.fits(text)):
             explained.add(_form(new))
             # Offsets that did not fit the text were mended, which says nothing against them.
             if old.fits(text):

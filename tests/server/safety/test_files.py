@@ -166,6 +166,13 @@ def test_copy_from_before_somebodys_work_decides_nothing(news, since):
     assert len(lost(news)) == 1 and not news.status("c")["decisions"]["rejected"]
 
 
+def test_id_that_stock_brat_has_given_to_other_words_is_a_deletion_and_an_addition(news):
+    news.append("c/a", "T1\tMisc 0 9\tYesterday")
+    news.run("status")
+    news.ann("c/a").write_text(news.ann("c/a").read_text().replace("0 9\tYesterday", "15 19\tflew"))
+    assert news.status("c")["decisions"] == {"accepted": 0, "corrected": 0, "rejected": 1, "added": 2}
+
+
 def test_file_whose_save_has_stalled_is_neither_believed_nor_written(news, monkeypatch):
     monkeypatch.setattr("server.review.held.QUIET", 10)
     monkeypatch.setattr(DocumentFiles, "age", lambda files: 20)
