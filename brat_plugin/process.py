@@ -78,11 +78,6 @@ class Brat:
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
 
-    @property
-    def pid(self) -> int | None:
-        process = self._process
-        return process.pid if process else None
-
     def start(self) -> None:
         """Return when Brat is ready."""
         with self._lock:

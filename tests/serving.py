@@ -56,3 +56,10 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.03)
     return result
+
+
+def caught_up(runner):
+    """The documents of a runner that has dealt with every change it knows of; otherwise none."""
+    with runner._working:
+        busy = runner._noticed or runner._stale or runner._busy or runner._assistant is None
+        return set() if busy else set(runner._assistant.mirror.documents)

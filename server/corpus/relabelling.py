@@ -42,7 +42,7 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
 
 
 def _retype(held: Held, spans: Mapping[Span, str], kind: str, action: Action) -> int:
-    """In one write, since a document keeps only so many snapshots to undo from."""
+    """In one write, which is one change in the document's history."""
     state, marks = held.state, held.state.annotations
     lines = []
     for key, line in marks.human.items():

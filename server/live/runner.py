@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from brat_plugin.documents import QUIET
-from ner.documents import Document
 from ner.errors import UserError
 from ner.spans import Suggestion
 from server.faults import explain
@@ -39,8 +38,6 @@ class Runner:
         self.trainer = Trainer(collection.project.root, collection.name, self.check)
         #: Why the collection is not being served with suggestions, if it is not.
         self.trouble = ""
-        #: Set whenever every known change has been dealt with.
-        self.idle = threading.Event()
         self._watched = watched
         self._assistant: Assistant | None = None
         self._working = threading.Lock()
@@ -59,7 +56,6 @@ class Runner:
         """Look at these documents soon. It is cheap to name one that has not changed."""
         with self._wake:
             self._noticed.update(names)
-            self.idle.clear()
             self._wake.notify()
 
     def rescan(self) -> None:
@@ -68,11 +64,6 @@ class Runner:
     def check(self) -> None:
         """Look at the settings, the lists and the model in service now."""
         self._schedule("check", 0)
-
-    def documents(self) -> list[Document]:
-        """The collection as the suggester last saw it."""
-        assistant = self._assistant
-        return list(assistant.mirror.documents.copy().values()) if assistant else []
 
     def failures(self) -> list[str]:
         """A sentence for each document that cannot be written."""
@@ -95,16 +86,12 @@ class Runner:
     def _schedule(self, chore: str, delay: float) -> None:
         with self._wake:
             self._due[chore] = min(self._due[chore], time.monotonic() + delay)
-            if delay <= _RANK_AFTER:
-                self.idle.clear()
             self._wake.notify()
 
     def _run(self) -> None:
         while True:
             with self._wake:
                 if not (self._noticed or self._stale or self._stopped):
-                    if self._due["retry"] == self._due["rank"] == math.inf and (self._assistant or self.trouble):
-                        self.idle.set()
                     self._wake.wait(min(self._due.values()) - time.monotonic())
                 if self._stopped:
                     return

@@ -41,11 +41,6 @@ class Trainer:
         self._thread = threading.Thread(target=self._run, name=f"trainer of {name}", daemon=True)
         self._thread.start()
 
-    @property
-    def pid(self) -> int | None:
-        process = self._process
-        return process.pid if process else None
-
     def request(self, *, full: bool = False, asked: bool = False) -> None:
         """Queue a round; the words are those of `training.train`."""
         with self._wake:

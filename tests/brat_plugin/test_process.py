@@ -70,13 +70,13 @@ def test_calls_from_many_threads_lose_nothing_and_keep_their_users(brat, data):
 
 
 def test_killed_brat_comes_back_and_the_edit_is_made_once(brat, data):
-    os.kill(brat.pid, signal.SIGKILL)
+    os.kill(brat._process.pid, signal.SIGKILL)
     add_span(brat, 0)
     assert (data / "a.ann").read_text() == "T1\tPerson 0 1\ta\n"
 
 
 def test_hung_call_times_out_and_the_next_one_works(brat, monkeypatch):
-    os.kill(brat.pid, signal.SIGSTOP)
+    os.kill(brat._process.pid, signal.SIGSTOP)
     with monkeypatch.context() as patch, pytest.raises(BratError, match=r"more than 0\.1 seconds"):
         patch.setattr(brat, "_timeout", 0.1)
         ask(brat, WHO)
@@ -102,7 +102,7 @@ def test_brat_that_keeps_dying_gives_a_clear_error(data, tmp_path, dispatch, mes
     brat = Brat(checkout(tmp_path / "own", dispatch), data, tmp_path / "work")
     with pytest.raises(BratError, match=rf"{message}.*brat\.log"):
         ask(brat, WHO)
-    assert brat.pid is None
+    assert brat._process is None
 
 
 def test_restart_reads_changed_configuration(brat, data):
@@ -117,7 +117,7 @@ def test_restart_reads_changed_configuration(brat, data):
 
 
 def test_close_ends_the_process_for_good(brat):
-    pid = brat.pid
+    pid = brat._process.pid
     brat.close()
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
@@ -128,8 +128,10 @@ def test_close_ends_the_process_for_good(brat):
 @linux
 def test_brat_has_no_socket_and_is_out_of_reach_of_ctrl_c(brat):
     ask(brat, WHO)
-    assert not any(str(link.readlink()).startswith("socket") for link in Path(f"/proc/{brat.pid}/fd").iterdir())
-    assert os.getsid(brat.pid) != os.getsid(0)
+    assert not any(
+        str(link.readlink()).startswith("socket") for link in Path(f"/proc/{brat._process.pid}/fd").iterdir()
+    )
+    assert os.getsid(brat._process.pid) != os.getsid(0)
 
 
 def test_brat_ends_when_its_parent_is_killed(data, tmp_path):

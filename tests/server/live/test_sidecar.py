@@ -9,7 +9,7 @@ import pytest
 from server.learning.models import Models
 from server.live.sidecar import Sidecar
 from server.live.trainer import Trainer
-from tests.serving import eventually, served
+from tests.serving import caught_up, eventually, served
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
 BOTH = [("Anna", "Person"), ("Lima", "Location")]
@@ -20,8 +20,7 @@ def runner(news, monkeypatch):
     """The runner of `c` beside no Brat, once it has caught up."""
     monkeypatch.undo()
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
-        eventually(sidecar.runner("c").documents)
-        assert sidecar.runner("c").idle.wait(60)
+        eventually(lambda: caught_up(sidecar.runner("c")))
         yield sidecar.runner("c")
 
 
@@ -43,7 +42,7 @@ def test_documents_are_followed_as_they_come_change_move_and_go(news, runner):
 
     (news.data / "c/new").rename(news.data / "c/moved")
     (news.data / "c/a.txt").unlink()
-    eventually(lambda: {each.name for each in runner.documents()} == {"taught", "sub/b", "moved/deep/d"})
+    eventually(lambda: caught_up(runner) == {"taught", "sub/b", "moved/deep/d"})
 
 
 def test_a_start_with_nothing_changed_and_a_touch_train_and_write_nothing(news, runner):
@@ -51,7 +50,7 @@ def test_a_start_with_nothing_changed_and_a_touch_train_and_write_nothing(news, 
     before = news.files()
     news.write("c/marker", SENTENCE)
     suggested(news, "c/marker")
-    assert runner.idle.wait(60)
+    eventually(lambda: caught_up(runner))
     eventually(lambda: not runner.trainer.status.running)
     assert {path: news.files()[path] for path in before} == before
     assert (news.marks("c/marker").revision, version(runner)) == (1, 1)
@@ -88,7 +87,7 @@ def test_twenty_requests_make_one_round_and_one_more(news):
 def test_a_killed_trainer_is_replaced_and_the_old_model_serves_meanwhile(news, runner):
     with runner.collection.project.locks.hold("training c"):
         runner.trainer.request(full=True, asked=True)
-        os.kill(eventually(lambda: runner.trainer.pid), signal.SIGKILL)
+        os.kill(eventually(lambda: runner.trainer._process).pid, signal.SIGKILL)
         news.write("c/meanwhile", SENTENCE)
         assert (suggested(news, "c/meanwhile"), version(runner)) == (BOTH, 1)
     eventually(lambda: version(runner) == 2)

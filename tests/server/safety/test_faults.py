@@ -15,7 +15,7 @@ from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Project
 from server.review.held import hold
-from tests.serving import COMMAND, eventually
+from tests.serving import COMMAND, caught_up, eventually
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
 ADD = {"action": "createSpan", "collection": "/c/", "document": "a", "offsets": "[[0,9]]", "type": "Location"}
@@ -159,7 +159,7 @@ def test_rescan_takes_over_where_inotify_fails(news, monkeypatch, capsys):
     monkeypatch.setattr("watchdog.observers.Observer.start", no_watches_left)
     monkeypatch.setattr("server.live.runner._RESCAN_UNWATCHED", 0.1)
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
-        eventually(sidecar.runner("c").documents)
+        eventually(lambda: caught_up(sidecar.runner("c")))
         news.write("c/new", SENTENCE)
         eventually(lambda: news.pending("c/new"), seconds=50)
     assert capsys.readouterr().err.count("cannot be watched") == 1

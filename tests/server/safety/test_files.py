@@ -19,7 +19,7 @@ from server.live.sidecar import Sidecar
 from server.review import actions
 from server.review.held import Busy, change, hold
 from server.review.ledger import Action
-from tests.serving import eventually
+from tests.serving import caught_up, eventually
 
 BRAT, SIDECAR, GROUP = 61001, 61002, 61003
 
@@ -246,7 +246,7 @@ def test_server_follows_a_collection_that_was_renamed_away_and_back(news):
     news.delete("c/a", "Anna")
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
         runner = sidecar.runner("c")
-        eventually(runner.idle.is_set)
+        eventually(lambda: caught_up(runner))
         (news.data / "c").rename(news.data / "away")
         assert "Put it back" in eventually(lambda: runner.trouble)
         (news.data / "away").rename(news.data / "c")

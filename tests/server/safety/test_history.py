@@ -104,6 +104,18 @@ def test_a_step_whose_snapshot_was_thinned_out_is_undone_and_not_taken_twice(new
     assert (news.human("c/a"), news.human("c/sub/b")) == ([("Yesterday", "Location")], [])
 
 
+def test_an_undo_says_that_a_document_has_moved_to_another_collection(news):
+    news.run("add", "d", "--task", "text")
+    with news.project() as project:
+        step = spread(collection := project.collection("c"), "a", "sub/b")
+        for suffix in (".txt", ".ann"):
+            (news.data / f"c/a{suffix}").rename(news.data / f"d/a{suffix}")
+        news.run("status")
+        with pytest.raises(UserError, match="a is in another collection"):
+            history.undo_action(collection, step.id, "ann")
+    assert (news.human("d/a"), news.human("c/sub/b")) == ([("flew", "Location")], [])
+
+
 def test_an_undo_names_the_documents_that_it_had_to_leave(news):
     news.write("c/z", "Yesterday Anna flew to Lima again.\n")
     news.write("c/zz", "Yesterday Anna flew to Oslo again!\n")
