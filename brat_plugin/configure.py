@@ -27,9 +27,12 @@ _COLOURS = (*_USUAL_COLOURS.values(), "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00"
 #: Brat would take 8 and 9 for the codes of Backspace and Tab.
 _KEYS = string.ascii_uppercase + "1234567"
 
+#: The files that changed, each with its backup unless it is new.
+Changes = dict[Path, Path | None]
 
-def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], backups: Path) -> list[Path]:
-    """Make Brat ready to review suggestions in the folder and below it. Returns the files that changed.
+
+def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], backups: Path) -> Changes:
+    """Make Brat ready to review suggestions in the folder and below it.
 
     Missing files are written, declaring what the documents use or else the template's types; the others gain only the
     markers' lines. Types whose names are not `declarable` are left out. If a file is refused, nothing is written.
@@ -57,8 +60,8 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
     return _write({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
 
 
-def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path, links: str = "") -> list[Path]:
-    """Declare the entity types that the folder lacks, each with a colour and a key. Returns the files that changed.
+def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path, links: str = "") -> Changes:
+    """Declare the entity types that the folder lacks, each with a colour and a key.
 
     `links` is standoff text, whose relations, events and attributes are declared too.
     """
@@ -162,9 +165,10 @@ def _inserted(text: str, after: int | None, lines: Iterable[str]) -> str:
     return head + (line_end if head and not head.endswith("\n") else "") + added + "".join(old[cut:])
 
 
-def _write(texts: Mapping[Path, str], data: Path, backups: Path) -> list[Path]:
-    changed = []
+def _write(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
+    changed: Changes = {}
     for path, text in texts.items():
+        backup = None
         try:
             if path.exists():
                 if (old := path.read_bytes()) == text.encode():
@@ -172,12 +176,12 @@ def _write(texts: Mapping[Path, str], data: Path, backups: Path) -> list[Path]:
                 copy = backups / path.relative_to(data)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 names = (copy.with_name(f"{copy.name}.{number}") for number in count(1))
-                write_atomically(next(name for name in names if not name.exists()), old)
+                write_atomically(backup := next(name for name in names if not name.exists()), old)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path.resolve(), text.encode())  # A link to a shared file stays a link.
         except OSError as error:
             raise UserError(
                 f"{path} cannot be backed up and written: {error.strerror}. Mend that and run the command again."
             ) from None
-        changed.append(path)
+        changed[path] = backup
     return changed

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from brat_plugin import standoff
-from brat_plugin.configure import configure
+from brat_plugin.configure import Changes, configure
 from brat_plugin.documents import DocumentFiles, document_names
 from brat_plugin.usage import declarable
 from ner.errors import UserError
@@ -15,7 +15,7 @@ from server.review import catalogue
 log = logging.getLogger(__name__)
 
 
-def add_collection(project: Project, name: str, task: str) -> tuple[Collection, list[Path]]:
+def add_collection(project: Project, name: str, task: str) -> tuple[Collection, Changes]:
     """Create or adopt a folder, whose spans are human work from now on. Returns the `.conf` files that changed too."""
     name = name.rstrip("/")
     check_name(name, "The collection")

@@ -35,8 +35,8 @@ def add(name: str, task: str) -> None:
     from server.review import catalogue
 
     collection, changed = add_collection(open_project(), name, task)
-    for path in changed:
-        say(f"Wrote {path}")
+    for path, backup in changed.items():
+        say(f"Added lines to {path}; the old file is {backup}" if backup else f"Wrote {path}")
     documents = counted(found := len(catalogue.entries(collection)), "document")
     say(f"Added {collection.name}, with {documents} and the types {', '.join(collection.types())}.")
     if found:

@@ -1,6 +1,7 @@
 """`suggest`, `done` and `status`."""
 
 import json
+from itertools import islice
 from typing import Any
 
 import click
@@ -19,6 +20,7 @@ def suggest(name: str | None) -> None:
     """
     from ner.errors import UserError
     from server.learning.passes import suggest_once
+    from server.status import collection_status
 
     project = open_project()
     if not project.collections:
@@ -36,6 +38,9 @@ def suggest(name: str | None) -> None:
             say(f"{collection.name}: {result.model.outcome}")
         missed = f"; {result.failed:,} could not be" if result.failed else ""
         say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
+        facts = collection_status(collection)
+        if facts["task"] == "projection" and facts["documents"] and not facts["spans"] + facts["pending"]:
+            say(f"There is no name to project yet. Give some a type with `brat-assist names {collection.name}`.")
         failed |= bool(result.failed)
     project.database.back_up()
     if failed:
@@ -94,9 +99,12 @@ def _described(name: str, facts: dict[str, Any]) -> str:
         "next": ", ".join(facts["next"]),
     }
     lines = [f"{name} ({facts['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]
-    for problem in problems[:_PROBLEMS_SHOWN]:
+    places: dict[str, list[str]] = {}
+    for problem in problems:
         line = f":{problem['line']}" if problem["line"] else ""
-        lines.append(f"  {'problem':10} {problem['file']}{line}: {problem['message']}")
-    if len(problems) > _PROBLEMS_SHOWN:
-        lines.append(f"  {'':10} and {len(problems) - _PROBLEMS_SHOWN:,} more; `brat-assist check {name}` lists them")
+        places.setdefault(problem["message"], []).append(f"{problem['file']}{line}")
+    for message, (first, *others) in islice(places.items(), _PROBLEMS_SHOWN):
+        lines.append(f"  {'problem':10} {first}{f' and {len(others):,} more' if others else ''}: {message}")
+    if len(problems) > min(len(places), _PROBLEMS_SHOWN):
+        lines.append(f"  {'':10} `brat-assist check {name}` lists all {len(problems):,}")
     return "\n".join(lines)

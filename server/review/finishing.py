@@ -1,5 +1,6 @@
 """Marking many documents done, or reopening them."""
 
+import logging
 from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +11,8 @@ from server.review import actions, catalogue
 from server.review.held import Held, change, hold
 from server.review.ledger import Action
 from server.review.state import State
+
+log = logging.getLogger(__name__)
 
 
 def locate(project: Project, path: str) -> tuple[Collection, str]:
@@ -67,9 +70,17 @@ def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftov
         actions.finish(held, Action("done"), leftovers)
         return held.state
 
+    nameless = 0
     for collection, entry in chosen:
-        sources = actions.accepted_sources(change(collection, entry.name, finish))
-        actions.confirm_sources(collection, sources, Action("review"))
+        state = change(collection, entry.name, finish)
+        actions.confirm_sources(collection, actions.accepted_sources(state), Action("review"))
+        nameless += not any(state.side(line) == "target" for line in state.annotations.entities.values())
+    if nameless > len(chosen) / 2:
+        log.warning(
+            "No name is marked in %s of them, so the model will learn that they hold none. "
+            "If nobody has read them, reopen them with `done --undo`.",
+            f"{nameless:,}",
+        )
     return len(chosen)
 
 

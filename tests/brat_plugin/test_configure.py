@@ -44,7 +44,7 @@ def shortcuts(data):
 def test_new_collections_get_their_templates_which_brat_reads_without_a_banner(data):
     tasks = ["projection", "mongolian", "text"]
     for task in tasks:
-        assert add(data, task=task, name=task) == [data / task / name for name in conf.FILES]
+        assert add(data, task=task, name=task) == {data / task / name: None for name in conf.FILES}
         for name in conf.FILES:
             assert (data / task / name).read_bytes() == (TEMPLATES / task / name).read_bytes()
     for reply in ask(data, *map(listing, tasks)):
@@ -92,7 +92,7 @@ def test_existing_file_gains_only_the_markers_and_is_backed_up(data, place, mark
     assert path.stat().st_mode & 0o777 == 0o664
     assert [copy.read_bytes() for copy in (data.parent / "backups").rglob("*.1")] == [old]
     assert (data / "news/annotation.conf").exists() == (place != ".")
-    assert add(data, ["Other"]) == []
+    assert add(data, ["Other"]) == {}
 
 
 def test_missing_section_is_added_after_a_last_line_with_no_line_end(data):
@@ -133,7 +133,7 @@ def test_relations_events_and_attributes_in_use_are_declared(data):
 def test_import_declares_only_new_types_and_keeps_every_backup(data):
     add(data)
     assert len(declare(data, ["Person", "Product"])) == 3
-    assert declare(data, ["Product"]) == []
+    assert declare(data, ["Product"]) == {}
     declare(data, ["Hour"])
     assert conf.entity_types(data, data / "news")[3:] == ("Misc", "Product", "Hour")
     assert shortcuts(data).items() >= {"P": "Person", "R": "Product", "H": "Hour"}.items()
