@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from brat_plugin.documents import MAX_SIZE
 from ner.errors import UserError
-from ner.spans import Bounds, Span, overlap
+from ner.spans import Span, overlap
 from server.project import Collection
 from server.review import actions, catalogue, history, places
 from server.review.held import Held, change, hold
@@ -113,13 +113,12 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
 
 def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
     keys = [_identify(held.state, seen) for seen in spans]
-    present = set(filter(None, keys))
     if step.kind == "accept":
         _accept(held, spans, keys, action)
     elif step.kind == "reject":
         _reject(held, spans, keys, action)
-    elif step.kind == "correct" and step.to and present:
-        actions.correct(held, present.pop(), step.to.span, action)
+    elif step.kind == "correct" and step.to and keys and keys[0]:
+        actions.correct(held, keys[0], step.to.span, action)
     elif step.kind in ("correct", "add") and step.to:
         actions.add(held, step.to.span, action)
     elif step.kind == "doubt" and spans:
@@ -127,7 +126,7 @@ def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
     elif step.kind == "spread":
         places.mark(held, [actions.checked(held, seen.span) for seen in spans], action)
     elif step.kind == "done":
-        _finish(held, step.leftovers, present, action)
+        _finish(held, step.leftovers, spans, keys, action)
     elif step.kind == "reopen":
         actions.reopen(held, action)
     else:
@@ -148,26 +147,44 @@ def _accept(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], actio
     marks = held.state.annotations
     # Accepting many must not settle one that a colleague has just flagged for the lead.
     actions.accept(held, {key for key in keys if key and not (action.bulk and key in marks.unsure)}, action)
-    for seen, key in zip(spans, keys, strict=True):
-        if key is None and _withdrawn(held.state, seen.span.bounds):
-            actions.add(held, seen.span, action)
-        elif key is None and not action.bulk:
-            raise UserError(f"Somebody else has removed “{seen.words}” meanwhile.")
+    withdrawn = _withdrawn(held.state, spans, keys)
+    for span in withdrawn:
+        actions.add(held, span, action)
+    if None in keys and not (withdrawn or action.bulk):
+        raise UserError(f"Somebody else has removed “{spans[0].words}” meanwhile.")
 
 
-def _withdrawn(state: State, bounds: Bounds) -> bool:
-    return bounds not in state.rejected and not any(overlap(bounds, span) for span in state.spans)
+def _withdrawn(state: State, spans: Sequence[Seen], keys: Sequence[str | None]) -> list[Span]:
+    """Those that the page showed and that are gone, though no person has decided on their words."""
+    gone = (seen.span for seen, key in zip(spans, keys, strict=True) if key is None)
+    return [
+        span
+        for span in gone
+        if span.bounds not in state.rejected and not any(overlap(span, human) for human in state.spans)
+    ]
 
 
 def _reject(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
+    """A suggestion that a model has withdrawn meanwhile is put back first, so that its rejection is on record."""
+    marks = held.state.annotations
     for seen, key in zip(spans, keys, strict=True):
-        if key and held.state.annotations.entities[key].span != seen.span:
+        if key and marks.entities[key].span != seen.span:
             raise UserError(f"Somebody else has corrected “{seen.words}” meanwhile.")
-    actions.reject(held, set(filter(None, keys)), action)
+    if not marks.done and (withdrawn := _withdrawn(held.state, spans, keys)):
+        held.write(
+            marks.suggesting([actions.checked(held, span) for span in withdrawn], held.state.text), Action("model")
+        )
+    actions.reject(held, {key for seen in spans if (key := _identify(held.state, seen))}, action)
 
 
-def _finish(held: Held, leftovers: actions.Leftovers | None, shown: set[str], action: Action) -> None:
+def _finish(
+    held: Held, leftovers: actions.Leftovers | None, spans: Sequence[Seen], keys: Sequence[str | None], action: Action
+) -> None:
+    shown = set(filter(None, keys))
     if set(held.state.pending_on("target")) - (shown if leftovers else set()):
         raise UserError("New suggestions have just arrived. Review them, then finish the document.")
+    for span in _withdrawn(held.state, spans, keys) if leftovers == "accept" else ():
+        # An action of its own, or a step that got only this far would count as taken when it is sent again.
+        actions.add(held, span, Action("review", action.author, bulk=True))
     if held.record["reviewable"]:
         actions.finish(held, action, leftovers, shown)

@@ -54,13 +54,33 @@ def test_a_done_that_is_sent_again_does_not_finish_what_a_colleague_has_reopened
     assert not news.marks("c/a").done
 
 
-def test_a_late_acceptance_counts_although_a_model_has_withdrawn_the_suggestion(news, collection, seen):
+@pytest.fixture
+def withdrawn(news, collection, seen):
+    """What the page saw, after a model has taken it all out of the file."""
     collection.project.configure("c", blind_share=1)
     news.close_documents()
     news.run("suggest")
     assert news.pending("c/a") == []
-    take(collection, "a", step("accept", *seen.values()), "ann")
+    return seen
+
+
+def test_a_late_acceptance_counts_although_a_model_has_withdrawn_the_suggestion(news, collection, withdrawn):
+    take(collection, "a", step("accept", *withdrawn.values()), "ann")
     assert news.human("c/a") == [ANNA, LIMA]
+
+
+def test_a_late_rejection_holds_although_a_model_has_withdrawn_the_suggestion(news, collection, withdrawn):
+    take(collection, "a", reject := step("reject", withdrawn["Lima"]), "ann")
+    collection.project.configure("c", blind_share=0)
+    news.run("suggest")
+    assert news.pending("c/a") == [ANNA]
+    take(collection, "a", step("undo", undoes=reject.id), "ann")
+    assert news.pending("c/a") == [ANNA, LIMA]
+
+
+def test_a_late_done_accepts_what_the_page_showed_although_a_model_has_withdrawn_it(news, collection, withdrawn):
+    take(collection, "a", step("done", *withdrawn.values(), leftovers="accept"), "ann")
+    assert (news.human("c/a"), news.marks("c/a").done) == ([ANNA, LIMA], True)
 
 
 def test_a_stale_page_does_not_overrule_a_colleague(news, collection, seen):
