@@ -1,8 +1,8 @@
 """Pretrained models on the public corpora. They need the `[neural]` extra, and download their weights.
 
-    python -m benchmarks.neural [tagger] [encoder] [unseen] [traditional]
+    python -m benchmarks.neural [tagger] [few] [encoder] [unseen] [traditional]
 
-The last three share one fine-tuning, of about an hour of one core. Its checkpoint is kept in build/.
+The last three share one fine-tuning, of an hour or two of one core. Checkpoints are kept in build/.
 """
 
 import gzip
@@ -26,6 +26,8 @@ from projector.task import ProjectionTask
 
 TAGGER, ENCODER = "dslim/bert-base-NER", "FacebookAI/xlm-roberta-base"
 RAW_LINES = SONG_LINES = 8000
+#: So many documents hold 300 sentences.
+FEW = 15
 TASK = MongolianTask()
 
 
@@ -47,6 +49,14 @@ def tagger() -> None:
         scores = scores_by_type(pairs)
         named = sum((scores[kind] for kind in ("Person", "Location")), Score())
         report(f"Ewondo persons and places, {what}", f"{named.f1:.1f}", f"all types {total(scores).f1:.1f}", "85")
+
+
+def few() -> None:
+    """As `encoder`, early in a project."""
+    fresh = _news("dev")
+    suggester, _ = _taught(tuple(news.blank(fresh)), FEW)
+    alone = f"untaught {_crf_f1(_news('train')[:FEW], fresh)}"
+    report("Cyrillic F1 of the taught CRF, 300 sentences done", f"{news.score(suggester, fresh).f1:.1f}", alone)
 
 
 def encoder() -> None:
@@ -81,7 +91,7 @@ def traditional() -> None:
     cyrillic, script = zip(*(pair for pair in pairs if len(_words(pair[0])) == len(_words(pair[1]))), strict=True)
     songs = list(map(_carried, _taught(_pending(cyrillic))[1], _pending(script)))
     compare(f"taught on songs with {sum(len(each.spans) for each in songs)} names", done, songs, fresh)
-    compare("taught on songs, 300 sentences done", done[:15], songs, fresh)
+    compare("taught on songs, 300 sentences done", done[:FEW], songs, fresh)
 
 
 def _news(part: str, script: str = "cyrillic") -> list[Document]:
@@ -100,10 +110,11 @@ def _pending(lines: Sequence[str]) -> tuple[Document, ...]:
 
 
 @cache
-def _taught(pending: tuple[Document, ...]) -> tuple[Suggester, list[Document]]:
+def _taught(pending: tuple[Document, ...], done: int | None = None) -> tuple[Suggester, list[Document]]:
     """A CRF that is taught on these documents with the Cyrillic news done, and them with their teacher's spans."""
-    suggester = MongolianTask(encoder=ENCODER).suggester(replace(news.SETUP, workshop=Path("build/encoder")))
-    suggester.observe([*_news("train"), *pending])
+    setup = replace(news.SETUP, workshop=Path(f"build/encoder-{done or 'all'}"))
+    suggester = MongolianTask(encoder=ENCODER).suggester(setup)
+    suggester.observe([*_news("train")[:done], *pending])
     suggester.use(model := suggester.learn(full=True))
     labelled = zip(pending, model.data["taught"][ENCODER].values(), strict=True)
     return suggester, [replace(each, spans=tuple(Span(*label[:3]) for label in labels)) for each, labels in labelled]
@@ -135,4 +146,4 @@ def _crf_f1(done: Sequence[Document], scored: Sequence[Document]) -> str:
 
 
 if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (tagger, encoder, unseen, traditional)}, __doc__)
+    run_parts({part.__name__: part for part in (tagger, few, encoder, unseen, traditional)}, __doc__)
