@@ -9,10 +9,14 @@ from ner.errors import UserError
 PAGES = (".htm", ".html", ".xhtml")
 #: MHTML, and Safari's web archive.
 BUNDLES = (".mht", ".mhtml", ".webarchive")
+#: Of MHTML. Python's parser keeps an object for each line and each part.
+MAX_LINES, MAX_PARTS = 2_000_000, 10_000
 #: What browsers add to a page's name for its folder, in the languages of their menus.
 _FOLDERS = ("_files", ".files", "_fichiers", "-Dateien", "_archivos", "_arquivos", "_ficheiros", "_bestanden")
+#: A comment, which declares nothing, or a declaration with the name of the encoding.
 _DECLARATION = re.compile(
-    rb"""<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,50}?encoding)\s*=\s*["']?\s*([\w-]+)""", re.I
+    rb"""<!--.*?(?:-->|\Z)|<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,50}?encoding)\s*=\s*["']?\s*([\w-]+)""",
+    re.IGNORECASE | re.DOTALL,
 )
 #: Browsers read these names as wider encodings.
 _WIDER = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030", "gbk": "gb18030"}
@@ -33,6 +37,8 @@ def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
         if content.startswith(b"bplist"):
             main = plistlib.loads(content)["WebMainResource"]
             page, encoding = main["WebResourceData"], main.get("WebResourceTextEncodingName", "")
+        elif max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES or content.count(b"\n--") > MAX_PARTS:
+            raise UserError(f"{label} has more than {MAX_LINES:,} lines or {MAX_PARTS:,} parts. Save it as HTML only.")
         else:
             parts = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8)).walk()
             part = next(part for part in parts if part.get_content_type() == "text/html")
@@ -41,14 +47,13 @@ def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
         page = encoding = None
     if not (isinstance(page, bytes) and isinstance(encoding, str)):
         raise UserError(f"{label} holds no web page. Save the page again, or remove this file.")
-    return page, _WIDER.get(encoding.lower(), encoding)
+    return page, encoding
 
 
-def declared_encoding(content: bytes) -> str | None:
-    """What a page says of itself, as a browser takes it: a byte-order mark counts before a declaration."""
+def declared_encoding(content: bytes, bundled: str = "") -> str | None:
+    """As a browser takes it: a byte-order mark counts first, then what the bundle says, then the page's declaration."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    if content.startswith(codecs.BOM_UTF8) or not (found := _DECLARATION.search(content, 0, 65536)):
-        return None
-    name = found[1].decode().lower()
-    return "utf-8" if name == "utf-16" else _WIDER.get(name, name)
+    own = next(filter(None, _DECLARATION.findall(content, 0, 65536)), b"").decode().lower()
+    name = bundled.lower() or ("utf-8" if own == "utf-16" else own)
+    return _WIDER.get(name, name) if name and not content.startswith(codecs.BOM_UTF8) else None

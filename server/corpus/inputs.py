@@ -87,6 +87,8 @@ class Inputs:
             raise UserError(f"There is no file or folder {path}. Check its name.")
         try:
             return sorted(self._found(path))
+        except UnicodeDecodeError:
+            raise UserError(f"{path} has a file whose name is not UTF-8. Unpack it, and import the files.") from None
         except _DAMAGE as error:
             raise UserError(f"{path} cannot be unpacked: {error}. Copy or download it again.") from None
 
@@ -107,11 +109,11 @@ class Inputs:
     def _members(self, path: Path) -> Iterator[Input]:
         """Nothing is unpacked onto the disk, and links are passed over."""
         if path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(path) as archive:
-                beside = _beside_pages(map(_zip_name, archive.infolist()))
+            # macOS writes names in UTF-8 without saying so.
+            with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
+                beside = _beside_pages(archive.namelist())
                 for entry in archive.infolist():
-                    name = _zip_name(entry)
-                    label, inside = f"{path}: {name}", _inside(name)
+                    label, inside = f"{path}: {entry.filename}", _inside(entry.filename)
                     if not (entry.is_dir() or beside(inside)) and self._is_wanted(inside, label):
                         with archive.open(entry) as stream:
                             yield self._input(inside, label, stream)
@@ -164,14 +166,6 @@ def _unpacked(stream: IO[bytes], label: str) -> bytes:
 
 def _without_gz(path: PurePosixPath) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def _zip_name(entry: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and `zipfile` then takes them for CP437."""
-    try:
-        return entry.filename.encode("cp437").decode()
-    except UnicodeError:
-        return entry.filename
 
 
 def _inside(name: str) -> PurePosixPath:

@@ -119,7 +119,7 @@ class Reader(Reading):
     def _page(self, file: Input) -> None:
         from ner.formats import html
 
-        encoding = self._encoding or file.encoding or saved.declared_encoding(file.content)
+        encoding = self._encoding or saved.declared_encoding(file.content, file.encoding)
         paragraphs = html.article(file.text(encoding), file.label)
         if not paragraphs:
             self.notes.append(f"Skipped {file.label}: no article was found in it.")

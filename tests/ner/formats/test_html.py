@@ -73,6 +73,7 @@ def test_page_nested_too_deeply_is_refused_rather_than_cut():
         (b"\xef\xbb\xbf<meta charset=koi8-r>", None),
         ("<p>".encode("utf-16"), "utf-16"),
         (b"<p>charset=koi8-r", None),
+        (b"<!--\n<meta charset=koi8-r> --><meta charset=utf-8>", "utf-8"),
     ],
 )
 def test_declared_encoding(content, encoding):

@@ -61,13 +61,26 @@ def test_pages_saved_as_one_file_are_read_without_their_frames(desk):
         assert "c.mht holds no web page" in desk.bring(desk.file("c.mht", content), fails=True)
 
 
-def test_names_in_a_zip_that_does_not_call_them_utf8_are_read_rightly(desk):
+def test_byte_order_mark_of_a_page_counts_before_what_its_bundle_says(desk):
+    desk.bring(desk.file("a.mht", "Content-Type: text/html; charset=windows-1251\n\n\ufeff<p>Бат ирлээ."))
+    assert desk.texts() == {"a": "Бат ирлээ.\n"}
+
+
+@pytest.mark.parametrize(("piece", "times"), [(b"\n", 2_000_001), (b"--x\n\n", 10_002)], ids=["lines", "parts"])
+def test_bundle_with_too_many_lines_or_parts_is_refused(desk, piece, times):
+    head = b'Content-Type: multipart/related; boundary="x"\n\n--x\nContent-Type: text/html\n\n<p>Text.\n'
+    assert "lines or 10,000 parts" in desk.bring(desk.file("a.mht", head + piece * times), fails=True)
+
+
+def test_names_in_a_zip_are_read_as_utf8_or_refused(desk):
     path = desk.file("a.zip", b"")
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("Мэдээ.txt", "One.")
         archive.writestr("abcdef.txt", "Two.")
     desk.bring(desk.file("a.zip", path.read_bytes().replace(b"abcdef", "Бат".encode())))
     assert sorted(desk.texts()) == ["Бат", "Мэдээ"]
+    windows = desk.file("b.zip", path.read_bytes().replace("Бат".encode(), "Дархан".encode("cp866")))
+    assert "b.zip has a file whose name is not UTF-8" in desk.bring(windows, fails=True)
 
 
 def test_zero_width_space_after_a_full_stop_makes_no_line(desk):
