@@ -55,7 +55,7 @@ class RepairReport:
 def repair(
     collection: Collection, names: Iterable[str] | None = None, author: str = "", progress: Progress = silent
 ) -> RepairReport:
-    """Move misfit human spans back onto their words, in these documents or in all. `history` can undo it."""
+    """Move spans that are astray back onto their words, in these documents or in all. `history` can undo it."""
     catalogue.scan(collection)
     action, report = Action("repair", author), RepairReport()
     chosen = [entry.name for entry in catalogue.entries(collection) if entry.problems] if names is None else [*names]
@@ -63,7 +63,12 @@ def repair(
     def mend(held: Held) -> dict[str, Misfit]:
         found, marks = misfits(held.state, held.record.texts), held.state.annotations
         if mended := {marks.entities[key]: each.mended for key, each in found.items() if each.mended}:
-            held.write(marks.with_lines(mended.get(line, line) for line in marks.lines), action)
+            # Offers move along, or a suggestion that was only moved would look like one that a person corrected.
+            offers = dict(held.state.offers)
+            for old, new in mended.items():
+                if old.id in offers and offers[old.id].span == old.span:
+                    offers[old.id] = offers[old.id]._replace(span=new.span)
+            held.write(marks.with_lines(mended.get(line, line) for line in marks.lines), action, offers=offers)
         return found
 
     for index, name in enumerate(chosen):
@@ -81,8 +86,8 @@ def repair(
 
 
 def misfits(state: State, wordings: Callable[[], Sequence[str]]) -> dict[str, Misfit]:
-    """The human spans that do not fit, by ID. `wordings` gives the texts that the document has had, newest first."""
-    lines = [line for key, line in state.annotations.human.items() if key in state.misfits]
+    """The spans that are astray, by ID. `wordings` gives the texts that the document has had, newest first."""
+    lines = [line for key, line in state.annotations.entities.items() if key in state.astray]
     if not lines:
         return {}
     text = state.text
@@ -99,7 +104,8 @@ def misfits(state: State, wordings: Callable[[], Sequence[str]]) -> dict[str, Mi
 
 def _displaced(state: State, found: Mapping[str, Misfit], wordings: Callable[[], Sequence[str]]) -> dict[str, Misfit]:
     """Spans that fit only by chance: a moved span lands on each, as an edit put the same name where it stood."""
-    standing = {line.span: line for key, line in state.annotations.human.items() if key not in found}
+    marks = state.annotations
+    standing = {line.span: line for key, line in marks.entities.items() if not (key in found or key in marks.pending)}
     landed, displaced = [each.mended for each in found.values() if each.mended], {}
     while landed:
         if line := standing.pop(landed.pop().span, None):

@@ -42,23 +42,33 @@ def correct(held: Held, identifier: str, span: Span, action: Action) -> None:
     else:
         line = standoff.text_bound(identifier, checked(held, span), state.text)
     marks = state.annotations.replacing(line).accepting({identifier})
-    _write(held, _clearing(marks, span), action)
+    _write(held, clearing(marks, span), action)
 
 
-def add(held: Held, span: Span, action: Action) -> str:
-    """Add a human span in place of any suggestions that overlap it, and return its ID."""
+def add(held: Held, span: Span, action: Action) -> None:
+    """Add a human span in place of any suggestions that overlap it. A span on the very same words takes its type."""
     span, marks = checked(held, span), held.state.annotations
-    if same := next((key for key, line in marks.entities.items() if line.span == span), None):
-        accept(held, {same}, action)
-        return same
-    _write(held, _clearing(marks.adding(span, held.state.text), span), action)
-    return f"T{marks.next_id}"
+    if (twin := _twin(held.state, span)) is None:
+        _write(held, clearing(marks.adding(span, held.state.text), span), action)
+    elif twin.type == span.type:
+        accept(held, {twin.id}, action)
+    else:
+        correct(held, twin.id, span, action)
 
 
-def doubt(held: Held, identifier: str, note: str, action: Action) -> None:
-    """Flag an entity for the lead. Its segment stays out of training and export until it is accepted or rejected."""
-    _entity(held, identifier)
-    _write(held, held.state.annotations.doubting(identifier, note), action)
+def doubt(held: Held, about: str | Span, note: str, action: Action) -> None:
+    """Flag an entity for the lead, or words that become one.
+
+    Its segment stays out of training and export until it is accepted or rejected.
+    """
+    marks = held.state.annotations
+    if isinstance(about, str):
+        identifier = _entity(held, about).id
+    elif twin := _twin(held.state, span := checked(held, about)):
+        identifier = twin.id
+    else:
+        identifier, marks = f"T{marks.next_id}", clearing(marks.adding(span, held.state.text), span)
+    _write(held, marks.doubting(identifier, note), action)
 
 
 def finish(held: Held, action: Action, leftovers: Leftovers | None = None, shown: Ids[str] | None = None) -> None:
@@ -70,6 +80,10 @@ def finish(held: Held, action: Action, leftovers: Leftovers | None = None, shown
         raise UserError(
             f"{held.files.label} has {left} suggestion{'s' * (left > 1)} that nobody has reviewed. "
             "Review them, or say `--accept` or `--reject`."
+        )
+    if leftovers == "accept" and decided & state.misfits & state.annotations.replaceable.keys():
+        raise UserError(
+            f"{held.files.label}.txt was edited after its suggestions were made. Run `brat-assist suggest` first."
         )
     if decided or not state.annotations.done:
         marks = _rejecting(held, decided) if leftovers == "reject" else _accepting(state, decided)
@@ -134,8 +148,19 @@ def _rejecting(held: Held, identifiers: Ids[str]) -> Annotations:
     return marks.without(present)
 
 
-def _clearing(marks: Annotations, span: Span) -> Annotations:
+def clearing(marks: Annotations, span: Span) -> Annotations:
+    """Without the suggestions that give way to a human span."""
     return marks.without({key for key, line in marks.replaceable.items() if overlap(line.span, span)})
+
+
+def _twin(state: State, span: Span) -> standoff.Line | None:
+    """The entity that is this span already, or else the human one on the same words."""
+    marks = state.annotations
+    twins = [
+        line for key, line in marks.entities.items() if line.span.bounds == span.bounds and key not in state.misfits
+    ]
+    same = next((line for line in twins if line.type == span.type), None)
+    return same or next((line for line in twins if line.id in marks.human), None)
 
 
 def _entity(held: Held, identifier: str) -> standoff.Line:

@@ -62,7 +62,7 @@ def undo(held: Held, snapshot: int, author: str) -> None:
     if not steps:
         raise UserError(f"{held.files.label} has no change {snapshot} that can be undone. `history` lists its changes.")
     state, marks = held.state, held.state.annotations
-    if (result := _without(marks, steps[0])) is None:
+    if (result := _without(marks, steps[0])) is None or _overtaken(held, steps[0]):
         raise UserError(
             f"That part of {held.files.label} has been changed since, so it cannot be undone. Correct it by hand."
         )
@@ -80,7 +80,13 @@ def restore(held: Held, snapshot: int, author: str) -> None:
     sql = "SELECT DISTINCT snapshot FROM decisions WHERE document = ? AND snapshot > ?"
     later = tuple(row[0] for row in held.collection.project.database.query(sql, held.record.id, snapshot))
     marks = held.state.annotations.with_lines(earlier.lines)
-    held.write(marks, Action("restore", author, undoes=later, restores=snapshot), done=earlier.done)
+    # An offer that a repair has moved since would make its suggestion look corrected.
+    offers = {
+        key: offer
+        for key, offer in held.state.offers.items()
+        if key not in marks.pending or marks.pending[key].span == offer.span
+    }
+    held.write(marks, Action("restore", author, undoes=later, restores=snapshot), offers=offers, done=earlier.done)
 
 
 def dismiss_loss(held: Held) -> None:
@@ -95,6 +101,14 @@ def _changes(held: Held, condition: str, *values: object) -> list[Change]:
         Change(*row)._replace(removed=standoff.parse(row["removed"]), added=standoff.parse(row["added"]))
         for row in rows
     ]
+
+
+def _overtaken(held: Held, step: Change) -> bool:
+    """Whether somebody has since marked words on which undoing the change would put a span back."""
+    then = held.record.snapshot(step.id) or Annotations(step.added)
+    known = {line.span.bounds for line in then.human.values()}
+    since = [line.span for line in held.state.annotations.human.values() if line.span.bounds not in known]
+    return any(overlap(line.span, span) for line in step.removed if line.fragments for span in since)
 
 
 def _without(marks: Annotations, step: Change) -> Annotations | None:

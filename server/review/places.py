@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -54,13 +54,15 @@ def mark(held: Held, spans: Sequence[Span], action: Action) -> None:
     agreed = set()
     for span in spans:
         line = pending.get(span.bounds)
+        if line and line.id not in marks.entities:  # It gave way to an earlier one of these spans.
+            continue
         if line and line.type == span.type:
             agreed.add(line.id)
         elif line:
             retyped = standoff.fragmented(line.id, span.type, line.fragments, state.text)
             marks = marks.replacing(retyped).accepting({line.id})
-        elif _is_free(held, span.bounds):
-            marks = marks.adding(span, state.text)
+        elif _is_free(held, span.bounds, but=state.annotations.replaceable):
+            marks = actions.clearing(marks.adding(span, state.text), span)
     if marks is not state.annotations:
         held.write(marks, action)
     actions.accept(held, agreed, action)
@@ -93,6 +95,6 @@ def _undecided(held: Held, spellings: set[str]) -> Iterator[Place]:
                 yield Place(held.name, *bounds, before, words, after, pending.get(bounds, ""))
 
 
-def _is_free(held: Held, bounds: Bounds) -> bool:
-    entities = held.state.annotations.entities.values()
+def _is_free(held: Held, bounds: Bounds, but: Container[str] = ()) -> bool:
+    entities = (line for key, line in held.state.annotations.entities.items() if key not in but)
     return bounds not in held.state.rejected and not any(overlap(line.span, bounds) for line in entities)

@@ -43,10 +43,15 @@ class State:
         return frozenset(key for key, line in self.annotations.entities.items() if not line.fits(self.text))
 
     @cached_property
+    def astray(self) -> frozenset[str]:
+        """The misfits that no model will make again: human spans, and suggestions that somebody is unsure of."""
+        return self.misfits.difference(self.annotations.pending)
+
+    @cached_property
     def sound(self) -> bool:
-        """Whether all the human spans can be placed in the text."""
+        """Whether all the human spans and doubts can be placed in the text."""
         unreadable = any(line.id[:1] == "T" and not line.fragments for line in self.annotations.lines)
-        return not unreadable and self.misfits.isdisjoint(self.annotations.human)
+        return not unreadable and not self.astray
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -93,7 +98,7 @@ class State:
                 found.append(Problem(".ann", number, f"{message} It is kept; mend or remove it."))
             elif line.id in seen and line.id != "*":
                 found.append(Problem(".ann", number, f"{line.id} is used twice. Give this line another ID."))
-            elif line.id in self.misfits and line.id in self.annotations.human:
+            elif line.id in self.astray:
                 there = " ".join(self.text[start:end] for start, end in line.fragments)
                 message = f"{line.id} quotes {line.tail[:60]!r}, but its offsets hold {there[:60]!r}."
                 found.append(Problem(".ann", number, f"{message} It is kept and not learnt from; run `check`."))

@@ -122,7 +122,7 @@ def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
     elif step.kind in ("correct", "add") and step.to:
         actions.add(held, step.to.span, action)
     elif step.kind == "doubt" and spans:
-        actions.doubt(held, keys[0] or actions.add(held, spans[0].span, action), step.note, action)
+        actions.doubt(held, keys[0] or spans[0].span, step.note, action)
     elif step.kind == "spread":
         places.mark(held, [actions.checked(held, seen.span) for seen in spans], action)
     elif step.kind == "done":

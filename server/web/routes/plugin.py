@@ -51,8 +51,13 @@ def review() -> ResponseReturnValue:
     if asked.account != account().name:
         abort(401, gettext("Sign in first."))
     collection, name = document_at(asked.document)
-    refused, reached, onward = {}, set(), None
+    refused: dict[str, str] = {}
+    reached, onward = set(), None
     for step in asked.steps:
+        if step.kind == "done" and refused:
+            # It would vouch for a document that lacks one of the annotator's decisions.
+            refused[step.id] = next(iter(refused.values()))
+            continue
         try:
             reached |= take(collection, name, step, asked.account)
         except UserError as error:

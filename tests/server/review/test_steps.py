@@ -4,7 +4,11 @@ import secrets
 
 import pytest
 
+from brat_plugin.documents import Changed, DocumentFiles
 from ner.errors import UserError
+from ner.suggester import silent
+from server.corpus.repair import repair
+from server.corpus.selection import select
 from server.review.guidelines import MAX_SIZE, guidelines
 from server.review.places import places
 from server.review.steps import Seen, Step, claim_next, take
@@ -12,6 +16,7 @@ from server.review.view import news as news_of
 from server.review.view import view
 
 ANNA, LIMA = ("Anna", "Person"), ("Lima", "Location")
+FLEW = Seen(start=15, end=19, type="Location", words="flew")
 
 
 @pytest.fixture
@@ -106,6 +111,92 @@ def test_a_step_is_refused_when_the_text_has_moved_under_it(news, collection):
     (news.data / "c/a.txt").write_text("And yesterday Anna flew to Lima again.\n")
     with pytest.raises(UserError, match="“flew” is no longer where it was"):
         take(collection, "a", step("add", to=Seen(start=15, end=19, type="Location", words="flew")), "ann")
+
+
+def prepend(news, words):
+    path = news.data / "c/a.txt"
+    path.write_text(words + path.read_text())
+
+
+def test_a_doubted_suggestion_keeps_its_sentence_out_of_exports_when_the_text_moves(news, collection, seen):
+    def exported():
+        sentences = select(collection, silver=False, progress=silent).targets()
+        return [each.text for each in sentences if each.document == "a"]
+
+    take(collection, "a", step("doubt", seen["Lima"]), "ann")
+    take(collection, "a", step("done", seen["Anna"], leftovers="reject"), "ann")
+    prepend(news, "It rained all day and nobody came.\n")
+    assert exported() == []
+    repair(collection)
+    assert exported() == ["It rained all day and nobody came."]
+
+
+def test_steps_that_are_undone_after_a_repair_leave_suggestions(news, collection, seen):
+    steps = step("doubt", seen["Lima"]), step("accept", seen["Anna"])
+    for each in steps:
+        take(collection, "a", each, "ann")
+    prepend(news, "Oh.\n")
+    repair(collection)
+    for each in steps:
+        take(collection, "a", step("undo", undoes=each.id), "ann")
+    assert news.pending("c/a") == [ANNA, LIMA]
+
+
+def test_restoring_a_state_from_before_a_repair_accepts_nothing(news, collection, seen):
+    take(collection, "a", step("add", to=FLEW), "ann")
+    earlier = collection.project.database.value("SELECT max(id) FROM snapshots")
+    take(collection, "a", step("accept", seen["Anna"]), "ann")
+    text = (news.data / "c/a.txt").read_text()
+    prepend(news, "Oh.\n")
+    repair(collection)
+    (news.data / "c/a.txt").write_text(text)
+    news.run("history", "c/a", "--restore", earlier)
+    news.run("done", "c/a", "--reject")
+    assert news.human("c/a") == [("flew", "Location")]
+
+
+def test_suggestions_that_the_text_has_left_are_not_dropped_by_accepting_them(news):
+    prepend(news, "Oh.\n")
+    assert "Run `brat-assist suggest`" in news.run("done", "c/a", "--accept", fails=True).stderr
+    news.run("suggest")
+    news.run("done", "c/a", "--accept")
+    assert {ANNA, LIMA} <= set(news.human("c/a"))
+
+
+def test_doubted_words_are_not_settled_when_another_writer_interrupts(news, collection, monkeypatch):
+    replace, turns = DocumentFiles.replace_annotations, iter([False, True, False])
+
+    def interrupted(*arguments, **options):
+        if next(turns):
+            raise Changed
+        replace(*arguments, **options)
+
+    monkeypatch.setattr(DocumentFiles, "replace_annotations", interrupted)
+    take(collection, "a", step("doubt", FLEW), "ann")
+    assert news.marks("c/a").unsure == {news.id_of("c/a", "flew")}
+
+
+def test_words_that_two_people_mark_get_one_span_with_the_later_type(news, collection):
+    take(collection, "a", step("add", to=FLEW), "bob")
+    take(collection, "a", step("add", to=FLEW.model_copy(update={"type": "Person"})), "ann")
+    take(collection, "a", step("doubt", FLEW), "cat")
+    assert news.human("c/a") == [("flew", "Person")]
+    assert news.marks("c/a").unsure == {news.id_of("c/a", "flew")}
+
+
+def test_an_undo_does_not_put_a_span_back_on_words_that_a_colleague_has_marked_since(news, collection):
+    take(collection, "a", step("add", to=FLEW), "ann")
+    take(collection, "a", reject := step("reject", FLEW), "ann")
+    take(collection, "a", step("add", to=FLEW.model_copy(update={"type": "Person"})), "bob")
+    with pytest.raises(UserError, match="has been changed since"):
+        take(collection, "a", step("undo", undoes=reject.id), "ann")
+    assert news.human("c/a") == [("flew", "Person")]
+
+
+def test_spreading_a_name_replaces_a_suggestion_that_came_to_overlap_it(news, collection):
+    place = Seen(start=10, end=19, type="Person", words="Anna flew", document="sub/b")
+    take(collection, "a", step("spread", place), "ann")
+    assert (news.human("c/sub/b"), news.pending("c/sub/b")) == ([("Anna flew", "Person")], [("Oslo", "Location")])
 
 
 def test_done_is_refused_while_a_suggestion_was_never_shown(news, collection, seen):

@@ -34,6 +34,17 @@ def test_no_step_is_taken_for_another_account_or_outside_ones_collections(worksp
     assert workspace.human("open/a") == [("Anna", "Person")]
 
 
+def test_done_is_refused_along_with_a_decision_that_came_before_it(workspace, site):
+    (workspace.data / "open/a.txt").write_text("Now Anna sings.\n")
+    asked = adding()
+    asked["steps"].append({"id": "1" * 16, "kind": "done"})
+    assert (
+        "no longer where it was"
+        in site.client("annotator").post("/plugin/review", json=asked).json["refused"]["1" * 16]
+    )
+    assert not workspace.marks("open/a").done
+
+
 def test_a_request_that_makes_no_sense_is_refused_with_a_sentence(workspace, site):
     client = site.client("annotator")
     for body in ([], adding(kind="erase"), adding(id="x"), adding(hints=[[0, 10**30]]), adding(note="a" * 2001)):
