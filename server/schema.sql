@@ -117,3 +117,10 @@ CREATE TABLE IF NOT EXISTS dismissed_hints (
     step     TEXT NOT NULL,                   -- the action whose undoing brings the hint back
     PRIMARY KEY (document, start, end)
 );
+
+-- Steps of the plugin that changed no file, and so have no snapshot to say that they were taken.
+CREATE TABLE IF NOT EXISTS idle_steps (
+    step     TEXT NOT NULL,
+    document INTEGER NOT NULL REFERENCES documents,
+    PRIMARY KEY (step, document)
+);

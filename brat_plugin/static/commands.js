@@ -170,10 +170,10 @@ function secondThoughts({ review, decisions, types }) {
 function finishing({ review, decisions, served, outbox }) {
   const keys = ["Ctrl+Enter"];
   const { done, reviewable } = review.view.status;
-  const when = () => !outbox.waiting.some(({ step }) => step.kind === "done" || step.kind === "reopen");
+  const when = () => !outbox.waiting.some(({ step }) => ["done", "next", "reopen"].includes(step.kind));
   const finish = () => {
     decisions.keepBounds();
-    const pending = reviewable ? review.pending : [];
+    const { pending } = review;
     if (pending.length) askLeftovers(pending.length, (leftovers) => decisions.finish(pending, leftovers));
     else decisions.finish([], null);
   };
@@ -183,7 +183,7 @@ function finishing({ review, decisions, served, outbox }) {
     label: _("Next document"),
     help: _("Open the next document"),
     when,
-    run: finish,
+    run: () => decisions.leave(),
   };
   if (!served) return [{ ...onward, run: () => document.getElementById("next").click() }];
   if (done) {

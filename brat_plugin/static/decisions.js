@@ -134,6 +134,12 @@ export class Decisions {
     );
   }
 
+  /** Go on to the next document, and leave this one as it is. */
+  leave() {
+    this.keepBounds();
+    this.outbox.send(this.review.path, { kind: "next" }, NO_EFFECT);
+  }
+
   reopen() {
     this.outbox.send(this.review.path, { kind: "reopen" }, NO_EFFECT);
   }

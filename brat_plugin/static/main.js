@@ -167,7 +167,7 @@ export class Plugin {
       if (old?.status.done !== view.status.done) this.#offer();
       if (old && old.status.wording !== view.status.wording) this.drawing.invalidate();
       if (awaited) review.focusOn({ entity: awaited });
-      for (const step of steps) if (step.kind === "done") this.#finished(step, answer);
+      for (const step of steps) if (["done", "next"].includes(step.kind)) this.#finished(step, answer);
     }
     this.#show({ reveal: !this.#revealed || Boolean(awaited) });
   }

@@ -104,6 +104,10 @@ export class Outbox {
     if (!path) return;
     const others = waiting.findIndex((letter, index) => letter.path !== path || index === STEPS_AT_ONCE);
     const letters = others < 0 ? waiting : waiting.slice(0, others);
+    // Done goes with the document's refused steps, so that the server refuses it while one of them still fails.
+    if (letters.some(({ step }) => step.kind === "done")) {
+      letters.unshift(...this.refused.filter((letter) => letter.path === path).slice(0, STEPS_AT_ONCE));
+    }
     const steps = letters.map((letter) => letter.step);
     let answer;
     try {

@@ -44,7 +44,7 @@ class Seen(BaseModel):
 
 class Step(BaseModel):
     id: str = Field(pattern="^[0-9a-f]{16}$")
-    kind: Literal["accept", "reject", "correct", "add", "doubt", "spread", "undo", "done", "reopen"]
+    kind: Literal["accept", "reject", "correct", "add", "doubt", "spread", "undo", "done", "next", "reopen"]
     #: What is decided on.
     spans: list[Seen] = []
     #: The result of `correct` or `add`.
@@ -59,6 +59,8 @@ class Step(BaseModel):
 
 def take(collection: Collection, name: str, step: Step, author: str) -> set[str]:
     """Carry a step out, once however often it is sent, and name the documents that it reached. Hold nothing."""
+    if step.kind == "next":
+        return set()
     if step.kind == "undo":
         history.undo_action(collection, step.undoes, author)
         collection.project.database.query("DELETE FROM dismissed_hints WHERE step = ?", step.undoes)
@@ -97,6 +99,8 @@ def claim_next(collection: Collection, after: str, author: str) -> str | None:
 
 def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
     database = held.collection.project.database
+    if database.value("SELECT 1 FROM idle_steps WHERE step = ? AND document = ?", step.id, held.record.id):
+        return held.state
     sql = "SELECT min(undone) FROM snapshots WHERE action = ? AND document = ?"
     undone = database.value(sql, step.id, held.record.id)
     # A step on many spans may have got only half-way, and does no harm the second time.
@@ -108,6 +112,8 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
     _decide(held, step, spans, action)
     for start, end in step.hints:
         database.insert("dismissed_hints", document=held.record.id, start=start, end=end, step=step.id)
+    if database.value(sql, step.id, held.record.id) is None:
+        database.insert("idle_steps", step=step.id, document=held.record.id)
     return held.state
 
 

@@ -1,5 +1,7 @@
 """What reaches beyond one document: a name everywhere, Done, other teams' folders, and the login."""
 
+import re
+
 from playwright.sync_api import expect
 
 from server.review.held import hold
@@ -54,6 +56,11 @@ def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(des
     desk.press("r")
     expect(desk.left).to_have_text("0 left")
     assert not workspace.marks("queue/c 1#").done
+
+    desk.open("queue/a")
+    expect(desk.left).to_have_text("✓ Done")
+    desk.press("Control+Enter")
+    expect(page).to_have_url(re.compile("queue/c"))
 
 
 def test_a_folder_outside_the_collections_is_no_fault(desk):

@@ -64,6 +64,16 @@ def test_a_refused_step_is_shown_and_can_be_tried_again(desk):
     expect(desk.trouble).to_be_hidden()
 
 
+def test_done_waits_until_a_refused_step_is_saved_or_given_up(desk):
+    desk.start("[Person Anna] knows [Person Boris].\n", "R1\tKnows Arg1:T1 Arg2:T2")
+    desk.label("T1").click()
+    desk.press("x")
+    expect(desk.trouble).to_contain_text("Steps that could not be saved: 1.")
+    with desk.page.expect_response(lambda answer: '"done"' in (answer.request.post_data or "")):
+        desk.press("Control+Enter")
+    assert not desk.workspace.marks(desk.path).done
+
+
 def test_new_suggestions_move_neither_the_page_nor_the_focus_nor_a_dialog(desk):
     text = "Then Zebulon came.\n" * 30 + "Here are [Person? Ada] and [Person? Bea].\n" + "Nobody came.\n" * 30
     desk.start(text, at="live/")

@@ -43,7 +43,7 @@ def file(edition: str, name: str) -> ResponseReturnValue:
 
 @blueprint.post("/review")
 def review() -> ResponseReturnValue:
-    """Take steps in order. Answers why any was refused, what is new in the view, and after `done` where to go on."""
+    """Take steps in order. Answers why any was refused, what is new in the view, and where to go on, if asked."""
     try:
         asked = Exchange.model_validate_json(request.get_data())
     except ValidationError:
@@ -69,7 +69,7 @@ def review() -> ResponseReturnValue:
     for entity in parts["entities"]:
         if "reason" in entity:
             entity["reason"] = translated(entity["reason"], language)
-    if any(step.kind == "done" and step.id not in refused for step in asked.steps):
+    if any(step.kind in ("done", "next") and step.id not in refused for step in asked.steps):
         onward = claim_next(collection, name, asked.account)
     return {"refused": refused, "parts": news(parts, asked.known), "next": onward and f"{collection.name}/{onward}"}
 

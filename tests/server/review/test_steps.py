@@ -52,6 +52,13 @@ def test_steps_that_are_sent_again_change_nothing(news, collection, seen):
     assert news.pending("c/a") == [LIMA]
 
 
+def test_a_step_that_changed_nothing_is_not_taken_when_sent_again(news, collection, seen):
+    take(collection, "a", step("accept", seen["Anna"]), "bob")
+    for each in [step("accept", seen["Anna"]), step("doubt", seen["Anna"])] * 2:
+        take(collection, "a", each, "ann")
+    assert news.marks("c/a").unsure == {seen["Anna"].id}
+
+
 def test_a_done_that_is_sent_again_does_not_finish_what_a_colleague_has_reopened(news, collection, seen):
     take(collection, "a", done := step("done", *seen.values(), leftovers="accept"), "ann")
     take(collection, "a", step("reopen"), "bob")
