@@ -77,8 +77,13 @@ def restore(held: Held, snapshot: int, author: str) -> None:
     earlier = held.record.snapshot(snapshot)
     if earlier is None:
         raise UserError(f"{held.files.label} has no snapshot {snapshot}. `history` lists those that are kept.")
-    sql = "SELECT DISTINCT snapshot FROM decisions WHERE document = ? AND snapshot > ?"
-    later = tuple(row[0] for row in held.collection.project.database.query(sql, held.record.id, snapshot))
+    sql = "SELECT snapshot, entity FROM decisions WHERE document = ?"
+    # A decision on what was still pending did not stand then, though another restore may have revived it since.
+    void = {
+        made
+        for made, entity in held.collection.project.database.query(sql, held.record.id)
+        if made > snapshot or entity in earlier.pending
+    }
     marks = held.state.annotations.with_lines(earlier.lines)
     # An offer that a repair has moved since would make its suggestion look corrected.
     offers = {
@@ -86,7 +91,8 @@ def restore(held: Held, snapshot: int, author: str) -> None:
         for key, offer in held.state.offers.items()
         if key not in marks.pending or marks.pending[key].span == offer.span
     }
-    held.write(marks, Action("restore", author, undoes=later, restores=snapshot), offers=offers, done=earlier.done)
+    action = Action("restore", author, undoes=tuple(sorted(void)), restores=snapshot)
+    held.write(marks, action, offers=offers, done=earlier.done)
 
 
 def dismiss_loss(held: Held) -> None:

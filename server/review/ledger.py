@@ -181,10 +181,10 @@ class Record:
             )
         for table, column in (("snapshots", "id"), ("decisions", "snapshot")):
             update = f"UPDATE {table} SET undone = ?1 WHERE document = ?2"
-            for undone in action.undoes:
-                self._database.query(f"{update} AND {column} = ?3 AND NOT undone", snapshot, self.id, undone)
             if action.restores:
                 self._database.query(f"{update} AND {column} <= ?3 AND undone > ?3", 0, self.id, action.restores)
+            for undone in action.undoes:
+                self._database.query(f"{update} AND {column} = ?3 AND NOT undone", snapshot, self.id, undone)
         self._thin_snapshots()
 
     def _thin_snapshots(self) -> None:

@@ -206,8 +206,8 @@ def test_long_file_is_cut_into_documents_that_brat_can_show(desk):
     [
         ("z.jsonl", ANN + "{broken\n", "z.jsonl, line 2, is not JSON"),
         ("z.jsonl", jsonl(("Ann", [[0, 9, "PER"]])), "line 1, has a span from 0 to 9"),
-        ("z.jsonl.gz", gzip.compress(ANN.encode(), mtime=0)[:-9], "z.jsonl.gz cannot be unpacked"),
-        ("z.txt.gz", gzip.compress(b"a\n" * 600_000, mtime=0), "z.txt.gz holds more than 1 MB"),
+        ("z.jsonl.gz", gzip.compress(ANN.encode())[:-9], "z.jsonl.gz cannot be unpacked"),
+        ("z.txt.gz", gzip.compress(b"a\n" * 600_000), "z.txt.gz holds more than 1 MB"),
         ("z.txt", "a" * 20_001, "more than 20,000 characters"),
         ("z.html", "<p>" * 200_001, "more than 200,000 tags"),
         ("z.html", "<meta charset=utf-7><p>+2D0-", "z.html cannot be read in the encoding `utf-7`"),

@@ -9,7 +9,9 @@ from ner.errors import UserError
 from ner.suggester import silent
 from server.corpus.repair import repair
 from server.corpus.selection import select
+from server.review import history
 from server.review.guidelines import MAX_SIZE, guidelines
+from server.review.held import hold
 from server.review.places import places
 from server.review.steps import Seen, Step, claim_next, take
 from server.review.view import news as news_of
@@ -147,6 +149,17 @@ def test_steps_that_are_undone_after_a_repair_leave_suggestions(news, collection
     for each in steps:
         take(collection, "a", step("undo", undoes=each.id), "ann")
     assert news.pending("c/a") == [ANNA, LIMA]
+
+
+def test_restoring_to_an_undo_frees_a_rejection_that_another_restore_brought_back(news, collection, seen):
+    take(collection, "a", reject := step("reject", seen["Lima"]), "ann")
+    take(collection, "a", step("undo", undoes=reject.id), "ann")
+    with hold(collection, "a") as held:
+        undone, rejected = (each.id for each in history.changes(held)[:2])
+        history.restore(held, rejected, "lead")
+        assert held.state.rejected
+        history.restore(held, undone, "lead")
+        assert not held.state.rejected
 
 
 def test_restoring_a_state_from_before_a_repair_accepts_nothing(news, collection, seen):
