@@ -1,5 +1,7 @@
 """Verses beside their source, and traditional Mongolian."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.plugin_site import write
@@ -77,9 +79,7 @@ def test_traditional_script_is_reviewed_in_columns_beside_brat(desk):
     page.wait_for_function(
         "() => [...document.fonts].some((font) => /Mongolian/.test(font.family) && font.status === 'loaded')"
     )
-    assert "Assist Mongolian" in page.locator("#svg .text text").first.evaluate(
-        "text => getComputedStyle(text).fontFamily"
-    )
+    expect(page.locator("#svg .text text").first).to_have_css("font-family", re.compile("Assist Mongolian"))
     doctor, naran, teacher = (page.evaluate(IN_PANE, words) for words in ("ᠡᠮᠴᠢ", "ᠨᠠᠷᠠᠨ", "ᠪᠠᠭᠰᠢ"))
     assert doctor["x"] == naran["x"] < teacher["x"]
     assert doctor["y"] == teacher["y"] < naran["y"]
