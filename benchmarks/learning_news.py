@@ -68,7 +68,11 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), time.process_time() - started
 
 
+def unlabelled(name: str) -> list[str]:
+    with gzip.open(corpora() / "mongolian-text" / f"{name}.txt.gz", "rt", encoding="utf-8") as file:
+        return file.read().splitlines()
+
+
 def raw_lines(script: str = "cyrillic") -> list[str]:
     """All the unlabelled text in that script, then the text of the news."""
-    with gzip.open(corpora() / "mongolian-text" / f"{script}.txt.gz", "rt", encoding="utf-8") as file:
-        return file.read().splitlines() + [text for part in ("train", "dev") for text, _ in sentences(part, script)]
+    return unlabelled(script) + [text for part in ("train", "dev") for text, _ in sentences(part, script)]

@@ -5,7 +5,6 @@
 The last three share one fine-tuning, of an hour or two of one core. Checkpoints are kept in build/.
 """
 
-import gzip
 import random
 import re
 from bisect import bisect_left, bisect_right
@@ -15,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks import learning_news as news
-from benchmarks.harness import corpora, report, run_parts
+from benchmarks.harness import report, run_parts
 from benchmarks.projection_corpora import ewondo, setup_for
 from mongolian.task import MongolianTask
 from ner.documents import Document
@@ -99,8 +98,7 @@ def _news(part: str, script: str = "cyrillic") -> list[Document]:
 
 
 def _sample(name: str, size: int) -> list[str]:
-    with gzip.open(corpora() / "mongolian-text" / f"{name}.txt.gz", "rt", encoding="utf-8") as file:
-        lines = [line for line in dict.fromkeys(file.read().splitlines()) if line.strip()]
+    lines = [line for line in dict.fromkeys(news.unlabelled(name)) if line.strip()]
     random.Random(0).shuffle(lines)
     return lines[:size]
 

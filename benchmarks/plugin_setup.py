@@ -8,8 +8,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.harness import write_document
 from benchmarks.projection_corpora import ewondo
-from brat_plugin import standoff
 from tests.browser.annotator import Annotator
 from tests.serving import served
 from tests.workspace import Workspace
@@ -20,11 +20,8 @@ def chapters(*, suggestions: bool = True, plugin: bool = True) -> Iterator[tuple
     """An annotator who has signed in to the collection `bible`, in which nothing is done yet."""
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
-        (workspace.data / "bible").mkdir()
         for document, _ in ewondo():
-            lines = (standoff.text_bound(f"T{n}", span, document.text) for n, span in enumerate(document.spans, 1))
-            (workspace.data / f"bible/{document.name}.txt").write_bytes(document.text.encode())
-            workspace.ann(f"bible/{document.name}").write_bytes(standoff.serialise(lines))
+            write_document(workspace.data / "bible", document)
         workspace.run("add", "bible", "--task", "projection")
         with workspace.project() as project:
             project.configure("bible", blind_share=0 if suggestions else 1)

@@ -19,7 +19,7 @@ def collection_status(collection: Collection) -> dict[str, Any]:
     recent = sum((total(trial.scores) for trial in models.trials(RECENT_TRIALS) if trial.model), Score())
     return {
         "task": collection.settings.task,
-        **_counts(collection),
+        **counts(collection),
         "decisions": dict.fromkeys(("accepted", "corrected", "rejected", "added"), 0) | _decisions(collection),
         "model": current and {"version": current.version, "documents": current.documents},
         "f1": round(recent.f1, 1) if recent.wanted else None,
@@ -33,7 +33,7 @@ def collection_status(collection: Collection) -> dict[str, Any]:
     }
 
 
-def _counts(collection: Collection) -> dict[str, int]:
+def counts(collection: Collection) -> dict[str, int]:
     sql = """
         SELECT sum(reviewable) AS documents, sum(reviewable * done) AS done, sum(reviewable * spans) AS spans,
                sum(reviewable * pending) AS pending, sum(unsure) AS unsure

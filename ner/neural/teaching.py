@@ -110,13 +110,12 @@ class TaughtSuggester:
         if not any(spans for _, spans in lessons):
             raise UserError("The encoder has no names to learn from. Mark documents that have some as done first.")
         network = fine_tune(self._encoder, lessons, self._workshop and self._workshop / "encoder.checkpoint", progress)
-        pending = [
-            each for each in documents if not each.done and all(network.reads(text) for text, _ in self._lines(each))
-        ]
+        lines = {each.name: self._lines(each) for each in documents if not each.done}
+        pending = [self._documents[name] for name, own in lines.items() if all(network.reads(text) for text, _ in own)]
         plain = self._crf(_HEARD)
         plain.observe(documents)
         plain.use(plain.learn(progress=progress))
-        answers = iter(network.spans([line for each in pending for line in self._lines(each)], progress))
+        answers = iter(network.spans([line for each in pending for line in lines[each.name]], progress))
 
         labels: Labels = {}
         for document, proposal in zip(pending, plain.suggest([each.name for each in pending]), strict=True):

@@ -20,7 +20,7 @@ def suggest(name: str | None) -> None:
     """
     from ner.errors import UserError
     from server.learning.passes import suggest_once
-    from server.status import collection_status
+    from server.status import counts
 
     project = open_project()
     if not project.collections:
@@ -38,9 +38,10 @@ def suggest(name: str | None) -> None:
             say(f"{collection.name}: {result.model.outcome}")
         missed = f"; {result.failed:,} could not be" if result.failed else ""
         say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
-        facts = collection_status(collection)
-        if facts["task"] == "projection" and facts["documents"] and not facts["spans"] + facts["pending"]:
-            say(f"There is no name to project yet. Give some a type with `brat-assist names {collection.name}`.")
+        if collection.settings.task == "projection":
+            facts = counts(collection)
+            if facts["documents"] and not facts["spans"] + facts["pending"]:
+                say(f"There is no name to project yet. Give some a type with `brat-assist names {collection.name}`.")
         failed |= bool(result.failed)
     project.database.back_up()
     if failed:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ner.collector import collector_paused
-from ner.errors import UserError
+from ner.errors import UserError, some
 from ner.formats import saved
 from ner.suggester import Progress, silent
 from server.corpus.drafts import Draft
@@ -102,7 +102,7 @@ def _read(collection: Collection, paths: Sequence[Path], options: ImportOptions,
             progress("reading", index / len(files))
             reader.document(file, options.source_column, options.target_column)
     if inputs.passed_over:
-        reader.notes.append(f"Passed over files of other kinds: {_some(sorted(inputs.passed_over))}.")
+        reader.notes.append(f"Passed over files of other kinds: {some(sorted(inputs.passed_over), _NAMES_LISTED)}.")
     return reader
 
 
@@ -145,9 +145,4 @@ def _remarks(collection: Collection, store: Store, new: set[str], options: Impor
         "There already, and left as they are: {}. `brat-assist done` marks them done.": unfinished,
         "With gaps or faults that `brat-assist check` lists: {}.": flawed,
     }
-    return [words.format(_some(names)) for words, names in remarks.items() if names]
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
-    return ", ".join(names[:_NAMES_LISTED]) + more
+    return [words.format(some(names, _NAMES_LISTED)) for words, names in remarks.items() if names]

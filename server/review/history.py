@@ -6,7 +6,7 @@ from typing import NamedTuple
 from brat_plugin import standoff
 from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
-from ner.errors import UserError
+from ner.errors import UserError, some
 from ner.spans import overlap
 from server.project import Collection
 from server.review.held import Held, change
@@ -52,7 +52,7 @@ def undo_action(collection: Collection, action: str, author: str) -> None:
             refusals.setdefault(name, error)
     if refusals:
         first, *others = refusals
-        named = ", ".join(others[:_NAMED]) + (f" and {len(others) - _NAMED:,} more" if others[_NAMED:] else "")
+        named = some(others, _NAMED)
         raise UserError(f"{refusals[first]}" + (f" The step was not undone in {named} either." if others else ""))
 
 
