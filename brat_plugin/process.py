@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -97,10 +97,18 @@ class Brat:
             self._closed = True
             self._stop()
 
-    def call(self, params: Mapping[str, str], user: str, *, retired: int = 0) -> Reply:
+    def call(
+        self,
+        params: Mapping[str, str],
+        user: str,
+        *,
+        retired: int = 0,
+        write: Callable[[Path, str], None] | None = None,
+    ) -> Reply:
         """Carry out one request of Brat's client as that user. An edit is on disk, whole, when this returns.
 
         A new span gets a number above `retired`, so that an edit from a page that is out of date cannot hit it.
+        `write` stores the edited file in place of `save_edit`.
         """
         request = json.dumps({"params": self._checked(params), "user": user, "retired": retired}).encode() + b"\n"
         with self._lock:
@@ -112,7 +120,7 @@ class Brat:
                 raise BratError(f"Brat stopped during this request, and nothing was changed. See {self._log}.")
             head, body = answer
             for name, content in head["saves"].items():
-                _save(Path(name).resolve(), content)
+                (write or save_edit)(Path(name).resolve(), content)
         return Reply([(name, value) for name, value in head["headers"]], body)
 
     def _checked(self, params: Mapping[str, str]) -> dict[str, str]:
@@ -204,7 +212,8 @@ def _deadline(process: subprocess.Popen[bytes], seconds: float) -> Iterator[None
         timer.cancel()
 
 
-def _save(path: Path, content: str) -> None:
+def save_edit(path: Path, content: str) -> None:
+    """Store a file exactly as Brat made it."""
     try:
         if not path.exists() or path.read_bytes() != content.encode():
             save(path, content.encode())

@@ -2,20 +2,18 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from brat_plugin.archive import SUFFIXES, archive
 from brat_plugin.documents import MAX_SIZE
-from brat_plugin.process import EDITING_ACTIONS, IMPORT_ACTION, Brat, Reply
+from brat_plugin.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
 from ner.errors import UserError
 from server.accounts import Account
+from server.live.edits import edit, view
 from server.live.sidecar import Sidecar
 from server.project import Collection, Project, check_name
-from server.review.held import Held, lock
 
 
 def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Reply:
@@ -31,46 +29,13 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
         _check_import(params)
     if document and (action in EDITING_ACTIONS or action == "getDocument") and (found := _locate(project, folder)):
         collection, name = found[0], f"{found[1]}/{document}".lstrip("/")
-        reply = (_edit if action in EDITING_ACTIONS else _view)(sidecar.brat, collection, name, params, account.name)
+        reply = (edit if action in EDITING_ACTIONS else view)(sidecar.brat, collection, name, params, account.name)
         if runner := sidecar.runners.get(collection.name):
             runner.notice([name])
         return reply
     # Brat takes one request at a time, which is all the lock that a folder outside our collections needs.
     reply = sidecar.brat.call(params, account.name)
     return _listed(project, folder, account, reply) if action == "getCollectionInformation" else reply
-
-
-def _edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
-    with lock(collection, name):
-        held = _opened(collection, name, user)
-        reply = brat.call(params, user, retired=held.record.retired() if held else 0)
-        if held:
-            # The edit is saved, so the annotator must not hear otherwise. A later look records it.
-            with suppress(UserError, OSError, sqlite3.Error):
-                held.look(user)
-    return reply
-
-
-def _view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
-    """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is let go first."""
-    if not (collection.folder / name).is_dir() or (collection.folder / f"{name}.txt").exists():
-        with lock(collection, name):
-            _opened(collection, name, user)
-    return brat.call(params, user)
-
-
-def _opened(collection: Collection, name: str, user: str) -> Held | None:
-    """The locked document, or None while the ledger or the task's settings are at fault, which must stop nobody."""
-    try:
-        collection.task  # noqa: B018 - the collection's runner reports it
-    except UserError:
-        return None
-    try:
-        held = Held(collection, name)
-        held.touch(user)
-    except sqlite3.Error:
-        return None
-    return held
 
 
 def _folder(project: Project, path: str, account: Account) -> Path:
