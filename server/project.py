@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -27,14 +28,16 @@ class Project:
                 f"{self.root} has no {settings.FILE_NAME}. Name a project with `-C DIR`, "
                 "or make one with `brat-assist init DIR`."
             )
-        self.settings = settings.read_settings(self.settings_file)
+        self._settings_read = self.settings_file.read_bytes()
+        self._reloading = threading.Lock()
+        self.settings = settings.parse_settings(self._settings_read, self.settings_file)
         self.data = (self.root / self.settings.data).resolve()
         self.state = self.root / "state"
         _check_apart(self.data, self.state)
         if not self.data.is_dir():
             raise UserError(f"The data directory {self.data} is missing. Restore it, or mend {self.settings_file}.")
         self.collections: dict[str, Collection] = {}
-        self._list_collections()
+        self.collections = self._listed(self.settings)
         self.state.mkdir(mode=0o700, exist_ok=True)
         self.locks = Locks(self.state / "locks")
         self.database = Database(self.state / "ledger.sqlite", self.locks)
@@ -59,9 +62,18 @@ class Project:
         self.database.close()
 
     def reload(self) -> None:
-        """Read the settings again. Collections whose settings are the same stay the same objects."""
-        self.settings = settings.read_settings(self.settings_file)
-        self._list_collections()
+        """Follow the settings file, or raise and change nothing. This is cheap enough for every request.
+
+        Collections whose settings are the same stay the same objects.
+        """
+        with self._reloading:
+            content = self.settings_file.read_bytes()
+            if content == self._settings_read:
+                return
+            if not content:  # An editor is saving it.
+                raise UserError(f"{self.settings_file} is empty. Restore it.")
+            found = settings.parse_settings(content, self.settings_file)
+            self.collections, self.settings, self._settings_read = self._listed(found), found, content
 
     def configure(self, name: str, **values: Any) -> "Collection":
         """Change a collection's settings, or list a new collection."""
@@ -83,14 +95,14 @@ class Project:
                 return collection, path[len(name) + 1 :]
         return None
 
-    def _list_collections(self) -> None:
+    def _listed(self, found: settings.Settings) -> "dict[str, Collection]":
         listed: dict[str, Collection] = {}
-        for name, values in self.settings.collections.items():
+        for name, values in found.collections.items():
             check_name(name, f"{self.settings_file}: the collection")
             check_separate(name, listed)
             known = self.collections.get(name)
             listed[name] = known if known and known.settings == values else Collection(self, name, values)
-        self.collections = listed
+        return listed
 
 
 class Collection:
@@ -104,6 +116,11 @@ class Collection:
     @cached_property
     def task(self) -> Task:
         return settings.read_task(self.project.settings_file, self.name, self.settings)
+
+    @cached_property
+    def has_unknown_key(self) -> bool:
+        """Whether `task` reports a key that is no setting, and so may be a mistyped `accounts`."""
+        return not settings.task_class(self.settings.task).model_fields.keys() >= set(self.settings.model_extra or ())
 
     def types(self, document: str = "") -> tuple[str, ...]:
         """The entity types that Brat offers in a document, or at the top of the collection."""

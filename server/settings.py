@@ -59,9 +59,9 @@ class Settings(BaseModel):
         return url
 
 
-def read_settings(path: Path) -> Settings:
+def parse_settings(content: bytes, path: Path) -> Settings:
     try:
-        table = tomllib.loads(_read(path))
+        table = tomllib.loads(_decoded(content, path))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None
     if isinstance(version := table.get("format"), int) and version > FORMAT:
@@ -98,7 +98,7 @@ def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
     """Set keys of a collection's table, which is created if need be. None removes a key."""
     import tomlkit
 
-    document: Any = tomlkit.parse(_read(path))
+    document: Any = tomlkit.parse(_decoded(path.read_bytes(), path))
     if "collections" not in document:
         document["collections"] = tomlkit.table(is_super_table=True)
     if name not in document["collections"]:
@@ -111,8 +111,8 @@ def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
     write_atomically(path, tomlkit.dumps(document).encode())
 
 
-def _read(path: Path) -> str:
-    return decode(path.read_bytes(), str(path), "utf-8-sig")
+def _decoded(content: bytes, path: Path) -> str:
+    return decode(content, str(path), "utf-8-sig")
 
 
 def _explained(error: ValidationError, path: Path, *table: str) -> UserError:
