@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,12 @@ QUIET = 0.15
 STALL = 20
 #: In bytes, for the `.txt` and the `.ann` each. Brat's page is unusable long before.
 MAX_SIZE = 4_000_000
+#: What Syncthing and ownCloud add to a name, or Dropbox, Nextcloud and Seafile in brackets, in several languages.
+_CONFLICT_COPY = re.compile(
+    r"[._](sync-)?conflict-\d{8}-\d{6}[^/]*$"
+    r"|\((?=[^/]*\d{4}-\d\d-\d\d)[^/]*([ck]onfli[ckt]|конфликт|冲突)[^/]*\)[^/]*$",
+    re.IGNORECASE,
+)
 
 
 class Changed(Exception):
@@ -29,7 +36,12 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "hidden_"))
 
 
-def document_names(folder: Path, prefix: str = "") -> Iterator[str]:
+def is_conflict_copy(stem: str) -> bool:
+    """Whether a sync tool gave this name to the version of a file that lost a race."""
+    return _CONFLICT_COPY.search(stem) is not None
+
+
+def document_names(folder: Path, prefix: str = "", suffix: str = ".txt") -> Iterator[str]:
     """The documents in a folder tree, as paths without `.txt`. Symbolic links to folders are not followed."""
     try:
         entries = list(os.scandir(folder))
@@ -38,14 +50,19 @@ def document_names(folder: Path, prefix: str = "") -> Iterator[str]:
     for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             if not is_hidden(entry.name):
-                yield from document_names(Path(entry.path), f"{prefix}{entry.name}/")
-        elif entry.name.endswith(".txt") and not is_hidden(entry.name):
-            yield prefix + entry.name.removesuffix(".txt")
+                yield from document_names(Path(entry.path), f"{prefix}{entry.name}/", suffix)
+        elif entry.name.endswith(suffix) and not is_hidden(entry.name):
+            yield prefix + entry.name.removesuffix(suffix)
+
+
+def conflict_copies(folder: Path) -> Iterator[str]:
+    """The conflict copies of `.ann` files in a folder tree, as paths without `.ann`. Most have no text of their own."""
+    return filter(is_conflict_copy, document_names(folder, suffix=".ann"))
 
 
 def signature(stem: str) -> str:
     """What changes whenever a document's files do; empty if it has no text. `stem` is their path without a suffix."""
-    text = _mark(stem + ".txt")
+    text = _mark(stem + ".txt") or (_mark(stem + ".ann") if is_conflict_copy(stem) else "")
     return text and f"{text} {_mark(stem + '.ann')}".rstrip()
 
 

@@ -11,7 +11,10 @@ from ner.errors import UserError
 from server.backups import Backups, is_damage
 from server.locks import Locks
 
-FORMAT = 1
+_HERE = Path(__file__).parent
+#: Each brings the ledger to the next format.
+_MIGRATIONS = [_HERE / "schema.sql", *sorted(_HERE.glob("migrations/*.sql"))]
+FORMAT = len(_MIGRATIONS)
 
 
 class Restored(sqlite3.DatabaseError):
@@ -127,9 +130,8 @@ def _connect(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA journal_mode = WAL")
         # A power cut may cost the last commits, but they follow from the files, which are synced.
         connection.execute("PRAGMA synchronous = NORMAL")
-        if version == 0:
-            schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
-            connection.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+        if script := "".join(each.read_text("utf-8") for each in _MIGRATIONS[version:]):
+            connection.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {FORMAT}; COMMIT;")
     except BaseException:
         connection.close()
         raise

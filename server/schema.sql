@@ -1,4 +1,4 @@
--- The ledger, format 1. Times are seconds since 1970; an empty author is somebody unknown, or the sidecar.
+-- The ledger at format 1; the files in `migrations` take it on from there. Times are seconds since 1970; an empty author is somebody unknown, or the sidecar.
 
 CREATE TABLE IF NOT EXISTS documents (
     id         INTEGER PRIMARY KEY,

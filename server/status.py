@@ -25,6 +25,7 @@ def collection_status(collection: Collection) -> dict[str, Any]:
         "f1": round(recent.f1, 1) if recent.wanted else None,
         "auto_train": collection.settings.auto_train,
         "next": [entry.name for entry in catalogue.head_of_queue(collection, _NEXT_LISTED)],
+        "left_out": catalogue.left_out(collection),
         "problems": [
             {"file": f"{collection.name}/{entry.name}{suffix}", "line": line, "message": message}
             for entry in catalogue.with_problems(collection)
@@ -36,7 +37,8 @@ def collection_status(collection: Collection) -> dict[str, Any]:
 def counts(collection: Collection) -> dict[str, int]:
     sql = """
         SELECT sum(reviewable) AS documents, sum(reviewable * done) AS done, sum(reviewable * spans) AS spans,
-               sum(reviewable * pending) AS pending, sum(unsure) AS unsure
+               sum(reviewable AND exclusion IS NULL) AS gold, sum(reviewable * pending) AS pending,
+               sum(unsure) AS unsure
         FROM documents WHERE collection = ? AND signature != ''
     """
     (sums,) = collection.project.database.query(sql, collection.name)

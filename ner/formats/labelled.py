@@ -17,6 +17,8 @@ class Labelled(NamedTuple):
     silver: bool = False
     #: Whether it came with no labelling at all, which is not the same as holding no name.
     raw: bool = False
+    #: In an export, the same spans with the offsets that they have in their document.
+    stored: Sequence[Span] = ()
 
 
 class Pair(NamedTuple):

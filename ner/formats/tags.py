@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 from ner.formats.labelled import Labelled
 from ner.spans import Bounds, Span, overlap
 
-Scheme = Literal["bio2", "bioes"]
+Scheme = Literal["bio2", "bioes", "bilou"]
+#: For the schemes that mark them, the prefixes of a name of one token and of the last token of a longer one.
+_ENDS = {"bioes": ("S", "E"), "bilou": ("U", "L")}
 OUTSIDE = "O"
 
 
@@ -33,8 +35,8 @@ def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagg
             left_out.append(span)
             continue
         tags[first:after] = [f"B-{span.type}"] + [f"I-{span.type}"] * (after - first - 1)
-        if scheme == "bioes":
-            tags[after - 1] = f"{'S' if after - first == 1 else 'E'}-{span.type}"
+        if scheme in _ENDS:
+            tags[after - 1] = f"{_ENDS[scheme][after - first > 1]}-{span.type}"
     return Tagged([text[start:end] for start, end in pieces], tags, left_out)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ner.errors import UserError
-from server.cli.root import cli, counted, open_project, progress_bar, say
+from server.cli.root import cli, counted, open_project, progress_bar, say, say_left_out
 
 if TYPE_CHECKING:
     from ner.documents import Document
@@ -36,6 +36,7 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
 
     collection = open_project().collection(name)
     documents, setup = current_documents(collection), setup_of(collection)
+    say_left_out(collection)
     if ablation or tables:
         _ablate(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
         return

@@ -17,7 +17,12 @@ from server.cli.root import cli, counted, open_project, progress_bar, say
     help="`parallel` is JSONL with both sides of each verse; `names` is a CSV list of name translations.",
 )
 @click.option("--output", "-o", required=True, metavar="PATH", type=Path, help="A file; for brat or --split, a folder.")
-@click.option("--scheme", type=click.Choice(["bio2", "bioes"], case_sensitive=False), default="bio2", help="Of tags.")
+@click.option(
+    "--scheme",
+    type=click.Choice(["bio2", "bioes", "bilou"], case_sensitive=False),
+    default="bio2",
+    help="Of tags. spaCy reads bio2 and bilou; seqscore and seqeval read all three.",
+)
 @click.option("--tokens", is_flag=True, help="JSONL with tokens and tags, as Hugging Face `datasets` loads it.")
 @click.option("--side", type=click.Choice(["target", "source"]), default="target", help="Of parallel text.")
 @click.option("--include-pending", is_flag=True, help="Silver data: all documents, with their pending suggestions.")

@@ -40,7 +40,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     """
     from server.review import history as past
     from server.review.finishing import locate
-    from server.review.held import change, hold
+    from server.review.held import Held, change, hold
 
     if (restore is not None) + (undo is not None) + dismiss + as_json > 1:
         raise click.UsageError("Give only one of --restore, --undo, --dismiss and --json.")
@@ -54,7 +54,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
         change(collection, name, partial(past.undo, snapshot=undo, author=""))
         say(f"Took back change {undo} of {path}.")
     elif dismiss:
-        change(collection, name, past.dismiss_loss)
+        change(collection, name, Held.dismiss_loss)
         say(f"{path} is no longer reported.")
     else:
         with hold(collection, name) as held:

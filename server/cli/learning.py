@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import click
 
-from server.cli.root import cli, open_project, progress_bar, say
+from server.cli.root import cli, open_project, progress_bar, say, say_left_out
 
 
 @cli.command()
@@ -19,8 +19,12 @@ def train(name: str, full: bool) -> None:
     from server.learning import training
     from server.learning.mirror import Mirror
 
-    with progress_bar(name) as progress:
-        model = training.train(Mirror(open_project().collection(name)), full=full, asked=True, progress=progress)
+    collection = open_project().collection(name)
+    try:
+        with progress_bar(name) as progress:
+            model = training.train(Mirror(collection), full=full, asked=True, progress=progress)
+    finally:
+        say_left_out(collection)
     say(f"{name}: {model.outcome if model else 'the model in service has learnt everything that is done.'}")
     if model and model.refusal:
         raise SystemExit(1)

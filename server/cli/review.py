@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from server.cli.root import cli, counted, open_project, progress_bar, say
+from server.cli.root import cli, counted, left_out_lines, open_project, progress_bar, say, say_left_out
 
 _PROBLEMS_SHOWN = 10
 
@@ -36,6 +36,7 @@ def suggest(name: str | None) -> None:
             continue
         if result.model:
             say(f"{collection.name}: {result.model.outcome}")
+        say_left_out(collection)
         missed = f"; {result.failed:,} could not be" if result.failed else ""
         say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
         if collection.settings.task == "projection":
@@ -94,12 +95,14 @@ def _described(name: str, facts: dict[str, Any]) -> str:
     about += f"; F1 {facts['f1']} on the latest documents, before learning them" if facts["f1"] is not None else ""
     rows = {
         "done": f"{facts['done']:,} of {counted(facts['documents'], 'document')}",
+        "gold": f"{facts['gold']:,}" if facts["left_out"] else "",
         "spans": f"{facts['spans']:,} by people, {facts['pending']:,} pending, {facts['unsure']:,} unsure",
         "decisions": ", ".join(f"{count:,} {kind}" for kind, count in facts["decisions"].items()),
         "model": about + ("" if facts["auto_train"] else "; automatic training is paused"),
         "next": ", ".join(facts["next"]),
     }
     lines = [f"{name} ({facts['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]
+    lines += [f"  {'left out':10} {line}" for line in left_out_lines(facts["left_out"])]
     places: dict[str, list[str]] = {}
     for problem in problems:
         line = f":{problem['line']}" if problem["line"] else ""

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ner.errors import UserError
+from ner.errors import UserError, some
 
 if TYPE_CHECKING:
     from ner.suggester import Progress
-    from server.project import Project
+    from server.project import Collection, Project
 
 
 class _Commands(click.Group):
@@ -62,6 +62,21 @@ def open_project() -> "Project":
 def say(message: str) -> None:
     """Tell the user something that is not the command's result."""
     click.echo(message, file=sys.stderr)
+
+
+def left_out_lines(reasons: dict[str, str]) -> list[str]:
+    """A line for each reason why documents are kept out of the gold data."""
+    return [
+        f"{some([name for name in reasons if reasons[name] == reason], 5)}: {reason}"
+        for reason in dict.fromkeys(reasons.values())
+    ]
+
+
+def say_left_out(collection: "Collection") -> None:
+    from server.review import catalogue
+
+    for line in left_out_lines(catalogue.left_out(collection)):
+        say(f"Left out of {collection.name}: {line}")
 
 
 def counted(number: int, noun: str) -> str:

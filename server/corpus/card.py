@@ -27,6 +27,8 @@ class Counts:
     documents: set[str] = field(default_factory=set)
     segments: int = 0
     types: Counter[str] = field(default_factory=Counter)
+    #: The document and the ID of each span that was written.
+    entities: list[tuple[str, str]] = field(default_factory=list)
 
 
 def data_card(
@@ -41,22 +43,22 @@ def data_card(
         *((kind, *(split.types[kind] for split in splits)) for kind in types),
     ]
     documents = [selection.documents[name] for name in sorted(set().union(*(split.documents for split in splits)))]
-    origins, reviewers = _provenance(collection, documents)
+    origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
     sections = [
         f"# {_plain(collection.name)}\n\n{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
         _table("Contents", ("", *(name or "all" for name in counts)), contents),
         _table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
-        _table(
-            "Origin of the spans in these documents", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]
-        ),
+        _table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
         _table("Left out", ("what", "count"), sorted((+selection.left_out).items())),
         _table("Skipped documents", ("document", "why"), sorted(selection.skipped.items())),
     ]
     return "\n".join(filter(None, sections)) + "\n"
 
 
-def _provenance(collection: Collection, documents: Sequence[Chosen]) -> tuple[Counter[str], list[tuple[str, int, int]]]:
-    """The spans of each origin, and each reviewer with their documents and decisions."""
+def _provenance(
+    collection: Collection, documents: Sequence[Chosen], entities: Iterable[tuple[str, str]]
+) -> tuple[Counter[str], list[tuple[str, int, int]]]:
+    """How many of the entities have each origin, and each reviewer with their documents and decisions."""
     query = collection.project.database.query
     rest = "JOIN documents ON documents.id = document WHERE collection = ? AND NOT undone"
     exported = {chosen.id for chosen in documents}
@@ -76,10 +78,10 @@ def _provenance(collection: Collection, documents: Sequence[Chosen]) -> tuple[Co
         if document in exported:
             reviewed.setdefault(author, set()).add(document)
     origins: Counter[str] = Counter()
-    for chosen in documents:
-        marks = chosen.state.annotations
-        origins.update(origin.get((chosen.id, key), _FOUND) for key in marks.human if key not in marks.unsure)
-        origins[_PENDING] += len(marks.pending) * chosen.silver
+    by_name = {chosen.state.name: chosen for chosen in documents}
+    for name, key in entities:
+        chosen = by_name[name]
+        origins[_PENDING if key in chosen.state.annotations.pending else origin.get((chosen.id, key), _FOUND)] += 1
     return origins, [(name or "(not signed in)", len(ids), decided[name]) for name, ids in sorted(reviewed.items())]
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from brat_plugin.documents import DocumentFiles, is_hidden
+from brat_plugin.documents import DocumentFiles, is_conflict_copy, is_hidden
 from ner.collector import collector_paused
 from ner.documents import Document
 from ner.errors import UserError
@@ -99,7 +99,7 @@ def _stray_files(collection: Collection) -> Iterator[Finding]:
         place, present = Path(parent).relative_to(collection.project.data), set(names)
         for name in (name for name in names if not is_hidden(name)):
             stem, suffix, file = name[:-4], name[-4:], str(place / name)
-            if suffix == ".ann" and f"{stem}.txt" not in present:
+            if suffix == ".ann" and f"{stem}.txt" not in present and not is_conflict_copy(stem):
                 yield Finding(file, 0, "file", f"There is no {stem}.txt for it. Put the text back.")
             elif suffix.lower() in (".txt", ".ann") and not suffix.islower():
                 yield Finding(file, 0, "file", f"Brat does not see it. Rename it {stem}{suffix.lower()}.")

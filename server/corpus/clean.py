@@ -41,23 +41,23 @@ def clean_document(chosen: Chosen, cuts: Sequence[Segment], left_out: Counter[st
         if line.fragments and (shift := shifts[bisect_right(ends, line.span.start)]):
             moved = ((start - shift, end - shift) for start, end in line.fragments)
             lines[index] = standoff.fragmented(line.id, line.type, moved, text)
-    return text, _renumbered(lines)
+    return text, lines
 
 
-def _renumbered(lines: Sequence[Line]) -> list[Line]:
+def renumbered(lines: Sequence[Line]) -> list[Line]:
     """Our IDs give way to the lowest free ones, as Brat hands them out. All lines end in LF."""
     taken, numbers = {line.id for line in lines}, {letter: count(1) for letter in {line.id[0] for line in lines}}
     new = {}
     for line in lines:
         if (ours := _OUR_ID.fullmatch(line.id)) and int(ours[2]) >= FIRST_ID:
             new[line.id] = next(key for number in numbers[ours[1]] if (key := f"{ours[1]}{number}") not in taken)
-    renumbered = []
+    result = []
     for line in lines:
         fields = line.content.removeprefix("\ufeff").split("\t", 2)
         for index in (0,) if line.fragments else (0, 1):
             fields[index] = _OUR_ID.sub(lambda key: new.get(key[0], key[0]), fields[index])
-        renumbered.append(line._replace(raw="\t".join(fields) + "\n"))
-    return renumbered
+        result.append(line._replace(raw="\t".join(fields) + "\n"))
+    return result
 
 
 def clean_configuration(collection: Collection, documents: Iterable[str], *, silver: bool) -> dict[str, bytes]:

@@ -16,7 +16,7 @@ from ner.spans import Side, Span
 from ner.suggester import Progress, silent
 from server.corpus import selection
 from server.corpus.card import Counts, data_card
-from server.corpus.clean import clean_configuration, clean_document
+from server.corpus.clean import clean_configuration, clean_document, renumbered
 from server.corpus.output import Output
 from server.corpus.splits import Splits
 from server.project import Collection
@@ -183,10 +183,11 @@ class _Writer:
                 self._left_out["source suggestions that nobody reviewed"] += len(chosen.state.annotations.pending)
             text, lines = clean_document(chosen, sorted(unsure | repeated), self._left_out)
             stem, counts = Path(splits.of(name), name), self.counts[splits.of(name)]
-            files |= {f"{stem}.txt": text.encode(), f"{stem}.ann": standoff.serialise(lines)}
+            files |= {f"{stem}.txt": text.encode(), f"{stem}.ann": standoff.serialise(renumbered(lines))}
             counts.documents.add(name)
             counts.segments += len(chosen.units) - len(unsure | repeated)
             counts.types.update(line.type for line in lines if line.fragments)
+            counts.entities += [(name, line.id) for line in lines if line.fragments]
         for split, counts in self.counts.items():
             configuration = clean_configuration(self._collection, counts.documents, silver=self._silver)
             files |= {str(Path(split, name)): content for name, content in configuration.items()}
@@ -214,8 +215,10 @@ class _Writer:
         counts = self.counts[split := self._splits.of(sentence.document)]
         counts.documents.add(sentence.document)
         counts.segments += 1
-        for span in sentence.spans:
+        identifiers = self._chosen.documents[sentence.document].entity_ids
+        for span, stored in zip(sentence.spans, sentence.stored, strict=True):
             if span not in left_out:
+                counts.entities.append((sentence.document, identifiers[stored]))
                 counts.types[span.type] += 1
         return split
 

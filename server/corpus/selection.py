@@ -13,7 +13,7 @@ from ner.spans import Segment, Span, overlap, segment_at
 from ner.suggester import Progress
 from projector.verses import family, verses
 from server.project import Collection
-from server.review import catalogue
+from server.review import catalogue, gold
 from server.review.held import hold
 from server.review.state import State
 
@@ -39,7 +39,7 @@ class Chosen:
 
     @cached_property
     def done(self) -> bool:
-        return self.state.annotations.done and not self.state.pending_on("target")
+        return gold.exclusion(self.state) is None
 
     @cached_property
     def homes(self) -> list[int | None]:
@@ -61,6 +61,13 @@ class Chosen:
                 units.append(segment)
         return units
 
+    @cached_property
+    def entity_ids(self) -> dict[Span, str]:
+        """The ID in the `.ann` of each span of `document`. Of twins, a human one counts."""
+        state, marks = self.state, self.state.annotations
+        lines = (*marks.pending.values(), *marks.human.values())
+        return {state.task.trim(state.text, span): line.id for line in lines for span in line.spans(state.text)}
+
     def is_unsure(self, segment: Segment) -> bool:
         return bool(self._doubted) and any(overlap(segment, span) for span in self._doubted)
 
@@ -80,10 +87,10 @@ class Chosen:
         if (spans := self._spans_in(segment)) is None or self.is_unsure(segment):
             left_out[_OVERRUN if spans is None else UNSURE] += 1
             return None
-        text = self.state.text[segment.start : segment.end]
+        text, stored = self.state.text[segment.start : segment.end], [span.shifted(segment.start) for span in spans]
         if "\r\n" in text:
             spans = [Span(a - text.count("\r\n", 0, a), b - text.count("\r\n", 0, b), kind) for a, b, kind in spans]
-        return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver)
+        return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver, stored=stored)
 
     @cached_property
     def _doubted(self) -> list[Span]:
@@ -135,28 +142,27 @@ class Selection:
 
 
 def select(collection: Collection, *, silver: bool, progress: Progress) -> Selection:
-    """The done documents as they are now, or for `silver` data all of them."""
+    """The gold documents as they are now, or for `silver` data all whose spans fit their text."""
     fresh = catalogue.scan(collection)
     entries = catalogue.entries(collection)
-    wanted = {entry.name for entry in entries if entry.reviewable and (silver or entry.done)}
+    wanted = {entry.name for entry in entries if entry.reviewable and (silver or entry.exclusion is None)}
     families = set(map(family, wanted))
     selection = Selection()
     for index, entry in enumerate(entries):
         progress("reading", index / len(entries))
-        readable = entry.name in fresh.versions
-        if readable and entry.name not in wanted and (entry.reviewable or family(entry.name) not in families):
+        is_partner = not entry.reviewable and family(entry.name) in families
+        if entry.exclusion == "not_done" and entry.name not in wanted and not is_partner:
             continue
         try:
-            chosen = Chosen(entry.id, fresh.states.get(entry.name) or _read(collection, entry.name), silver)
+            state = fresh.states.get(entry.name) or _read(collection, entry.name)
         except UserError as error:
             selection.skipped[entry.name] = str(error)
             continue
-        if not chosen.state.sound:
-            selection.skipped[entry.name] = "Its spans no longer fit its text. `brat-assist check` says why."
-        elif silver or chosen.done or not entry.reviewable:
-            selection.documents[entry.name] = chosen
-        else:
-            selection.skipped[entry.name] = "It is not done, or has suggestions again. Mark it done once more."
+        why = gold.exclusion(state) if state.sound else "misplaced"
+        if why in gold.EXPLANATIONS and (why == "misplaced" or not silver):
+            selection.skipped[entry.name] = gold.EXPLANATIONS[why]
+        elif is_partner or (entry.reviewable and (silver or why is None)):
+            selection.documents[entry.name] = Chosen(entry.id, state, silver)
     return selection
 
 

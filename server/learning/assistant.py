@@ -121,7 +121,7 @@ class Assistant:
         else:
             held.write(marks, Action("model"), offers=offers)
             self.written += 1
-        held.record.set(unmatched=json.dumps(proposal.unmatched))
+        held.record.set(unmatched=json.dumps([*filter(state.needs_review, proposal.unmatched)]))
         wanted = {suggestion.span for suggestion in proposal.suggestions}
         if held.is_open and any(line.span not in wanted for line in marks.replaceable.values()):
             self.spared.add(held.name)

@@ -118,10 +118,10 @@ class Models:
         self._serve(version)
 
     def trials(self, last: int = -1) -> list[Trial]:
-        """Those of the documents that are still done, in the order they were finished: the learning curve."""
+        """Those of the documents that are still gold, in the order they were finished: the learning curve."""
         sql = """
             SELECT document, model, blind, scores FROM trials JOIN documents ON documents.id = document
-            WHERE collection = ? AND done AND signature != '' ORDER BY trials.id DESC LIMIT ?
+            WHERE collection = ? AND exclusion IS NULL AND signature != '' ORDER BY trials.id DESC LIMIT ?
         """
         return [
             Trial(document, model, bool(blind), {kind: Score(*counts) for kind, counts in json.loads(scores).items()})

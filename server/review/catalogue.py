@@ -8,10 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from brat_plugin.documents import document_names, signature
+from brat_plugin.documents import conflict_copies, document_names, signature
 from ner.collector import collector_paused
 from ner.errors import UserError
 from server.project import Collection
+from server.review.conflicts import Conflict
+from server.review.gold import EXPLANATIONS, Exclusion
 from server.review.held import OPEN_FOR, PATIENCE, Busy, Missing, hold
 from server.review.ledger import Record
 from server.review.state import Problem, State
@@ -34,6 +36,7 @@ class Entry(NamedTuple):
     opened_at: float
     opened_by: str
     lost: int | None
+    exclusion: Exclusion | None
     stored_problems: str
 
     @property
@@ -70,6 +73,12 @@ def with_problems(collection: Collection) -> list[Entry]:
     return _listed(collection, "AND (lost OR problems != '[]') ORDER BY name")
 
 
+def left_out(collection: Collection) -> dict[str, str]:
+    """The documents that are kept out of the gold data for a fault, each with a sentence on why."""
+    listed = _listed(collection, "AND exclusion != 'not_done' ORDER BY name")
+    return {entry.name: EXPLANATIONS[entry.exclusion] for entry in listed if entry.exclusion}
+
+
 def _listed(collection: Collection, clauses: str) -> list[Entry]:
     columns = ", ".join(Entry._fields).replace("stored_problems", "problems")
     sql = f"SELECT {columns} FROM documents WHERE collection = ? AND signature != '' {clauses}"
@@ -103,7 +112,7 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
     sql = "SELECT name, signature, id, version FROM documents WHERE collection = ?"
     if names is None:
         rows = {row[0]: row for row in database.query(sql, collection.name)}
-        names = rows.keys() | document_names(collection.folder)
+        names = {*rows, *document_names(collection.folder), *conflict_copies(collection.folder)}
     else:
         names = set(names)
         listed = database.query(
@@ -140,6 +149,7 @@ def _read(collection: Collection, name: str, found: Scan, patience: float) -> No
             record = Record.find(database, collection.name, name) or Record.create(database, collection.name, name)
             problems = json.dumps([Problem(".txt", 0, str(error))])
             record.set(signature=_refusal(seen), problems=problems, reviewable=False, done=False, pending=0)
+            record.set(exclusion="conflict" if isinstance(error, Conflict) else "unreadable")
 
 
 def _refusal(seen: str) -> str:

@@ -44,21 +44,19 @@ def decisions(before: Annotations, after: Annotations, text: str) -> list[Decisi
     return found + [Decision("added", line, False) for line in added]
 
 
-def is_lost_write(old: bytes, new: bytes, *, witnessed: bool) -> bool:
-    """Whether the file was cut or set back, so that what it lacks is nobody's verdict.
-
-    `witnessed` says that we passed the edit on to Brat ourselves.
-    """
+def is_lost_write(old: bytes, new: bytes) -> bool:
+    """Whether a file that another program changed was cut or set back, so that what it lacks is nobody's verdict."""
     before, after = Annotations.parse(old), Annotations.parse(new)
     if before.revision != after.revision:
         return True
-    if witnessed:
-        return False
     cut_in_a_line = old.startswith(new) and bool(old[len(new) :].strip()) and not new.endswith(b"\n")
     # With no stamp to go missing, or only lines after it, the size of the loss is all that tells.
     kept = {_form(line) for line in after.entities.values()}
     gone = sum(key not in after.entities and _form(line) not in kept for key, line in before.human.items())
-    return cut_in_a_line or gone >= max(_MANY_SPANS, len(before.human) / 2)
+    # A stock Brat appends and keeps the stamp, so an older copy lacks the newest spans and has none of its own.
+    newest = list(before.human)[len(before.human) - gone :]
+    set_back = gone > 1 and after.human.keys() <= before.human.keys() and after.entities.keys().isdisjoint(newest)
+    return cut_in_a_line or set_back or gone >= max(_MANY_SPANS, len(before.human) / 2)
 
 
 def vanished(before: Annotations, after: Annotations) -> bool:

@@ -14,6 +14,8 @@ from brat_plugin.edit_log import Edit, logged_edits
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from server.project import Collection, check_name
+from server.review import gold
+from server.review.conflicts import refuse_conflict_copy, refuse_merge_markers
 from server.review.decisions import decisions, is_lost_write, vanished
 from server.review.ledger import Action, Cause, Record, digest, dump_offers, load_offers
 from server.review.races import raced_state
@@ -85,10 +87,10 @@ class Held:
         """Note that somebody has the document open."""
         self.record.set(opened_at=time.time(), opened_by=user)
 
-    def look(self, author: str | None = None) -> None:
-        """Record what changed in the files. Name the `author` only after passing their edit to Brat under this lock."""
+    def look(self) -> None:
+        """Record what changed in the files."""
         record = Record.find(self._database, self.collection.name, self.name)
-        seen, text, content = self._read(record, settled=author is not None)
+        seen, text, content = self._read(record)
         if record is None or record["digest"] != digest(text):
             record = renamed_record(self.collection, self.name, seen, digest(text), content) or record
         self.record = record = record or Record.create(self._database, self.collection.name, self.name)
@@ -100,11 +102,11 @@ class Held:
             raise UserError(f"{self.files.label}.ann was marked by a newer brat-assist. Upgrade it.")
         after = tidied(found, offers, text)
         if record["content"] == content and record["digest"] == digest(text):
-            self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
+            self.state = record.state(self.collection.task, text, after, offers)
             if record["signature"] != seen:
                 record.set(signature=seen, **_summary(self.state))
             return
-        self._take_in(author, text, found, content, seen)
+        self._take_in(text, found, content, seen)
 
     def write(
         self, annotations: Annotations, action: Action, *, offers: Offers | None = None, done: bool | None = None
@@ -142,7 +144,12 @@ class Held:
             self.record.set(offers=dump_offers(offers))
             self.state = replace(self.state, offers=offers)
 
-    def _read(self, record: Record | None, *, settled: bool) -> tuple[str, str, bytes]:
+    def dismiss_loss(self) -> None:
+        """Stop reporting that work vanished from the file, because the lead meant it to."""
+        self.state = replace(self.state, lost=False)
+        self.record.set(lost=None, version=self.record["version"] + 1, **_summary(self.state))
+
+    def _read(self, record: Record | None) -> tuple[str, str, bytes]:
         """The signature, text and `.ann`, from a moment when nobody else was writing them."""
         files = self.files
         while True:
@@ -150,14 +157,17 @@ class Held:
                 raise Missing(f"There is no document {files.label}.txt. Check its name.")
             known = record is not None and record["signature"] == seen
             if not known:
+                refuse_conflict_copy(files)
                 self._check_inside()
-            wait = 0.0 if settled or known else QUIET - files.age()
+            wait = 0.0 if known else QUIET - files.age()
             if wait <= 0 and (read := self._contents(seen)):
                 text, content = read
-                if not (settled or known) and record and _is_stump(content, record["content"]):
+                if not known and record and _is_stump(content, record["content"]):
                     files.await_truncation()
                     wait = STALL * QUIET - files.age()
                 if wait <= 0 and signature(files.stem) == seen:
+                    if not known:
+                        refuse_merge_markers(files, text, content)
                     return seen, text, content
             if time.monotonic() + wait > self._deadline:
                 raise Busy(f"Something keeps writing {files.label}. Try again when it has finished.")
@@ -177,15 +187,15 @@ class Held:
         if not all(os.path.realpath(path).startswith(inside) for path in (self.files.txt, self.files.ann)):
             raise UserError(f"{self.files.label} is a link that leads out of the data directory. Copy the file in.")
 
-    def _take_in(self, author: str | None, text: str, found: Annotations, content: bytes, seen: str) -> None:
+    def _take_in(self, text: str, found: Annotations, content: bytes, seen: str) -> None:
         """Record a change that we did not write."""
         record, offers = self.record, load_offers(self.record["offers"])
         known = Annotations.parse(record["content"])
         known = raced_state(record, known, found) or known
-        action = Action(self._cause(known, found, content, witnessed=author is not None), author or "")
+        action = Action(self._cause(known, found, content))
         edited = action.cause == "edit" and known.lines != found.lines
         edits: list[Edit] = []
-        if edited and author is None:
+        if edited:
             edits = logged_edits(self.collection.project.data, self.files.label, record.changed_at())
         wordings = [text]
         if edited and record["digest"] != digest(text):
@@ -200,7 +210,7 @@ class Held:
             record.set(signature=seen)
             if edited:
                 opened_at = max(record["opened_at"], time.time() - self.files.age())
-                record.set(opened_at=opened_at, opened_by=edits[-1].user if edits else action.author)
+                record.set(opened_at=opened_at, opened_by=edits[-1].user if edits else "")
         if action.cause == "lost":
             advice = f" `brat-assist history {self.files.label}` restores the human work that vanished." * bool(
                 record["lost"]
@@ -209,11 +219,11 @@ class Held:
                 "%s.ann was cut short or set back; what it lacks is not read as rejected.%s", self.files.label, advice
             )
 
-    def _cause(self, known: Annotations, found: Annotations, content: bytes, *, witnessed: bool) -> Cause:
+    def _cause(self, known: Annotations, found: Annotations, content: bytes) -> Cause:
         # A stamp that is ahead of the ledger means that the ledger is a backup, and has missed some writes.
         if not self.record["digest"] or (found.revision > self.record["revision"] and not vanished(known, found)):
             return "found"
-        return "lost" if is_lost_write(known.to_bytes(), content, witnessed=witnessed) else "edit"
+        return "lost" if is_lost_write(known.to_bytes(), content) else "edit"
 
     def _recover(self, text: str, content: bytes) -> None:
         """Settle a write that was intended and never confirmed."""
@@ -249,7 +259,11 @@ class Held:
         if human:
             verdict = action.cause in ("edit", "review", "done")
             record.note_change(action, before, after, decisions(before, after, text) if verdict else (), wording, edits)
-        self.state = State(self.name, self.collection.task, text, after, offers, record.rejected(text))
+        if after.done and (action.cause in ("done", "found") or not record["done_digest"]):
+            record.set(done_digest=wording)
+        elif not after.done and (action.cause == "reopen" or record["done_digest"] == wording):
+            record.set(done_digest="")
+        self.state = record.state(self.collection.task, text, after, offers)
         record.set(
             content=content,
             offers=dump_offers(offers),
@@ -273,6 +287,7 @@ def _summary(state: State) -> dict[str, object]:
     marks = state.annotations
     return {
         "done": marks.done,
+        "exclusion": gold.exclusion(state),
         "reviewable": not state.segments or any(segment.side == "target" for segment in state.segments),
         "spans": sum(state.side(line) == "target" for line in marks.human.values()),
         "pending": len(state.pending_on("target")),

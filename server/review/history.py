@@ -95,11 +95,6 @@ def restore(held: Held, snapshot: int, author: str) -> None:
     held.write(marks, action, offers=offers, done=earlier.done)
 
 
-def dismiss_loss(held: Held) -> None:
-    """Stop reporting that work vanished from the file, because the lead meant it to."""
-    held.record.set(lost=None)
-
-
 def _changes(held: Held, condition: str, *values: object) -> list[Change]:
     sql = f"SELECT {', '.join(Change._fields)} FROM snapshots WHERE document = ? AND {condition} ORDER BY id DESC"
     rows = held.collection.project.database.query(sql, held.record.id, *values)

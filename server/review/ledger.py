@@ -14,9 +14,10 @@ from brat_plugin import standoff
 from brat_plugin.edit_log import Edit
 from brat_plugin.marks import FIRST_ID, Annotations
 from ner.spans import Bounds, Source, Span, Suggestion
+from ner.task import Task
 from server.database import Database
 from server.review.decisions import Decision
-from server.review.state import Offers
+from server.review.state import Offers, State, with_new_words
 
 #: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
 Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
@@ -91,17 +92,24 @@ class Record:
                 self._database.update(table, self.id, **{column: changed[column] for column in sorted(names)})
         self._values |= changed
 
+    def state(self, task: Task, text: str, annotations: Annotations, offers: Offers) -> State:
+        """These files in the light of what the ledger knows."""
+        state = State(self["name"], task, text, annotations, offers, self.rejected(text), bool(self["lost"]))
+        if self["done_digest"] in ("", digest(text)):
+            return state
+        return with_new_words(state, next(old for old in self.texts() if digest(old) == self["done_digest"]))
+
     def keep_text(self, text: str) -> None:
         self._database.insert("texts", document=self.id, digest=digest(text), content=zlib.compress(text.encode(), 1))
         sql = """
             DELETE FROM texts WHERE document = ?1 AND id > (SELECT min(id) FROM texts WHERE document = ?1)
             AND id NOT IN (SELECT id FROM texts WHERE document = ?1 ORDER BY id DESC LIMIT ?2)
-            AND digest NOT IN (SELECT digest FROM decisions WHERE document = ?1)
+            AND digest NOT IN (SELECT digest FROM decisions WHERE document = ?1) AND digest != ?3
         """
-        self._database.query(sql, self.id, _RECENT_TEXTS)
+        self._database.query(sql, self.id, _RECENT_TEXTS, self["done_digest"])
 
     def texts(self) -> list[str]:
-        """Its wordings, the newest first: the recent ones, the first, and all that decisions were made in."""
+        """Its wordings, the newest first: the recent ones, the first, and all that were decided on or done."""
         rows = self._database.query("SELECT content FROM texts WHERE document = ? ORDER BY id DESC", self.id)
         return [zlib.decompress(row[0]).decode() for row in rows]
 

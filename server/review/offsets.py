@@ -1,10 +1,22 @@
-"""Following spans through an edit of their text."""
+"""Following spans through an edit of their text, and finding the words that it added."""
 
+import re
 from bisect import bisect_right
+from unicodedata import normalize
 
 from rapidfuzz.distance import Levenshtein
 
 from ner.spans import Bounds
+
+_WORD = re.compile(r"[^\s\ufeff]+")
+
+
+def added_words(old: str, new: str) -> list[Bounds]:
+    """The words of the new text that were put in or changed. Spacing, line ends and composition change none."""
+    found = list(_WORD.finditer(new))
+    before, after = _WORD.findall(normalize("NFC", old)), [normalize("NFC", word[0]) for word in found]
+    edits = Levenshtein.editops(before, after, score_hint=64)
+    return [found[edit.dest_pos].span() for edit in edits if edit.tag != "delete"]
 
 
 class TextEdit:

@@ -28,6 +28,7 @@ def reconcile(
         if (span := stripped(text, suggestion.span)).type in types
         and span.start < span.end
         and span.bounds not in refused
+        and state.needs_review(span)
     }
 
     offers, withdrawn = dict(state.offers), set()

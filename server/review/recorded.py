@@ -20,7 +20,7 @@ def recorded_state(collection: Collection, name: str) -> State | None:
         return None
     text, offers = record.texts()[0], load_offers(record["offers"])
     marks = tidied(Annotations.parse(record["content"]), offers, text)
-    return State(name, collection.task, text, marks, offers, record.rejected(text))
+    return record.state(collection.task, text, marks, offers)
 
 
 def recorded_documents(collection: Collection) -> list[Document]:

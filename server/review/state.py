@@ -1,7 +1,7 @@
 """One document as it stands: its files, read in the light of the ledger."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from brat_plugin.standoff import Line
 from ner.documents import Document
 from ner.spans import Bounds, Segment, Side, Span, Suggestion, overlap, segment_at
 from ner.task import Task
+from server.review import gold
 
 #: The suggestion made under each ID, for as long as it is pending or somebody has decided on it.
 Offers = Mapping[str, Suggestion]
@@ -31,6 +32,10 @@ class State:
     annotations: Annotations
     offers: Offers
     rejected: frozenset[Bounds]
+    #: Whether human work has vanished from the file, and the lead has neither restored it nor dismissed the report.
+    lost: bool = False
+    #: The segments that gained words after the document was done. Only they need review again.
+    unread: tuple[Segment, ...] = ()
 
     @cached_property
     def segments(self) -> list[Segment]:
@@ -49,8 +54,13 @@ class State:
 
     @cached_property
     def sound(self) -> bool:
-        """Whether all the human spans and doubts can be placed in the text."""
-        unreadable = any(line.id[:1] == "T" and not line.fragments for line in self.annotations.lines)
+        """Whether all the human spans and doubts can be read, each under an ID of its own, and placed in the text."""
+        entities = self.annotations.entities
+        unreadable = any(
+            not line.fragments or entities[line.id].span != line.span
+            for line in self.annotations.lines
+            if line.id[:1] == "T"
+        )
         return not unreadable and not self.astray
 
     @cached_property
@@ -63,13 +73,13 @@ class State:
 
     @cached_property
     def document(self) -> Document:
-        """What suggesters and exports may know. With a span astray or a suggestion left, it does not count as done."""
+        """What suggesters and exports may know. It counts as done only if it is gold."""
         marks = self.annotations
         doubted = [line.span for key, line in marks.entities.items() if key in marks.unsure]
         segments = self.segments
         if doubted:
             segments = [segment for segment in segments if not any(overlap(segment, span) for span in doubted)]
-        done = marks.done and self.sound and not self.pending_on("target")
+        done = gold.exclusion(self) is None
         return self.task.document(self.name, self.text, self.spans, self.rejected, done=done, segments=segments)
 
     def side(self, line: Line) -> Side:
@@ -83,6 +93,10 @@ class State:
     def _has_source(self) -> bool:
         return any(segment.side == "source" for segment in self.segments)
 
+    def needs_review(self, span: Span) -> bool:
+        """False for words that were there when the document was done, while others wait for review."""
+        return not self.unread or segment_at(self.unread, span.start) is not None
+
     def pending_on(self, side: Side) -> list[str]:
         return [key for key, line in self.annotations.pending.items() if self.side(line) == side]
 
@@ -91,6 +105,10 @@ class State:
             Problem(".txt", self.text.count("\n", 0, flaw.offset) + 1, flaw.message)
             for flaw in self.task.flaws(self.name, self.text)
         ]
+        if self.unread:
+            found.append(
+                Problem(".txt", self.text.count("\n", 0, self.unread[0].start) + 1, gold.EXPLANATIONS["new_words"])
+            )
         seen = set()
         for number, line in enumerate(self.annotations.lines, 1):
             if not line.type:
@@ -110,6 +128,18 @@ class State:
 def _segments(task: Task, name: str, text: str) -> list[Segment]:
     """A document passes through several states while it is held, all with one text."""
     return task.segments(name, text)
+
+
+def with_new_words(state: State, done_text: str) -> State:
+    """The state of a document that was done with another text. If that has gained words, it is done no longer."""
+    from server.review.offsets import added_words
+
+    places = {segment_at(state.segments, start) for start, _ in added_words(done_text, state.text)}
+    unread = tuple(segment for index, segment in enumerate(state.segments) if index in places)
+    marks = state.annotations
+    if unread and marks.done:
+        marks = marks.stamped(marks.revision, done=False)
+    return replace(state, annotations=marks, unread=unread)
 
 
 def tidied(annotations: Annotations, offers: Offers, text: str) -> Annotations:

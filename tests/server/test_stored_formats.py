@@ -83,7 +83,7 @@ def test_accounts_and_settings_hold(stored):
         ("state/models/notes/00001.model", b"model 1 ", b"model 2 x", ["tag", "notes", "-"]),
         ("data/notes/taught.ann", b" done", b" done format 2", ["done", "notes/taught"]),
         # SQLite keeps `user_version` in bytes 60 to 63.
-        ("state/ledger.sqlite", None, b"\0\0\0\2", ["status"]),
+        ("state/ledger.sqlite", None, b"\0\0\1\0", ["status"]),
     ],
 )
 def test_a_later_format_is_refused_and_left_as_it_is(stored, path, old, new, words):

@@ -28,7 +28,7 @@ def python(script, *words, folder):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-@pytest.mark.parametrize(("scheme", "encoding"), [("bio2", "BIO"), ("bioes", "BIOES")])
+@pytest.mark.parametrize(("scheme", "encoding"), [("bio2", "BIO"), ("bioes", "BIOES"), ("bilou", "BILOU")])
 def test_seqscore_reads_the_conll(corpus, scheme, encoding):
     corpus.export("conll", "--scheme", scheme)
     [document] = ingest_conll_file(
@@ -37,8 +37,9 @@ def test_seqscore_reads_the_conll(corpus, scheme, encoding):
     assert [(" ".join(each.mention_tokens(x)), x.type) for each in document for x in each.mentions] == NAMES
 
 
-def test_spacy_converts_the_conll(corpus):
-    corpus.export("conll", to=corpus.folder / "x.conll")
+@pytest.mark.parametrize("scheme", ["bio2", "bilou"])
+def test_spacy_converts_the_conll(corpus, scheme):
+    corpus.export("conll", "--scheme", scheme, to=corpus.folder / "x.conll")
     script = """
 import json, sys
 sys.modules["torch"] = None  # spaCy would import it, which takes seconds.

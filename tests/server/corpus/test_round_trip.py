@@ -55,7 +55,7 @@ def test_texts_and_spans_come_back_exactly(workspace, options, documents, line_e
     assert list(second.targets()) == list(first.targets())
 
 
-@pytest.mark.parametrize("scheme", ["bio2", "bioes"])
+@pytest.mark.parametrize("scheme", ["bio2", "bioes", "bilou"])
 @FEW
 @given(DOCUMENTS)
 def test_conll_gives_them_back_but_for_spacing(workspace, scheme, documents):
