@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -13,6 +12,7 @@ from brat_plugin.documents import QUIET, STALL, Changed, DocumentFiles, signatur
 from brat_plugin.edit_log import Edit, logged_edits
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
+from server.access import check_inside
 from server.project import Collection, check_name
 from server.review import gold
 from server.review.conflicts import refuse_conflict_copy, refuse_merge_markers
@@ -156,9 +156,8 @@ class Held:
             if not (seen := signature(files.stem)):
                 raise Missing(f"There is no document {files.label}.txt. Check its name.")
             known = record is not None and record["signature"] == seen
-            if not known:
-                refuse_conflict_copy(files)
-                self._check_inside()
+            refuse_conflict_copy(files)
+            check_inside(self.collection, self.name)
             wait = 0.0 if known else QUIET - files.age()
             if wait <= 0 and (read := self._contents(seen)):
                 text, content = read
@@ -166,8 +165,7 @@ class Held:
                     files.await_truncation()
                     wait = STALL * QUIET - files.age()
                 if wait <= 0 and signature(files.stem) == seen:
-                    if not known:
-                        refuse_merge_markers(files, text, content)
+                    refuse_merge_markers(files, text, content)
                     return seen, text, content
             if time.monotonic() + wait > self._deadline:
                 raise Busy(f"Something keeps writing {files.label}. Try again when it has finished.")
@@ -181,11 +179,6 @@ class Held:
             if signature(self.files.stem) != seen:
                 return None
             raise UserError(f"{self.files.label} cannot be read ({error.strerror}). Mend that.") from error
-
-    def _check_inside(self) -> None:
-        inside = f"{self.collection.project.data}/"
-        if not all(os.path.realpath(path).startswith(inside) for path in (self.files.txt, self.files.ann)):
-            raise UserError(f"{self.files.label} is a link that leads out of the data directory. Copy the file in.")
 
     def _take_in(self, text: str, found: Annotations, content: bytes, seen: str) -> None:
         """Record a change that we did not write."""

@@ -34,6 +34,9 @@ def test_shifted_spans_are_explained_kept_out_and_repaired(desk, annotated, now,
     assert first.startswith("c/a.ann:1: error: T1 quotes")
     assert cause in first
     desk.export(fails=True)
+    if cause == "edited":
+        assert "gained words" in desk.check("--repair")
+        desk.workspace.run("done", "c/a")
     assert desk.check("--repair") == ""
     desk.export()
     assert [(name.replace("e\u0308", "ë"), kind) for name, kind in desk.names()] == NAMES

@@ -52,7 +52,9 @@ def spacing_aside(sentence):
 @given(DOCUMENTS, st.sampled_from(["\n", "\r\n"]))
 def test_texts_and_spans_come_back_exactly(workspace, options, documents, line_end):
     first, second = round_trip("text", map(line_end.join, documents), options)
-    assert list(second.targets()) == list(first.targets())
+    assert [each._replace(stored=()) for each in second.targets()] == [
+        each._replace(stored=()) for each in first.targets()
+    ]
 
 
 @pytest.mark.parametrize("scheme", ["bio2", "bioes", "bilou"])

@@ -90,14 +90,13 @@ class Life(RuleBasedStateMachine):
             #: The spans that we have had a chance to see.
             self.seen = set(self.marks().entities)
 
-    @rule(span=spans, verdict=verdicts, witnessed=st.booleans())
-    def annotator_edits_in_brat(self, span, verdict, witnessed):
-        """Unwitnessed, it is a stock Brat, or ours with a crash between the save and the ledger."""
-        if witnessed:
+    @rule(span=spans, verdict=verdicts, seen_at_once=st.booleans())
+    def annotator_edits_in_brat(self, span, verdict, seen_at_once):
+        if seen_at_once:
             with hold(self.collection, self.name) as held:
                 self.seen = set(self.marks().entities)
                 self.save(span, verdict)
-                held.look("annotator")
+                held.look()
             self.seen = set(self.marks().entities)
         else:
             self.save(span, verdict)

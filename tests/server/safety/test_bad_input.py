@@ -35,7 +35,7 @@ texts = st.lists(st.sampled_from([VERSES, "0\n", "2\n", "9" * 5000 + "\n", "²\n
 @given(files, files, texts.map("".join), st.sampled_from([TextTask(), ProjectionTask()]))
 def test_any_annotations_on_any_verses_are_reviewed_and_keep_every_human_span(old, new, text, task):
     before, after = (tidied(Annotations.parse(content), {}, text) for content in (old, new))
-    decisions(before, after, text), vanished(before, after), is_lost_write(old, new, witnessed=False)
+    decisions(before, after, text), vanished(before, after), is_lost_write(old, new)
     state = State("a", task, text, after, {}, frozenset())
     state.problems()
     offered = [Suggestion(Span(start, end, "Person"), 0.5, "") for start, end, *_ in state.document.segments]

@@ -44,7 +44,7 @@ def test_full_disk_refuses_the_edit_and_harms_nothing(news, front, monkeypatch):
 
     with monkeypatch.context() as disk:
         disk.setattr("os.fsync", full)
-        assert "a.ann was not saved: No space left on device" in refusal(client, ADD)
+        assert "a.ann cannot be written (No space left on device)" in refusal(client, ADD)
         assert "No space left on device" in news.run("done", "c/a", "--accept", fails=True).stderr
         assert client.post("/ajax.cgi", data=VIEW).json["text"] == SENTENCE
     assert news.files() == files and not list(news.data.rglob(".*"))
