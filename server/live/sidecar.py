@@ -1,9 +1,11 @@
 """Everything that runs under `serve` apart from the web front."""
 
 import logging
+import os
 import sqlite3
 import threading
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -33,29 +35,23 @@ class Sidecar:
         #: What is wrong with the project as a whole, if anything is.
         self.trouble = ""
         self._watcher = Watcher(project.data, self._changed)
-        self._settings_seen = project.settings_file.read_bytes()
+        self._settings_seen: bytes | None = None
         self._reconfigured = threading.Event()
+        self._folders_changed = threading.Event()
+        #: The data directory that is being served, and what is held of it.
+        self._data_served: os.stat_result | None = None
+        self._data_held = ExitStack()
         self._stopping = threading.Event()
         self._syncing = threading.Lock()
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            try:
+            with self._refusing_second_server():
                 stack.enter_context(self.project.locks.hold("serve", wait=False))
-                if self.brat:
-                    # Another project's Brat would not take our locks. A network drive may be unable to lock a folder.
-                    with suppress(OSError):
-                        stack.enter_context(hold_folder(self.project.data))
-            except Locked:
-                raise UserError(
-                    f"{self.project.data} is being served already. Use that server, or stop it first."
-                ) from None
-            if self.brat:
-                stack.callback(self.brat.close)
-                self.brat.start()
-            self._watcher.start()
+            stack.enter_context(self._data_held)
             stack.callback(self._watcher.stop)
+            self._take_data()
             stack.callback(self._stop_runners)
             self._sync_runners()
             upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
@@ -72,6 +68,53 @@ class Sidecar:
         """The runner of a collection, as the settings now are."""
         self._sync_runners()
         return self.runners[self.project.collection(name).name]
+
+    def follow_settings(self) -> None:
+        """Read the settings again if their file has changed, or if they could not be read the last time."""
+        if self.project.settings_file.read_bytes() != self._settings_seen:
+            with self.project.locks.hold("settings"):
+                seen, self._settings_seen = self.project.settings_file.read_bytes(), None
+                self.project.reload()
+                self._settings_seen = seen
+
+    def _take_data(self) -> None:
+        """Lock and watch the folder that is now the data directory, and start Brat on it."""
+        data, self._data_served = self.project.data, None
+        self._data_held.close()
+        # While it is open, no later folder can be given its inode number and be mistaken for it.
+        descriptor = os.open(data, os.O_RDONLY)
+        self._data_held.callback(os.close, descriptor)
+        if self.brat:
+            # Another project's Brat would not take our locks. A network drive may be unable to lock a folder.
+            with suppress(OSError), self._refusing_second_server():
+                self._data_held.enter_context(hold_folder(data))
+            self._data_held.callback(self.brat.close)
+            self.brat.start()
+        self._watcher.start()
+        self._data_served = os.fstat(descriptor)
+
+    @contextmanager
+    def _refusing_second_server(self) -> Iterator[None]:
+        try:
+            yield
+        except Locked:
+            raise UserError(
+                f"{self.project.data} is being served already. Use that server, or stop it first."
+            ) from None
+
+    def _follow_folders(self) -> None:
+        """Go on when the data directory, or a folder in it, has been replaced by another."""
+        if not self.project.data.is_dir():
+            raise UserError(f"The data directory {self.project.data} is missing. Put it back; every decision is kept.")
+        if not (self._data_served and os.path.samestat(self._data_served, self.project.data.stat())):
+            self._take_data()
+        elif self._folders_changed.is_set():
+            self._folders_changed.clear()
+            self._watcher.start()
+        else:
+            return
+        for runner in self.runners.values():
+            runner.rescan()
 
     def _stop_runners(self) -> None:
         for runner in self.runners.values():
@@ -90,6 +133,8 @@ class Sidecar:
             }
 
     def _changed(self, path: str, is_folder: bool) -> None:
+        if is_folder:
+            self._folders_changed.set()
         if path.endswith(".conf") or is_folder:
             self._reconfigured.set()
         for name, runner in self.runners.items():
@@ -100,17 +145,16 @@ class Sidecar:
                 runner.notice([path[len(name) + 1 : -4]])
 
     def _keep_up(self) -> None:
-        """Follow the settings and Brat's configuration, and back the ledger up. A fault leaves things as they were."""
+        """Follow the settings, the folders and Brat's configuration, and back the ledger up. A fault is reported."""
         remove_leftovers(self.project.data)
         while not self._stopping.wait(_UPKEEP_EVERY):
             try:
+                self._follow_folders()
                 if self._reconfigured.is_set() and self.brat:
                     self._reconfigured.clear()
                     self.brat.restart()
                 self.project.database.back_up()
-                if (seen := self.project.settings_file.read_bytes()) != self._settings_seen or self.trouble:
-                    self._settings_seen = seen
-                    self.project.reload()
+                self.follow_settings()
                 self._sync_runners()
                 self.trouble = ""
             except (UserError, OSError, sqlite3.Error) as error:

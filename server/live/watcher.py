@@ -7,6 +7,7 @@ from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
 
 from brat_plugin.documents import is_hidden
 
@@ -31,19 +32,27 @@ class Watcher(events.FileSystemEventHandler):
         return self._observer.is_alive() and all(emitter.is_alive() for emitter in self._observer.emitters)
 
     def start(self) -> None:
+        """Watch the folders that are there now. Call it again after one was put in place, since a watch misses that."""
+        earlier, observer = self._observer, Observer()
         try:
-            self._observer.schedule(self, os.fspath(self._data), recursive=True, event_filter=_CHANGES)
-            self._observer.start()
+            observer.schedule(self, os.fspath(self._data), recursive=True, event_filter=_CHANGES)
+            observer.start()
         except OSError as error:
             log.warning("%s cannot be watched (%s), so it is read again every few seconds instead.", self._data, error)
+        self._observer = observer
+        _stop(earlier)
 
     def stop(self) -> None:
-        if self._observer.is_alive():
-            self._observer.stop()
-            self._observer.join()
+        _stop(self._observer)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in filter(None, (event.src_path, event.dest_path)):
             inside = os.path.relpath(os.fsdecode(path), self._data)
             if not any(map(is_hidden, inside.split("/"))):
                 self._report(inside, event.is_directory)
+
+
+def _stop(observer: BaseObserver) -> None:
+    if observer.is_alive():
+        observer.stop()
+        observer.join()

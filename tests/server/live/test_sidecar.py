@@ -1,14 +1,18 @@
 import os
+import shutil
 import signal
 import threading
+import time
 import urllib.request
 from pathlib import Path
 
 import pytest
 
+from brat_plugin.process import BratError
 from server.learning.models import Models
 from server.live.sidecar import Sidecar
 from server.live.trainer import Trainer
+from server.locks import Locked, hold_folder
 from tests.serving import caught_up, eventually, served
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
@@ -69,6 +73,44 @@ def test_a_collection_that_is_added_meanwhile_is_served(news, runner):
     news.write("d/a", "Then Zedekiah came.\n")
     news.run("add", "d", "--task", "text")
     assert suggested(news, "d/a") == [("Zedekiah", "Person")]
+
+
+def is_watched(news, runner, name):
+    """Whether a new document is found by an event, since no rescan is near."""
+    eventually(lambda: caught_up(runner) and runner._due["rescan"] > time.monotonic() + 30)
+    news.write(f"c/{name}", SENTENCE)
+    return eventually(lambda: name in caught_up(runner), 20)
+
+
+@pytest.mark.parametrize(("folder", "deleted"), [("data", False), ("data", True), ("data/c", False)])
+def test_a_folder_that_is_replaced_by_a_copy_is_still_watched_locked_and_served(news, monkeypatch, folder, deleted):
+    monkeypatch.undo()
+    with news.project() as project, Sidecar(project) as sidecar:
+        runner, folder = sidecar.runner("c"), news.root / folder
+        eventually(lambda: caught_up(runner))
+        observer, copy = sidecar._watcher._observer, shutil.copytree(folder, news.root / "copy")
+        (copy / ("c/meanwhile.txt" if folder == news.data else "meanwhile.txt")).write_text(SENTENCE)
+        shutil.rmtree(folder) if deleted else folder.rename(news.root / "old")
+        copy.rename(folder)
+        eventually(lambda: sidecar._watcher._observer is not observer and "meanwhile" in caught_up(runner), 20)
+        assert is_watched(news, runner, "sub/later")
+        with pytest.raises(Locked), hold_folder(news.data):
+            pass
+        reply = sidecar.brat.call({"action": "getDocument", "collection": "/c/", "document": "meanwhile"}, "lead")
+        assert b"Yesterday Anna" in reply.body
+
+
+def test_brat_waits_while_another_server_has_the_copy(news):
+    with news.project() as project, Sidecar(project) as sidecar:
+        copy = shutil.copytree(news.data, news.root / "copy")
+        with hold_folder(copy):
+            news.data.rename(news.root / "old")
+            copy.rename(news.data)
+            eventually(lambda: "being served already" in sidecar.trouble)
+            with pytest.raises(BratError):
+                sidecar.brat.call({"action": "whoami"}, "lead")
+        eventually(lambda: not sidecar.trouble)
+        assert b"lead" in sidecar.brat.call({"action": "whoami"}, "lead").body
 
 
 def test_twenty_requests_make_one_round_and_one_more(news):
