@@ -8,6 +8,7 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from typing import Literal, NamedTuple, get_args
 
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -67,7 +68,7 @@ class Accounts:
 
     def __init__(self, project: Project) -> None:
         self._path = project.state / "accounts.json"
-        self._locks = project.locks
+        self._project = project
 
     def all(self) -> dict[str, Account]:
         if not self._path.exists():
@@ -83,6 +84,10 @@ class Accounts:
                 "The project's state/accounts.json is damaged, so nobody can sign in. "
                 "Restore it from a backup, or delete it and run `brat-assist user add`."
             ) from None
+
+    def seals(self) -> dict[str, str]:
+        """Each account's seal, by its folded name."""
+        return {folded(name): account.seal for name, account in self.all().items()}
 
     def named(self, name: str) -> Account:
         """The account, however the name's letters are capitalised or composed."""
@@ -100,10 +105,26 @@ class Accounts:
             accounts[name] = account
         return password
 
+    def add_first_lead(self) -> tuple[str, str] | None:
+        """Create a lead if there is none, and return its name and password."""
+        if any(account.role == "lead" for account in self.all().values()):
+            return None
+        names = chain(["lead"], (f"lead-{number}" for number in count(2)))
+        name = next(name for name in names if not self._find(name))
+        return name, self.add(name, "lead")
+
     def remove(self, name: str) -> None:
-        """End an account with its logins and tokens. Its work, and its name in the history, stay."""
+        """End an account with its logins, tokens and rights. Its work, and its name in the history, stay."""
         with self._changing() as accounts:
-            del accounts[self.named(name).name]
+            removed = accounts.pop(self.named(name).name)
+            if removed.role == "lead":
+                _check_lead_remains(accounts, removed.name)
+            # The rights go first, so that a failure in between leaves none for the name's next owner.
+            self._project.reload()
+            for collection, settings in self._project.settings.collections.items():
+                kept = [each for each in settings.accounts or () if folded(each) != folded(name)]
+                if settings.accounts and kept != settings.accounts:
+                    self._project.configure(collection, accounts=kept)
 
     def set_password(self, name: str, password: str | None = None) -> str:
         """Give an account a new password, random unless one is given, and return it. Its logins end."""
@@ -118,6 +139,8 @@ class Accounts:
         with self._changing() as accounts:
             account = self.named(name)
             accounts[account.name] = account._replace(role=_checked_role(role))
+            if account.role == "lead":
+                _check_lead_remains(accounts, account.name)
 
     def add_token(self, name: str, label: str) -> str:
         """Create a token with the account's rights, and return it. It cannot be shown again."""
@@ -170,13 +193,10 @@ class Accounts:
 
     @contextmanager
     def _changing(self) -> Iterator[dict[str, Account]]:
-        """The accounts, which are stored afterwards unless that would leave the project without a lead."""
-        with self._locks.hold("accounts"):
+        """The accounts, which are stored afterwards unless the block raises."""
+        with self._project.locks.hold("accounts"):
             accounts = self.all()
-            leads = [name for name, account in accounts.items() if account.role == "lead"]
             yield accounts
-            if leads and all(account.role != "lead" for account in accounts.values()):
-                raise UserError(f"`{leads[0]}` is the only lead. Make somebody else a lead first.")
             stored = {"format": FORMAT, "accounts": [account._asdict() for account in accounts.values()]}
             write_atomically(self._path, json.dumps(stored, indent=1).encode(), mode=0o600)
 
@@ -184,6 +204,11 @@ class Accounts:
 def folded(name: str) -> str:
     """What all the ways to type a name have in common."""
     return _tidied(name).casefold()
+
+
+def _check_lead_remains(accounts: dict[str, Account], leaving: str) -> None:
+    if all(account.role != "lead" for account in accounts.values()):
+        raise UserError(f"`{leaving}` is the only lead. Make somebody else a lead first.")
 
 
 def _tidied(typed: str) -> str:

@@ -21,8 +21,9 @@ def serve(port: int, host: str, watch_only: bool) -> None:
     project = open_project()
 
     def ready(address: str) -> None:
-        if not (accounts := Accounts(project)).all():
-            say(f"Sign in as `lead` with the password {accounts.add('lead', 'lead')} (it is not shown again).")
+        if lead := Accounts(project).add_first_lead():
+            name, password = lead
+            say(f"Sign in as `{name}` with the password {password} (it is not shown again).")
         click.echo(address)
         say("Press Ctrl-C to stop.")
 

@@ -45,7 +45,7 @@ def add(name: str, role: "Role", ask: bool) -> None:
 @user.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Remove an account, and end its logins and tokens. Its work stays."""
+    """Remove an account, with its logins, tokens and rights. Its work stays."""
     _accounts().remove(name)
     say(f"Removed `{name}`.")
 

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Mapping
 
 from server.accounts import folded
 
@@ -14,21 +15,31 @@ PER_NAME_AND_ADDRESS, PER_ADDRESS, PER_NAME = 10, 50, 100
 
 
 class Throttle:
-    """Every attempt counts as a failure until it is forgiven, so that attempts in parallel gain nothing."""
+    """Every attempt counts as a failure until it is forgiven, so that attempts in parallel gain nothing.
 
-    def __init__(self) -> None:
+    `seals` gives what changes with each account's password. Failures from before a new password do not count against
+    that account, whichever process set it.
+    """
+
+    def __init__(self, seals: Callable[[], Mapping[str, str]] = dict) -> None:
+        self._seals = seals
+        #: When each folded name was first seen with its present seal.
+        self._first_seen: dict[tuple[str, str], float] = {}
         self._lock = threading.Lock()
         self._failures: deque[tuple[float, str, str]] = deque()
 
     def attempt(self, name: str, address: str) -> int:
         """Count an attempt and return 0, or else the seconds until the next one is allowed."""
-        name, now = folded(name), time.monotonic()
         with self._lock:
+            name, now, seals = folded(name), time.monotonic(), self._seals()
+            self._first_seen = {key: self._first_seen.get(key, now) for key in seals.items()}
+            since = self._first_seen.get((name, seals.get(name, "")), -math.inf)
             while self._failures and self._failures[0][0] <= now - WINDOW:
                 self._failures.popleft()
-            by_name = [when for when, who, _ in self._failures if who == name]
-            by_address = [when for when, _, where in self._failures if where == address]
-            by_both = [when for when, *key in self._failures if key == [name, address]]
+            failures = [failure for failure in self._failures if failure[0] >= since]
+            by_name = [when for when, who, _ in failures if who == name]
+            by_address = [when for when, _, where in failures if where == address]
+            by_both = [when for when, *key in failures if key == [name, address]]
             limits = (by_both, PER_NAME_AND_ADDRESS), (by_address, PER_ADDRESS), (by_name, PER_NAME)
             if reached := [times[-limit] for times, limit in limits if len(times) >= limit]:
                 return math.ceil(max(reached) + WINDOW - now)

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from server.accounts import PASSWORD_LENGTHS, Accounts, Role
+from server.web.forms import submit_once, take_result
 from server.web.guard import account, begin_login, lead_only, sidecar
 from server.web.pages import same_page, tell, telling_refusals
 
@@ -15,24 +16,24 @@ blueprint = Blueprint("accounts", __name__)
 
 @blueprint.get("/accounts")
 @lead_only
-def page(**secret: str) -> ResponseReturnValue:
-    return render_template("accounts.html", accounts=Accounts(sidecar().project).all().values(), secret=secret)
+def page() -> ResponseReturnValue:
+    return render_template("accounts.html", accounts=Accounts(sidecar().project).all().values(), secret=take_result())
 
 
 @blueprint.post("/accounts")
 @lead_only
 def manage() -> ResponseReturnValue:
-    """A new secret is shown in the answer itself, so that no cookie or address ever holds it."""
+    """A new secret waits in memory for the next page, so that no cookie or address ever holds it."""
     accounts, form = Accounts(sidecar().project), request.form
     name = form["name"]
     with telling_refusals():
         match form["do"]:
             case "add":
-                return page(name=name, password=accounts.add(name, cast(Role, form["role"])))
+                return submit_once(lambda: {"name": name, "password": accounts.add(name, cast(Role, form["role"]))})
             case "password":
-                return page(name=name, password=_set_password(name))
+                return submit_once(lambda: {"name": name, "password": _set_password(name)})
             case "token":
-                return page(name=name, token=accounts.add_token(name, form["label"]))
+                return submit_once(lambda: {"name": name, "token": accounts.add_token(name, form["label"])})
             case "revoke":
                 accounts.revoke_token(name, form["label"])
                 tell(gettext("The token is revoked."))

@@ -11,6 +11,7 @@ from server.corpus.importing import ImportOptions
 from server.corpus.readers import Format
 from server.corpus.upload import import_uploads
 from server.web.downloads import export_download
+from server.web.forms import submit_once, take_result
 from server.web.guard import MAX_UPLOAD, collection_named, lead_only, sidecar
 from server.web.pages import collection_page, same_page, tell, telling_refusals
 
@@ -33,15 +34,14 @@ def download(name: str) -> ResponseReturnValue:
 
 @blueprint.get("/upload/<path:name>")
 @lead_only
-def upload_form(name: str, **outcome: object) -> str:
+def upload_form(name: str, refusal: str = "") -> str:
     limits = {"megabytes": MAX_UPLOAD // 10**6, "formats": get_args(Format)}
-    return collection_page("upload.html", collection_named(name), **limits, **outcome)
+    return collection_page("upload.html", collection_named(name), refusal=refusal, **limits, **take_result())
 
 
 @blueprint.post("/upload/<path:name>")
 @lead_only
 def upload(name: str) -> ResponseReturnValue:
-    """The outcome is in the answer itself, since its notes may be too long for a cookie."""
     collection, form = collection_named(name), request.form
     options = ImportOptions(
         source_column=form.get("source_column", "").strip(),
@@ -58,9 +58,13 @@ def upload(name: str) -> ResponseReturnValue:
     if not (files or source or target):
         tell(gettext("Choose some files first."), failed=True)
         return same_page()
-    try:
+
+    def store() -> dict[str, object]:
         report = import_uploads(collection, options, files, source, target)
+        sidecar().runner(name).notice(report.documents)
+        return {"report": report}
+
+    try:
+        return submit_once(store)
     except UserError as error:
         return upload_form(name, refusal=str(error)), 400
-    sidecar().runner(name).notice(report.documents)
-    return upload_form(name, report=report)

@@ -7,6 +7,7 @@ from flask_babel import ngettext
 from server.insights.listing import matching
 from server.insights.waiting import first_places, parallel_task, waiting_names
 from server.learning.names import type_names, typed_names
+from server.web.forms import form_edits, tell_conflicts
 from server.web.guard import collection_named, lead_only, sidecar
 from server.web.pages import collection_page, paged, same_page, tell, telling_refusals
 
@@ -23,26 +24,30 @@ def page(name: str) -> ResponseReturnValue:
     parallel_task(collection)
     typed, search = typed_names(collection), request.args.get("search", "")
     if request.args.get("show") == "typed":
-        return collection_page("waiting.html", collection, page=paged(matching(typed, search), 30), typed=typed)
+        names = paged(matching(typed, search), 30)
+        return collection_page(
+            "waiting.html", collection, page=names, typed={each: typed[each] for each in names.items}
+        )
     waiting = {each.name: each for each in waiting_names(collection)}
     names = paged(matching(waiting, search), 30)
     places = first_places(collection, [waiting[each] for each in names.items])
-    return collection_page("waiting.html", collection, page=names, typed=typed, waiting=waiting, places=places)
+    return collection_page("waiting.html", collection, page=names, typed={}, waiting=waiting, places=places)
 
 
 @blueprint.post("/waiting/<path:name>")
 @lead_only
 def give_types(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
-    typed = typed_names(collection)
     answers = {
         field[1:]: value[1:] if value[:1] == _MARK else None
         for field, value in request.form.items()
         if field[:1] == _MARK
     }
-    changes = {each: kind for each, kind in answers.items() if kind != typed.get(each)}
     with telling_refusals():
-        type_names(collection, changes)
+        with collection.project.locks.hold(f"names of {name}"):
+            edits = form_edits(answers, typed_names(collection))
+            type_names(collection, edits.to_save)
         sidecar().runner(name).check()
-        tell(ngettext("%(num)d answer is saved.", "%(num)d answers are saved.", len(changes)))
+        tell(ngettext("%(num)d answer is saved.", "%(num)d answers are saved.", len(edits.to_save)))
+        tell_conflicts(edits.conflicts)
     return same_page()

@@ -36,7 +36,8 @@ class Visitor:
     def follow(self, label):
         return self.open(self.find("a", label).get("href"))
 
-    def press(self, label, fields=(), *, index=0):
+    def filled(self, label, fields=(), *, index=0):
+        """What pressing the button would send."""
         button = self.find("button", label, index)
         form = next(button.iterancestors("form"))
         values = MultiDict(form.form_values())
@@ -45,6 +46,11 @@ class Visitor:
             values.setlist(name, value if isinstance(value, list) else [value])
         if button.get("name"):
             values.add(button.get("name"), button.get("value", ""))
+        return values
+
+    def press(self, label, fields=(), *, index=0):
+        button, values = self.find("button", label, index), self.filled(label, fields, index=index)
+        form = next(button.iterancestors("form"))
         address = button.get("formaction") or form.get("action", "")
         if form.method == "GET":
             return self.open(urljoin(self.url, address).partition("?")[0], query_string=values)

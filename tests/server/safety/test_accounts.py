@@ -138,3 +138,58 @@ def test_damaged_accounts_let_nobody_in_and_say_what_to_do(front, workspace):
     (front.project.state / "accounts.json").write_text('{"format": 1, "acc')
     assert "accounts.json is damaged" in client.get("/index.xhtml").json["error"]
     assert "accounts.json is damaged" in workspace.run("user", "add", "x", fails=True).stderr
+
+
+@pytest.mark.parametrize("by_command", [True, False])
+def test_an_account_has_no_rights_of_a_removed_one_of_its_name(workspace, front, by_command):
+    for name in ("alone", "shared"):
+        workspace.run("add", name, "--task", "text")
+    front = front()
+    front.project.configure("alone", accounts=["BÉA"])
+    front.project.configure("shared", accounts=["be\u0301a", "annotator", "not yet here"])
+    front.accounts.add("Béa", "annotator", front.password)
+    assert front.client("Béa").get("/documents/alone").status_code == 200
+    if by_command:
+        workspace.run("user", "remove", "béa")
+    else:
+        front.client("lead").post("/accounts", data={"do": "remove", "name": "Béa"})
+    for name in ("béA", "Not yet here"):
+        front.accounts.add(name, "annotator", front.password)
+    opened = {
+        name: [each for each in ("alone", "shared") if front.client(name).get(f"/documents/{each}").status_code == 200]
+        for name in ("béA", "annotator", "Not yet here")
+    }
+    assert opened == {"béA": [], "annotator": ["shared"], "Not yet here": ["shared"]}
+
+
+def test_a_refused_removal_leaves_the_limits(workspace):
+    workspace.run("add", "c", "--task", "text")
+    workspace.run("user", "add", "first", "--role", "lead")
+    with workspace.project() as project:
+        project.configure("c", accounts=["first"])
+    workspace.run("user", "remove", "first", fails=True)
+    assert '["first"]' in project.settings_file.read_text()
+
+
+@pytest.mark.parametrize("guessed", [["annotator"], ["a", "b", "c", "d", "e"]])
+def test_a_new_password_lifts_the_block_for_that_account_only(front, workspace, guessed):
+    front = front()
+
+    def attempt(name, password):
+        return front.client().post("/login", data={"name": name, "password": password}).status_code
+
+    for name in (*guessed, "lead") * throttle.PER_NAME_AND_ADDRESS * 2:
+        attempt(name, "wrong")
+    assert attempt("annotator", front.password) == 429
+    password = workspace.run("user", "password", "annotator").stdout.strip()
+    assert (attempt("Annotator", password), attempt("lead", front.password)) == (302, 429)
+
+
+@pytest.mark.parametrize(("annotator", "lead"), [("bea", "lead"), ("Lead", "lead-2")])
+def test_serve_makes_and_announces_a_lead_when_there_are_only_annotators(workspace, monkeypatch, annotator, lead):
+    monkeypatch.setattr("server.web.serving.serve", lambda project, host, port, ready, **_: ready("address"))
+    workspace.run("user", "add", annotator)
+    password = workspace.run("serve").stderr.partition(f"`{lead}` with the password ")[2].split()[0]
+    with workspace.project() as project:
+        assert Accounts(project).verify(lead, password).role == "lead"
+    assert "password" not in workspace.run("serve").stderr
