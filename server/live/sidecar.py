@@ -35,7 +35,6 @@ class Sidecar:
         #: What is wrong with the project as a whole, if anything is.
         self.trouble = ""
         self._watcher = Watcher(project.data, self._changed)
-        self._settings_seen: bytes | None = None
         self._reconfigured = threading.Event()
         self._folders_changed = threading.Event()
         #: The data directory that is being served, and what is held of it.
@@ -68,14 +67,6 @@ class Sidecar:
         """The runner of a collection, as the settings now are."""
         self._sync_runners()
         return self.runners[self.project.collection(name).name]
-
-    def follow_settings(self) -> None:
-        """Read the settings again if their file has changed, or if they could not be read the last time."""
-        if self.project.settings_file.read_bytes() != self._settings_seen:
-            with self.project.locks.hold("settings"):
-                seen, self._settings_seen = self.project.settings_file.read_bytes(), None
-                self.project.reload()
-                self._settings_seen = seen
 
     def _take_data(self) -> None:
         """Lock and watch the folder that is now the data directory, and start Brat on it."""
@@ -154,7 +145,7 @@ class Sidecar:
                     self._reconfigured.clear()
                     self.brat.restart()
                 self.project.database.back_up()
-                self.follow_settings()
+                self.project.reload()
                 self._sync_runners()
                 self.trouble = ""
             except (UserError, OSError, sqlite3.Error) as error:

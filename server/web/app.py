@@ -4,7 +4,6 @@ import hashlib
 import pkgutil
 import secrets
 import sqlite3
-from contextlib import suppress
 from importlib import import_module
 
 from flask import Flask, Response, jsonify, make_response, render_template
@@ -46,19 +45,12 @@ def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | 
     # Flask would redirect to the name that the proxy knows us by.
     app.url_map.merge_slashes = False
     app.after_request(finish)
-    app.before_request(lambda: _follow_settings(sidecar))
     app.before_request(guard)
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
     for kind in (UserError, OSError, sqlite3.Error, HTTPException):
         app.register_error_handler(kind, _refusal)
     return app
-
-
-def _follow_settings(sidecar: Sidecar) -> None:
-    """A right that was withdrawn is gone by the next request. The sidecar itself reports a fault in the settings."""
-    with suppress(UserError, OSError):
-        sidecar.follow_settings()
 
 
 def _refusal(error: Exception) -> Response:

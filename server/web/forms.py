@@ -105,6 +105,6 @@ def _fingerprint() -> str:
     """What is the same only if one account sends the same fields and files from the same showing of a page."""
     parts: list[object] = [account().name, request.path, request.form["once"], *request.form.lists()]
     for name, file in request.files.items(multi=True):
-        parts.append((name, file.filename, hashlib.file_digest(file.stream, "sha256").digest()))  # type: ignore[arg-type]
-        file.stream.seek(0)
+        parts.append((name, file.filename, hashlib.sha256(file.read()).digest()))
+        file.seek(0)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

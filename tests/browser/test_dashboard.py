@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from server.accounts import Accounts
 from tests.server.conftest import LESSONS
 from tests.server.dashboard.conftest import VERSES
 from tests.serving import eventually, served
@@ -101,6 +102,31 @@ def test_files_are_uploaded_and_a_download_leaves_out_options_that_its_format_la
         page.get_by_role("button", name="Download").click()
     with zipfile.ZipFile(download.value.path()) as archive:
         assert "news/taught.ann" in archive.namelist()
+
+
+def test_a_double_click_and_a_reload_leave_the_password_that_was_shown(page, server, project):
+    project.run("user", "add", "bea")
+    page.goto(f"{server.url}accounts")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="New password").last.dblclick()
+    password = page.locator(".secret").inner_text()
+    page.reload()
+    expect(page.locator(".secret")).to_have_count(0)
+    with project.project() as opened:
+        assert Accounts(opened).verify("bea", password)
+
+
+def test_a_limit_outlasts_saving_in_an_older_tab(page, server, project):
+    project.run("user", "add", "cem")
+    older = page.context.new_page()
+    for tab in (older, page):
+        tab.goto(f"{server.url}settings/verses")
+    page.get_by_label("Leads, and only these annotators:").check()
+    page.get_by_label("cem").uncheck()
+    for tab in (page, older):
+        tab.get_by_role("button", name="Save", exact=True).click()
+        expect(tab.get_by_role("status")).to_have_text("The settings are saved.")
+    expect(older.get_by_label("cem")).not_to_be_checked()
 
 
 def test_every_page_fits_a_narrow_window_in_french_and_traditional_script_stands_upright(page, server):

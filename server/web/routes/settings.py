@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from server.access import is_allowed
 from server.accounts import Accounts, folded
 from server.adoption import add_collection
 from server.project import Collection
@@ -36,9 +37,9 @@ def page(name: str, unsaved: str | None = None) -> str:
     collection, written = collection_named(name), None
     with telling_refusals():
         written = guidelines(collection)
-    annotators = _annotators()
-    values = {"annotators": annotators, "fields": _fields(collection, annotators), "tick": _TICK}
-    return collection_page("settings.html", collection, guidelines=written, unsaved=unsaved, **values)
+    fields = _fields(collection)
+    values = {"fields": fields, "ticks": _ticks(fields), "guidelines": written, "unsaved": unsaved}
+    return collection_page("settings.html", collection, **values)
 
 
 @blueprint.post("/guidelines/<path:name>")
@@ -64,41 +65,49 @@ def save(name: str) -> ResponseReturnValue:
         abort(400, gettext("The share of documents must be a number from 0 to 100."))
     # Removing an account changes the limits too, under this lock.
     with telling_refusals(), project.locks.hold("accounts"):
-        sidecar().follow_settings()
-        collection, shown = collection_named(name), shown_values()
-        annotators = [each for each in _annotators() if _TICK + each in shown]
-        ticks = {_TICK + each: each in form.getlist("account") for each in annotators}
-        sent = {"auto_train": "auto_train" in form, "blind": percent, "limited": form.get("access") == "limited"}
-        changes, conflicts = form_edits(sent | ticks, _fields(collection, annotators))
-        labels = [gettext("Percentage of the documents to keep free of suggestions")] if conflicts else []
+        project.reload()
+        collection = collection_named(name)
+        stored, limited = _fields(collection), form.get("access") == "limited"
+        sent = {"auto_train": "auto_train" in form, "blind": percent, "limited": limited}
+        sent |= {
+            _TICK + each: each in form.getlist("account") for each in _ticks(shown_values()) if _TICK + each in stored
+        }
+        changes, conflicts = form_edits(sent, stored)
+        # Every other field is a truth value, which two people cannot change in different ways.
+        unsaved = [gettext("Percentage of the documents to keep free of suggestions")] if conflicts else []
         values: dict[str, object] = {}
         if "auto_train" in changes:
             values["auto_train"] = sent["auto_train"]
         if "blind" in changes:
             values["blind_share"] = round(percent / 100, 6)
         if "limited" in changes:
-            values["accounts"] = [each for each in annotators if ticks[_TICK + each]] if sent["limited"] else None
-        elif reticked := {each: ticks[_TICK + each] for each in annotators if _TICK + each in changes}:
-            if (listed := collection.settings.accounts) is not None:
-                kept = [each for each in listed if folded(each) not in map(folded, reticked)]
-                values["accounts"] = kept + [each for each, ticked in reticked.items() if ticked]
-            elif sent["limited"]:
-                labels.append(gettext("Who may open this collection"))
+            values["accounts"] = _with_ticks([], _ticks(sent)) if limited else None
+        elif _ticks(changes) and collection.settings.accounts is not None:
+            values["accounts"] = _with_ticks(collection.settings.accounts, _ticks(changes))
+        elif _ticks(changes) and limited:
+            unsaved.append(gettext("Who may open this collection"))
         if values:
             project.configure(name, **values)
-        if not labels:
+        if not unsaved:
             tell(gettext("The settings are saved."))
-        tell_conflicts(labels)
+        tell_conflicts(unsaved)
     return same_page()
 
 
-def _annotators() -> list[str]:
-    return [each.name for each in Accounts(sidecar().project).all().values() if each.role == "annotator"]
-
-
-def _fields(collection: Collection, annotators: list[str]) -> dict[str, float]:
-    """The settings as the form's fields hold them. Only the share is not a truth value, so only it can conflict."""
-    settings, listed = collection.settings, collection.settings.accounts
-    ticks = {_TICK + each: listed is None or folded(each) in map(folded, listed) for each in annotators}
+def _fields(collection: Collection) -> dict[str, float]:
+    """The settings as the form's fields hold them."""
+    settings, accounts = collection.settings, Accounts(collection.project).all().values()
+    ticks = {_TICK + each.name: is_allowed(each, collection) for each in accounts if each.role == "annotator"}
     percent = float(f"{settings.blind_share * 100:g}")
-    return {"auto_train": settings.auto_train, "blind": percent, "limited": listed is not None} | ticks
+    return {"auto_train": settings.auto_train, "blind": percent, "limited": settings.accounts is not None} | ticks
+
+
+def _ticks(fields: dict[str, float]) -> dict[str, bool]:
+    """The ticks among the fields, by annotator."""
+    return {key.removeprefix(_TICK): bool(value) for key, value in fields.items() if key.startswith(_TICK)}
+
+
+def _with_ticks(listed: list[str], ticks: dict[str, bool]) -> list[str]:
+    """A list of accounts with these added or removed. Other names stay, since one may be listed before it exists."""
+    kept = [each for each in listed if folded(each) not in map(folded, ticks)]
+    return kept + [each for each, ticked in ticks.items() if ticked]
