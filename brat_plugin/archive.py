@@ -17,9 +17,9 @@ SUFFIXES = ("txt", "ann", "a1", "a2", "co", "rel")
 
 
 def archive(data: Path, folder: Path, may_read: Callable[[Path], bool], *, with_conf: bool) -> bytes:
-    """A `.tar.gz` of the documents in those folders of the tree that may be read, with the `.conf` files in force."""
+    """A `.tar.gz` of a tree's documents, with the `.conf` files in force. `may_read` is asked about resolved paths."""
     stems = [folder / name for name in sorted(document_names(folder))]
-    places = {place for place in {folder, *(stem.parent for stem in stems)} if may_read(place)}
+    places = {place for place in {folder, *(stem.parent for stem in stems)} if may_read(place.resolve())}
     names = (Path(f"{stem}.{suffix}") for stem in stems if stem.parent in places for suffix in SUFFIXES)
     files = {path: path for path in names}
     if with_conf:
@@ -28,8 +28,13 @@ def archive(data: Path, folder: Path, may_read: Callable[[Path], bool], *, with_
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=3, dereference=True) as tar:
         for name, path in files.items():
-            if os.access(path, os.R_OK) and path.is_file() and path.resolve().is_relative_to(data):
+            if os.access(path, os.R_OK) and path.is_file() and (_is_plain(name, path) or may_read(path.resolve())):
                 # Through one descriptor, since the file may be replaced at any moment.
                 with path.open("rb") as file:
                     tar.addfile(tar.gettarinfo(arcname=str(name.relative_to(folder.parent)), fileobj=file), file)
     return packed.getvalue()
+
+
+def _is_plain(name: Path, path: Path) -> bool:
+    """Whether a file lies where its name says, in a folder that has been asked about."""
+    return name == path and not path.is_symlink()

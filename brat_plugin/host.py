@@ -47,7 +47,9 @@ class Host:
 
     def __init__(self, root: Path, data: Path, work: Path) -> None:
         self.data, self.work = data, work
-        self.readable = tuple(f"{folder}/" for folder in (data, work / "svg", (root / "static").resolve()))
+        self.own_folders = tuple(f"{folder}/" for folder in (work / "svg", (root / "static").resolve()))
+        #: The folder of the data directory that the current request may read and write in, if any.
+        self.within: str | None = None
         self.session = Session()
         #: The files that the current request wants replaced.
         self.saves: dict[str, str] = {}
@@ -75,13 +77,16 @@ class Host:
             name if (name := log_name(folder)) == "<NONE>" else str(data.parent / name)
         )
         self._mend_saving()
+        self._hide_unreadable()
         _mend_spans()
         _speed_up_documents()
         _speed_up_listing(self.session)
 
-    def answer(self, params: dict[str, str | None], user: str, retired: int) -> tuple[list[tuple[str, str]], bytes]:
+    def answer(
+        self, params: dict[str, str | None], user: str, retired: int, within: str | None
+    ) -> tuple[list[tuple[str, str]], bytes]:
         """The headers and body for one request. If it fails, nothing is left to save."""
-        self.session["user"], self.retired = user, retired
+        self.session["user"], self.retired, self.within = user, retired, within
         self.saves.clear()
         try:
             reply = brat("dispatch").dispatch(defaultdict(lambda: None, params), "", "")
@@ -98,15 +103,38 @@ class Host:
 
     def _open(self, name: str, mode: str = "r") -> Any:
         """Brat's `open_textfile` without the mode `U`, which Python dropped. Only a text's byte-order mark counts."""
+        if name.endswith("/README") and not self._is_readable(name):
+            raise FileNotFoundError(name)  # Its folder is listed without it.
         if not name.endswith(".conf"):
             self._check_place(name)
         if mode.startswith("w"):
             return codecs.getwriter("utf-8")(Path(name).open("wb"))
         return codecs.getreader("utf-8-sig" if name.endswith((".conf", ".ann")) else "utf-8")(Path(name).open("rb"))
 
+    def _is_readable(self, name: str) -> bool:
+        return os.path.realpath(name).startswith(self.own_folders + ((f"{self.within}/",) if self.within else ()))
+
     def _check_place(self, name: str) -> None:
-        if not os.path.realpath(name).startswith(self.readable):
-            raise Refusal(f"{Path(name).name} leads outside the data directory. Ask the lead to copy it in.")
+        if not self._is_readable(name):
+            where = "the data directory" if self.within == str(self.data) else "its collection"
+            raise Refusal(f"{Path(name).name} leads outside {where}. Ask the lead to copy it in.")
+
+    def _hide_unreadable(self) -> None:
+        """Keep documents that would be refused out of listings and searches."""
+        document = brat("document")
+        list_folder, suffixes = document._listdir, brat("annotation").KNOWN_FILE_SUFF
+
+        def readable(folder: str) -> list[str]:
+            names: list[str] = list_folder(folder)
+            is_open = self._is_readable(f"{folder}/_")
+            with os.scandir(folder) as entries:
+                doubtful = [each for each in entries if (each.is_symlink() or not is_open) and not each.is_dir()]
+            refused = [Path(each.name) for each in doubtful if not self._is_readable(each.path)]
+            hidden = {f"{each.stem}.txt" for each in refused if each.suffix[1:] in suffixes}
+            hidden |= {each.name for each in refused}
+            return [name for name in names if name not in hidden]
+
+        document._listdir = readable
 
     def _mend_saving(self) -> None:
         annotation = brat("annotation")

@@ -1,9 +1,11 @@
 """A real Brat in a process of its own, spoken to over pipes, so that it opens no port."""
 
 import contextlib
+import copy
 import importlib.util
 import json
 import math
+import queue
 import re
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, NamedTuple, Self, cast
 
 from brat_plugin.documents import save, sync_folder
 from ner.errors import UserError
@@ -35,8 +37,11 @@ EDITING_ACTIONS = frozenset(
 )
 #: Creates the .txt file named by `collection` and `docid`.
 IMPORT_ACTION = "importDocument"
+#: How many searches run at once, and how many seconds a further one waits for its turn.
+MAX_SEARCHES, _SEARCH_PATIENCE = 2, 3
 #: What the client sends with a search while no document is open.
 _NO_DOCUMENT = "/NO-DOCUMENT/"
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"')
 #: The page, and with `fullmatch` every other path of Brat's tree that it loads.
 PAGE = "index.xhtml"
 STATIC_PATHS = re.compile(
@@ -68,34 +73,50 @@ def brat_root(checkout: Path | None) -> Path:
 
 
 class Brat:
-    """Any thread may call it; calls run one at a time. Brat's log and its users' preferences are kept in `work`."""
+    """Any thread may call it. Calls run one at a time, except that each search has a process of its own.
+
+    Brat's log and its users' preferences are kept in `work`.
+    """
 
     def __init__(self, root: Path, data: Path, work: Path, *, timeout: float = 30) -> None:
-        self._root, self._data, self._work = root.resolve(), data.resolve(), work.resolve()
-        self._log = self._work / "brat.log"
-        self._timeout = timeout
-        self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._closed = False
+        self._data = data.resolve()
+        self._within: Path | None = self._data
+        self._closed = threading.Event()
+        self._main, *self._searchers = (
+            _Host(root.resolve(), self._data, work.resolve(), timeout, self._closed) for _ in range(1 + MAX_SEARCHES)
+        )
+        self._idle_searchers: queue.SimpleQueue[_Host] = queue.SimpleQueue()
+        for host in self._searchers:
+            self._idle_searchers.put(host)
+
+    def within(self, folder: Path | None) -> Self:
+        """The same Brat, for calls that may reach only the documents that really lie in this folder, or none."""
+        confined = copy.copy(self)
+        confined._within = folder and folder.resolve()
+        return confined
 
     def start(self) -> None:
         """Return when Brat is ready."""
-        with self._lock:
-            self._closed = False
-            self._running()
+        with self._main.lock:
+            self._closed.clear()
+            self._main.running()
 
     def restart(self) -> None:
         """Make Brat read its .conf files again."""
-        with self._lock:
-            self._stop()
-            if not self._closed:
-                self._running()
+        with self._main.lock:
+            self._main.stop()
+            if not self._closed.is_set():
+                self._main.running()
 
     def close(self) -> None:
-        """Finish the current call and end the process. Later calls are refused."""
-        with self._lock:
-            self._closed = True
-            self._stop()
+        """Finish the current call, cut searches short, and end the processes. Later calls are refused."""
+        self._closed.set()
+        for host in self._searchers:
+            if process := host.process:
+                process.kill()
+        for host in (self._main, *self._searchers):
+            with host.lock:
+                host.stop()
 
     def call(
         self,
@@ -110,18 +131,31 @@ class Brat:
         A new span gets a number above `retired`, so that an edit from a page that is out of date cannot hit it.
         `write` stores the edited file in place of `save_edit`.
         """
-        request = json.dumps({"params": self._checked(params), "user": user, "retired": retired}).encode() + b"\n"
-        with self._lock:
-            if self._closed:
-                raise BratError("The server is stopping, so nothing was changed. Try again when it is back.")
-            # A call that Brat died in saved nothing, so it is safe to repeat.
-            answer = self._ask(request) or self._ask(request)
-            if answer is None:
-                raise BratError(f"Brat stopped during this request, and nothing was changed. See {self._log}.")
-            head, body = answer
+        params, within = self._checked(params), self._within and str(self._within)
+        request = json.dumps({"params": params, "user": user, "retired": retired, "within": within}).encode() + b"\n"
+        with self._host_for(params["action"]) as host:
+            head, body = host.answer(request)
             for name, content in head["saves"].items():
                 (write or save_edit)(Path(name).resolve(), content)
         return Reply([(name, value) for name, value in head["headers"]], body)
+
+    @contextlib.contextmanager
+    def _host_for(self, action: str) -> "Iterator[_Host]":
+        if not action.startswith("search"):
+            with self._main.lock:
+                yield self._main
+            return
+        try:
+            # A search that waited long would keep one of the server's threads from other people's edits.
+            host = self._idle_searchers.get(timeout=_SEARCH_PATIENCE)
+        except queue.Empty:
+            raise BratError("Other searches are still running. Try again in half a minute.") from None
+        try:
+            with host.lock, contextlib.ExitStack() as stack:
+                stack.callback(host.stop)
+                yield host
+        finally:
+            self._idle_searchers.put(host)
 
     def _checked(self, params: Mapping[str, str]) -> dict[str, str]:
         """The parameters of a listed action whose names stay inside the data directory."""
@@ -134,6 +168,8 @@ class Brat:
         for key in ("document", "docid", "extension", "suffix", "database"):
             if re.search(r"^\.|[/\0]", params.get(key, "")) and not (is_search and params[key] == _NO_DOCUMENT):
                 raise UserError(f"“{params[key]}” is not a name that Brat can use. Leave out slashes and a first dot.")
+        if action in EDITING_ACTIONS:
+            params = {key: _on_one_line(key, value) for key, value in params.items()}
         if (collection := params.get("collection")) is None:
             return params
         if re.search(r"/\.|\0", f"/{collection}") or not self._holds(collection):
@@ -144,9 +180,28 @@ class Brat:
     def _holds(self, collection: str) -> bool:
         return (self._data / collection.lstrip("/")).resolve().is_relative_to(self._data)
 
+
+class _Host:
+    """One process that runs `host.py`, started when it is needed. Callers hold `lock`."""
+
+    def __init__(self, root: Path, data: Path, work: Path, timeout: float, closed: threading.Event) -> None:
+        self._root, self._data, self._work, self._timeout, self._closed = root, data, work, timeout, closed
+        self._log = work / "brat.log"
+        self.lock = threading.Lock()
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def answer(self, request: bytes) -> tuple[dict[str, Any], bytes]:
+        # A call that Brat died in saved nothing, so it is safe to repeat.
+        for _ in range(2):
+            if self._closed.is_set():
+                raise BratError("The server is stopping, so nothing was changed. Try again when it is back.")
+            if answer := self._ask(request):
+                return answer
+        raise BratError(f"Brat stopped during this request, and nothing was changed. See {self._log}.")
+
     def _ask(self, request: bytes) -> tuple[dict[str, Any], bytes] | None:
         """Brat's answer, or None if it died."""
-        process = self._running()
+        process = self.running()
         requests, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         started = time.monotonic()
         with _deadline(process, self._timeout), contextlib.suppress(BrokenPipeError):
@@ -156,7 +211,7 @@ class Brat:
                 head = json.loads(line)
                 if len(body := answers.read(head["length"])) == head["length"]:
                     return head, body
-        self._stop()
+        self.stop()
         if time.monotonic() - started >= self._timeout:
             raise BratError(
                 f"Brat took more than {self._timeout:g} seconds and was stopped; nothing was changed. "
@@ -164,16 +219,16 @@ class Brat:
             )
         return None
 
-    def _running(self) -> subprocess.Popen[bytes]:
-        if self._process and self._process.poll() is None:
-            return self._process
-        self._stop()
+    def running(self) -> subprocess.Popen[bytes]:
+        if self.process and self.process.poll() is None:
+            return self.process
+        self.stop()
         host = Path(__file__).with_name("host.py")
         arguments = (host, self._root, self._data, self._work, math.ceil(self._timeout) + 1)
         try:
             self._work.mkdir(parents=True, exist_ok=True)
             with self._log.open("ab") as log:
-                process = self._process = subprocess.Popen(
+                process = self.process = subprocess.Popen(
                     [sys.executable, "-I", "-Wignore", "-Xutf8", *map(str, arguments)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
@@ -186,14 +241,29 @@ class Brat:
         with _deadline(process, 60):
             if cast(IO[bytes], process.stdout).readline() == b"ready\n":
                 return process
-        self._stop()
+        self.stop()
         raise BratError(f"The Brat in {self._root} did not start. It must be a Python 3 version; see {self._log}.")
 
-    def _stop(self) -> None:
-        process, self._process = self._process, None
+    def stop(self) -> None:
+        process, self.process = self.process, None
         if process:
             with contextlib.suppress(BrokenPipeError), process:
                 process.kill()
+
+
+def _on_one_line(key: str, value: str) -> str:
+    """A field of an edit without the line breaks that would end its line of the .ann. Free text gets spaces."""
+    if key == "comment":
+        return _unbroken(value)
+    if key in ("normalizations", "attributes"):
+        return _JSON_STRING.sub(lambda string: json.dumps(_unbroken(json.loads(string[0], strict=False))), value)
+    if key not in ("collection", "document") and _unbroken(value) != value:
+        raise UserError(f"The field “{key}” cannot hold a line break. Nothing was changed.")
+    return value
+
+
+def _unbroken(text: str) -> str:
+    return " ".join(text.splitlines())
 
 
 @contextlib.contextmanager

@@ -6,12 +6,13 @@ and is refused whenever the settings do not tell.
 
 import os
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from brat_plugin.archive import SUFFIXES
 from ner.errors import UserError
 from server.accounts import Account, folded
-from server.project import Collection, Project
+from server.project import Collection, Project, check_name
 
 
 class Shut(UserError):
@@ -32,34 +33,59 @@ class Access:
             project.reload()
             self._settings_known = True
 
+    @cached_property
     def collections(self) -> list[Collection]:
-        return [each for each in self._project.collections.values() if self.may_read(each.folder)]
+        """Those that the account may open."""
+        return [each for each in self._project.collections.values() if self._lists(each) and not self._is_shut(each)]
+
+    def collection(self, name: str) -> Collection | None:
+        """The collection of that name, if the account may open it. Raises `Shut`."""
+        found = self._project.collections.get(name)
+        if found is None or not self._lists(found):
+            return None
+        if self._is_shut(found):
+            raise Shut
+        return found
+
+    def folder(self, path: str) -> Path | None:
+        """Where a folder that a request names really is, if the account may list it. Raises `Shut`."""
+        folder = Path(f"{self._project.data}/{path}")
+        # Unlike `Path`, `os.path` takes any string.
+        if "/." in f"/{path}" or not os.path.isdir(folder):  # noqa: PTH112
+            return None
+        return _real(folder) if self.locate(path) or self.may_list(folder) else None
+
+    def locate(self, path: str) -> tuple[Collection, str] | None:
+        """The collection that holds a path of a request, and the rest, if the account may open it. Raises `Shut`."""
+        try:
+            found = None if "/." in f"/{path}" else locate(self._project, Path(f"{self._project.data}/{path}"))
+        except ValueError:  # No file can have such a name.
+            return None
+        return found if found and self.collection(found[0].name) else None
 
     def may_read(self, path: Path) -> bool:
         """Whether the account may read and annotate what is at this path."""
-        try:
-            return self.admit(path)
-        except Shut:
-            return False
-
-    def admit(self, path: Path) -> bool:
-        """Like `may_read`, but raise `Shut` where only a mistake in the settings is in the way."""
-        if not _real(path).is_relative_to(self._project.data):
-            return False
         if self.is_lead:
-            return True
+            return _real(path).is_relative_to(self._project.data)
         found = locate(self._project, path)
-        if found is None or not is_allowed(self._account, found[0]):
-            return False
-        if not self._settings_known or found[0].has_unknown_key:
-            raise Shut
-        return True
+        return found is not None and found[0] in self.collections
 
-    def is_on_the_way(self, folder: Path) -> bool:
-        """Whether a folder is the data directory or holds one of the account's collections, and so may be listed."""
-        real, data = _real(folder), self._project.data
-        above = (_real(data / parent) for each in self.collections() for parent in Path(each.name).parents)
-        return real == data or (real.is_relative_to(data) and real in above)
+    def may_list(self, folder: Path) -> bool:
+        """Whether the account may read a folder, or must pass through it to reach a collection."""
+        return _real(folder) in self._way or self.may_read(folder)
+
+    @cached_property
+    def _way(self) -> set[Path]:
+        data = self._project.data
+        above = {_real(data / parent) for each in self.collections for parent in Path(each.name).parents}
+        return {data, *(folder for folder in above if folder.is_relative_to(data))}
+
+    def _lists(self, collection: Collection) -> bool:
+        """Whether the settings give the account this collection, and all that its folder holds is its own."""
+        return self.is_lead or (is_allowed(self._account, collection) and _is_apart(collection))
+
+    def _is_shut(self, collection: Collection) -> bool:
+        return not self.is_lead and (not self._settings_known or collection.has_unknown_key)
 
 
 def is_allowed(account: Account, collection: Collection) -> bool:
@@ -90,16 +116,29 @@ def locate(project: Project, path: Path) -> tuple[Collection, str] | None:
 
 def check_inside(collection: Collection, name: str) -> None:
     """Refuse a document with a file that really lies outside its collection, where other people may be allowed."""
+    check_name(name, "The document")
     stem = f"{collection.folder}/{name}"
     folder = os.path.dirname(stem)  # noqa: PTH120 - a first scan does this for every document
     links = [path for suffix in SUFFIXES if os.path.islink(path := f"{stem}.{suffix}")]  # noqa: PTH114
     if not links and os.path.realpath(folder) == folder:
         return
     for path in (folder, *links):
-        found = locate(collection.project, Path(path))
-        if found is None or found[0].name != collection.name:
+        if not _holds(collection, Path(path)):
             where = "its collection" if _real(path).is_relative_to(collection.project.data) else "the data directory"
             raise UserError(f"{collection.name}/{name} is a link that leads out of {where}. Copy the file in.")
+
+
+def _is_apart(collection: Collection) -> bool:
+    """Whether a collection's folder, if it is a link, leads neither into nor around another collection."""
+    if (real := _real(collection.folder)) == collection.folder:
+        return True
+    others = (each for each in collection.project.collections.values() if each.name != collection.name)
+    return _holds(collection, real) and not any(_real(each.folder).is_relative_to(real) for each in others)
+
+
+def _holds(collection: Collection, path: Path) -> bool:
+    found = locate(collection.project, path)
+    return found is not None and found[0].name == collection.name
 
 
 def _real(path: Path | str) -> Path:

@@ -9,6 +9,7 @@ from brat_plugin.configure import Changes, configure
 from brat_plugin.documents import DocumentFiles, document_names
 from brat_plugin.usage import declarable
 from ner.errors import UserError
+from server.access import locate
 from server.project import Collection, Project, check_name, check_separate
 from server.review import catalogue
 
@@ -25,6 +26,8 @@ def add_collection(project: Project, name: str, task: str) -> tuple[Collection, 
     folder = project.data / name
     if not folder.resolve().is_relative_to(project.data):
         raise UserError(f"{folder} is a link that leads out of the data directory. Move the folder in.")
+    if (holder := locate(project, folder)) and holder[0].name != name:
+        raise UserError(f"{folder} is a link into the collection `{holder[0].name}`. Copy the folder instead.")
     folder.mkdir(parents=True, exist_ok=True)
     in_use = _types_in_use(folder)
     changed = configure(project.data, folder, task, in_use, project.state / "backups")

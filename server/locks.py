@@ -20,17 +20,18 @@ class Locks:
     def hold(self, key: str, *, wait: bool = True) -> AbstractContextManager[None]:
         """Hold the lock of that name, which is not re-entrant. Without `wait`, raise `Locked` if it is taken."""
         name = hashlib.sha256(os.fsencode(key)).hexdigest()[:24]
-        return _holding(f"{self._folder}/{name}", os.O_CREAT, wait=wait)
+        # NFS grants an exclusive lock only on a file that is open for writing.
+        return _holding(f"{self._folder}/{name}", os.O_RDWR | os.O_CREAT, wait=wait)
 
 
 def hold_folder(folder: Path) -> AbstractContextManager[None]:
     """Lock a folder that several projects may name, or raise `Locked`."""
-    return _holding(str(folder), os.O_DIRECTORY, wait=False)
+    return _holding(str(folder), os.O_RDONLY | os.O_DIRECTORY, wait=False)
 
 
 @contextmanager
 def _holding(path: str, flags: int, *, wait: bool) -> Iterator[None]:
-    descriptor = os.open(path, os.O_RDONLY | flags, 0o666)
+    descriptor = os.open(path, flags, 0o666)
     try:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

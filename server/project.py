@@ -15,6 +15,7 @@ from ner.task import Task
 from server import settings
 from server.database import Database
 from server.locks import Locks
+from server.mounts import network_file_system
 
 
 class Project:
@@ -33,7 +34,7 @@ class Project:
         self.settings = settings.parse_settings(self._settings_read, self.settings_file)
         self.data = (self.root / self.settings.data).resolve()
         self.state = self.root / "state"
-        _check_apart(self.data, self.state)
+        _check_state(self.state, self.data)
         if not self.data.is_dir():
             raise UserError(f"The data directory {self.data} is missing. Restore it, or mend {self.settings_file}.")
         self.collections: dict[str, Collection] = {}
@@ -47,10 +48,9 @@ class Project:
         """Make a project, with a data directory of its own unless an existing one is named."""
         if (root / settings.FILE_NAME).exists():
             raise UserError(f"{root} is a project already. Add collections to it with `brat-assist -C {root} add`.")
-        if data is not None:
-            if not data.is_dir():
-                raise UserError(f"{data} is not a folder. Give `--data` the data directory of your Brat.")
-            _check_apart(data.resolve(), root.resolve() / "state")
+        if data is not None and not data.is_dir():
+            raise UserError(f"{data} is not a folder. Give `--data` the data directory of your Brat.")
+        _check_state(root / "state", (data or root / "data").resolve())
         (root if data else root / "data").mkdir(parents=True, exist_ok=True)
         settings.create_settings(root / settings.FILE_NAME, str(data.resolve()) if data else "data")
         return cls(root)
@@ -150,8 +150,14 @@ def check_separate(name: str, others: Iterable[str]) -> None:
             raise UserError(f"`{name}` and the collection `{other}` would share documents. Choose another folder.")
 
 
-def _check_apart(data: Path, state: Path) -> None:
+def _check_state(state: Path, data: Path) -> None:
+    state = state.resolve()
     if state.is_relative_to(data):
         raise UserError(
             f"{state} would lie inside the data directory, which Brat hands out. Put the project elsewhere."
+        )
+    if kind := network_file_system(state):
+        raise UserError(
+            f"{state} is on a network drive ({kind}), where SQLite can damage the ledger. "
+            "Keep that folder on a local disk, and put a symbolic link to it in its place."
         )

@@ -1,16 +1,19 @@
 """Who is asking, and what they may reach. Every route needs a login unless it is marked `public`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from flask import abort, current_app, g, redirect, request, session, url_for
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
+from server.access import Access, Shut, check_inside
 from server.accounts import Account, Accounts, Login
 from server.live.sidecar import Sidecar
 from server.project import Collection
+from server.web.sentences import worded
 from server.web.site import Site
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -49,23 +52,41 @@ def account() -> Account:
     return found
 
 
+def access() -> Access:
+    """What the account that has signed in may reach."""
+    found: Access = g.access
+    return found
+
+
 def visible_collections() -> list[Collection]:
-    return [each for each in sidecar().project.collections.values() if account().may_open(each)]
+    return access().collections
 
 
 def collection_named(name: str) -> Collection:
     """A collection that this account may open. One that it may not looks like one that is not there."""
-    found = sidecar().project.collections.get(name)
-    if found is None or not account().may_open(found):
-        abort(404, gettext("There is no such collection."))
-    return found
+    with _unavailable_while_shut():
+        return access().collection(name) or abort(404, gettext("There is no such collection."))
 
 
 def document_at(path: str) -> tuple[Collection, str]:
     """The collection and the name of a document that this account may open, from its path in the data directory."""
-    if (found := sidecar().project.locate(path.strip("/"))) is None:
+    folder, _, last = path.strip("/").rpartition("/")
+    with _unavailable_while_shut():
+        found = access().locate(folder)
+    if found is None:
         abort(404, gettext("There is no such collection."))
-    return collection_named(found[0].name), found[1]
+    collection, name = found[0], f"{found[1]}/{last}".lstrip("/")
+    check_inside(collection, name)
+    return collection, name
+
+
+@contextmanager
+def _unavailable_while_shut() -> Iterator[None]:
+    """With this status, a page keeps its annotator's decisions and sends them again."""
+    try:
+        yield
+    except Shut as error:
+        abort(503, worded(error))
 
 
 def begin_login(found: Account) -> None:
@@ -100,6 +121,7 @@ def guard() -> Response | None:
         return redirect(url_for("login.sign_in", next=onward))
     if role == "lead" and g.account.role != "lead":
         abort(403, gettext("Only a lead may do this."))
+    g.access = Access(sidecar().project, g.account)
     is_upload = g.account.role == "lead" and request.mimetype == "multipart/form-data"
     _limit_body(MAX_UPLOAD if is_upload else MAX_REQUEST)
     return None

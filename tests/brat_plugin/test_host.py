@@ -242,3 +242,16 @@ def test_link_out_of_the_data_directory_is_not_followed(document, tmp_path):
     assert "leads outside" in document.ask("getDocument", document="b")["messages"][0][0]
     with pytest.raises(UserError, match="not a folder of the data directory"):
         document.call("getCollectionInformation", collection=f"/{document.folder.name}/out/")
+
+
+@pytest.mark.parametrize("line_break", [*"\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029", "\r\n"])
+def test_line_break_in_a_field_of_the_dialog_breaks_no_line(document, line_break):
+    typed = f"one{line_break}two{line_break}"
+    document.write(TEXT, "")
+    references = json.dumps([["Wiki", "1", typed]], ensure_ascii=line_break == "\u2029")
+    document.span([0, 5], comment=typed, normalizations=references)
+    written = ["#1\tAnnotatorNotes T1\tone two", "N1\tReference T1 Wiki:1\tone two", "T1\tPerson 0 5\tYesus"]
+    assert sorted(document.lines().splitlines()) == written
+    with pytest.raises(UserError, match="cannot hold a line break"):
+        document.span([9, 15], type=f"Per{line_break}son")
+    assert sorted(document.lines().splitlines()) == written

@@ -5,13 +5,13 @@ import select
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 from brat_plugin.configure import configure
-from brat_plugin.process import PAGE, STATIC_PATHS, Brat, BratError, brat_root
+from brat_plugin.process import MAX_SEARCHES, PAGE, STATIC_PATHS, Brat, BratError, brat_root
 from ner.errors import UserError
 
 WHO = {"action": "whoami"}
@@ -70,15 +70,15 @@ def test_calls_from_many_threads_lose_nothing_and_keep_their_users(brat, data):
 
 
 def test_killed_brat_comes_back_and_the_edit_is_made_once(brat, data):
-    os.kill(brat._process.pid, signal.SIGKILL)
+    os.kill(brat._main.process.pid, signal.SIGKILL)
     add_span(brat, 0)
     assert (data / "a.ann").read_text() == "T1\tPerson 0 1\ta\n"
 
 
 def test_hung_call_times_out_and_the_next_one_works(brat, monkeypatch):
-    os.kill(brat._process.pid, signal.SIGSTOP)
+    os.kill(brat._main.process.pid, signal.SIGSTOP)
     with monkeypatch.context() as patch, pytest.raises(BratError, match=r"more than 0\.1 seconds"):
-        patch.setattr(brat, "_timeout", 0.1)
+        patch.setattr(brat._main, "_timeout", 0.1)
         ask(brat, WHO)
     assert ask(brat, WHO)["user"] == "lead"
 
@@ -102,7 +102,23 @@ def test_brat_that_keeps_dying_gives_a_clear_error(data, tmp_path, dispatch, mes
     brat = Brat(checkout(tmp_path / "own", dispatch), data, tmp_path / "work")
     with pytest.raises(BratError, match=rf"{message}.*brat\.log"):
         ask(brat, WHO)
-    assert brat._process is None
+    assert brat._main.process is None
+
+
+def test_slow_searches_hold_up_no_edit_and_end_with_the_server(brat, data, monkeypatch):
+    monkeypatch.setattr("brat_plugin.process._SEARCH_PATIENCE", 0.01)
+    endless = {"action": "searchTextInDocument", "scope": "document", "text": "(a+)+b", "text_match": "regex"}
+    with ThreadPoolExecutor(MAX_SEARCHES) as pool:
+        searches = [pool.submit(ask, brat, endless) for _ in range(MAX_SEARCHES)]
+        while not all(host.process for host in brat._searchers):
+            assert not wait(searches, 0.01).done
+        with pytest.raises(BratError, match="Other searches are still running"):
+            ask(brat, endless)
+        add_span(brat, 0)
+        assert (data / "a.ann").read_text() == "T1\tPerson 0 1\ta\n"
+        assert not any(search.done() for search in searches)
+        brat.close()
+        assert all("server is stopping" in str(search.exception()) for search in searches)
 
 
 def test_restart_reads_changed_configuration(brat, data):
@@ -117,7 +133,7 @@ def test_restart_reads_changed_configuration(brat, data):
 
 
 def test_close_ends_the_process_for_good(brat):
-    pid = brat._process.pid
+    pid = brat._main.process.pid
     brat.close()
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
@@ -129,9 +145,9 @@ def test_close_ends_the_process_for_good(brat):
 def test_brat_has_no_socket_and_is_out_of_reach_of_ctrl_c(brat):
     ask(brat, WHO)
     assert not any(
-        str(link.readlink()).startswith("socket") for link in Path(f"/proc/{brat._process.pid}/fd").iterdir()
+        str(link.readlink()).startswith("socket") for link in Path(f"/proc/{brat._main.process.pid}/fd").iterdir()
     )
-    assert os.getsid(brat._process.pid) != os.getsid(0)
+    assert os.getsid(brat._main.process.pid) != os.getsid(0)
 
 
 def test_brat_ends_when_its_parent_is_killed(data, tmp_path):

@@ -113,9 +113,9 @@ def test_limited_collection_is_not_listed_searched_or_downloaded(team, workspace
     (workspace.data / "open/alias").symlink_to("../shelf/closed")
     (workspace.data / "edits.log").write_text("secret")
     annotator, lead = team.client("annotator"), team.client("lead")
-    for folder in ("/shelf/", "/open/"):
-        listing = brat(annotator, action="getCollectionInformation", collection=folder).json["items"]
-        assert [item[2] for item in listing if item[0] == "c"] == [".."]
+    listing = brat(annotator, action="getCollectionInformation", collection="/open/").json["items"]
+    assert [item[2] for item in listing if item[0] == "c"] == [".."]
+    assert "no folder" in brat(annotator, action="getCollectionInformation", collection="/shelf/").text
     assert "closed" in brat(lead, action="getCollectionInformation", collection="/shelf/").text
 
     search = {"action": "searchTextInDocument", "scope": "document", "text": "keeps", "concordancing": "true"}
