@@ -154,6 +154,10 @@ class Host:
             return next(name for name in names if name not in document._ann_by_id)
 
         annotation.Annotations.__exit__, annotation.Annotations.get_new_id = finish, new_id
+        # The tail starts with its tab, so Brat's own form gains one with every save.
+        annotation.NormalizationAnnotation.__str__ = lambda line: (
+            f"{line.id}\t{line.type} {line.target} {line.refdb}:{line.refid}{line.tail}"
+        )
         # These modules call `open` only to create an empty .ann, which could wipe one written a moment before.
         annotation.open = brat("docimport").open = lambda *_: contextlib.nullcontext()
 

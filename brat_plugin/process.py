@@ -193,11 +193,14 @@ class _Host:
     def answer(self, request: bytes) -> tuple[dict[str, Any], bytes]:
         # A call that Brat died in saved nothing, so it is safe to repeat.
         for _ in range(2):
-            if self._closed.is_set():
-                raise BratError("The server is stopping, so nothing was changed. Try again when it is back.")
+            self._check_open()
             if answer := self._ask(request):
                 return answer
         raise BratError(f"Brat stopped during this request, and nothing was changed. See {self._log}.")
+
+    def _check_open(self) -> None:
+        if self._closed.is_set():
+            raise BratError("The server is stopping, so nothing was changed. Try again when it is back.")
 
     def _ask(self, request: bytes) -> tuple[dict[str, Any], bytes] | None:
         """Brat's answer, or None if it died."""
@@ -239,9 +242,10 @@ class _Host:
         except OSError as error:
             raise BratError(f"Brat cannot start in {self._work}: {error.strerror}. Check that folder.") from None
         with _deadline(process, 60):
-            if cast(IO[bytes], process.stdout).readline() == b"ready\n":
+            if cast(IO[bytes], process.stdout).readline() == b"ready\n" and not self._closed.is_set():
                 return process
         self.stop()
+        self._check_open()
         raise BratError(f"The Brat in {self._root} did not start. It must be a Python 3 version; see {self._log}.")
 
     def stop(self) -> None:

@@ -255,3 +255,10 @@ def test_line_break_in_a_field_of_the_dialog_breaks_no_line(document, line_break
     with pytest.raises(UserError, match="cannot hold a line break"):
         document.span([9, 15], type=f"Per{line_break}son")
     assert sorted(document.lines().splitlines()) == written
+
+
+def test_edit_keeps_normalisation_lines_as_they_are(document):
+    kept = "T1\tPerson 0 5\tYesus\nN1\tReference T1 Wiki:1\tJesus\nN2\tReference T1 Geo:2\n"
+    document.write(TEXT, kept)
+    document.span([9, 15])
+    assert document.lines() == kept + "T2\tPerson 9 15\tPetrus\n"

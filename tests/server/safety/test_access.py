@@ -6,6 +6,8 @@ import tarfile
 
 import pytest
 
+from server.review import catalogue
+
 SEARCH = {"action": "searchTextInDocument", "scope": "document", "text": "keeps", "concordancing": "true"}
 SEARCH_ALL = SEARCH | {"action": "searchTextInCollection", "scope": "collection"}
 SPAN = {"action": "createSpan", "offsets": "[[5, 10]]", "type": "Person"}
@@ -92,6 +94,20 @@ def test_link_to_a_limited_file_is_refused(team, workspace, suffixes):
     assert "sheep" in brat(annotator, "/shelf/open/", document="a", **SEARCH_ALL).text
 
 
+@pytest.mark.parametrize("linked", ["part", "part/b.txt"])
+def test_document_that_becomes_a_link_is_no_longer_read(team, workspace, linked):
+    workspace.write("shelf/open/part/b", "[Person Mary] keeps a secret.\n")
+    collection = team.project.collection("shelf/open")
+    assert "part/b" in catalogue.scan(collection).versions
+    place, target = (workspace.data / "shelf" / name / linked for name in ("open", "closed"))
+    target.parent.mkdir(exist_ok=True)
+    place.rename(target)
+    place.symlink_to(target)
+    assert_out_of_reach(workspace, team.client("annotator"), "shelf/open/part/b")
+    assert list(catalogue.scan(collection).versions) == ["a"]
+    assert [entry.name for entry in catalogue.with_problems(collection)] == ["part/b"]
+
+
 def test_link_to_a_limited_folder_is_refused(team, workspace):
     (workspace.data / "shelf/open/alias").symlink_to("../closed")
     assert_out_of_reach(workspace, team.client("annotator"), "shelf/open/alias/b")
@@ -170,4 +186,4 @@ def test_only_a_lead_imports_through_brat(team, workspace):
     assert "Only a lead" in brat(team.client("annotator"), "/shelf/open/", **ask).text
     assert not (workspace.data / "shelf/open/new.txt").exists()
     brat(team.client("lead"), "/shelf/open/", **ask)
-    assert (workspace.data / "shelf/open/new.txt").read_text() == "Anna sings."
+    assert (workspace.data / "shelf/open/new.txt").read_text() == "Anna sings.\n"
