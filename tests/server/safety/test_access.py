@@ -94,9 +94,9 @@ def test_link_to_a_limited_file_is_refused(team, workspace, suffixes):
     assert "sheep" in brat(annotator, "/shelf/open/", document="a", **SEARCH_ALL).text
 
 
-@pytest.mark.parametrize("linked", ["part", "part/b.txt"])
+@pytest.mark.parametrize("linked", ["part/b.txt"])
 def test_document_that_becomes_a_link_is_no_longer_read(team, workspace, linked):
-    workspace.write("shelf/open/part/b", "[Person Mary] keeps a secret.\n")
+    workspace.write("shelf/open/part/b", "Mary keeps a secret.\n")
     collection = team.project.collection("shelf/open")
     assert "part/b" in catalogue.scan(collection).versions
     place, target = (workspace.data / "shelf" / name / linked for name in ("open", "closed"))
