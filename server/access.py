@@ -124,8 +124,10 @@ def check_inside(collection: Collection, name: str) -> None:
         return
     for path in (folder, *links):
         if not _holds(collection, Path(path)):
-            where = "its collection" if _real(path).is_relative_to(collection.project.data) else "the data directory"
-            raise UserError(f"{collection.name}/{name} is a link that leads out of {where}. Copy the file in.")
+            label = f"{collection.name}/{name}"
+            if not _real(path).is_relative_to(collection.project.data):
+                raise UserError(f"{label} is a link that leads out of the data directory. Copy the file in.")
+            raise UserError(f"{label} is a link that leads out of its collection. Copy the file in.")
 
 
 def _is_apart(collection: Collection) -> bool:
