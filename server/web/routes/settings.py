@@ -42,6 +42,13 @@ def page(name: str, unsaved: str | None = None) -> str:
     return collection_page("settings.html", collection, **values)
 
 
+@blueprint.get("/guidelines/<path:name>")
+@lead_only
+def guidelines_page(name: str) -> ResponseReturnValue:
+    """A conflict is shown at this address, so choosing a language there leads back to it."""
+    return redirect(url_for(".page", name=name))
+
+
 @blueprint.post("/guidelines/<path:name>")
 @lead_only
 def save_guidelines(name: str) -> ResponseReturnValue:

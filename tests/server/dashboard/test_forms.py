@@ -81,6 +81,7 @@ def test_guidelines_from_an_older_tab_overwrite_nothing_unseen_and_what_was_type
     older.press("Save the guidelines", {"guidelines": "Mine"})
     assert guidelines(collection) == "One\n“two”"
     assert older.answer.status_code == 409 and older.texts("//textarea") == ["One “two”", "Mine"]
+    assert served.visitor().open(older.url).url.endswith("/settings/v")
     assert older.press("Save", {"blind": "5"}).notices == ["The settings are saved."]
     untouched.press("Save the guidelines", {"guidelines": "Theirs"})
     older.press("Save the guidelines", {"guidelines": "Mine"}).press("Save the guidelines")
