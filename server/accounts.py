@@ -15,7 +15,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from ner.errors import UserError
 from ner.files import write_atomically
-from server.project import Collection, Project
+from server.project import Project
 
 FORMAT = 1
 Role = Literal["annotator", "lead"]
@@ -57,10 +57,6 @@ class Account(NamedTuple):
     def seal(self) -> str:
         """What changes with the password, and differs from that of an earlier account of this name."""
         return _digest(self.password_hash)[:24]
-
-    def may_open(self, collection: Collection) -> bool:
-        allowed = collection.settings.accounts
-        return self.role == "lead" or allowed is None or folded(self.name) in map(folded, allowed)
 
 
 class Accounts:
