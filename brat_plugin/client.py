@@ -1,9 +1,11 @@
-"""Brat's scripts as we serve them: mended where they take a name from a file or a link for markup."""
+"""Brat's client as we serve it: mended where it takes a name for markup, or for part of an address."""
 
 import re
 
+#: The page of Comparison mode, which shows a document of two collections side by side.
+COMPARISON_PAGE = "diff.xhtml"
 _ESCAPED = r"+ Util.escapeHTML(String(\1)) +"
-#: For each script, patterns and what takes their place. Brat's own files are never changed.
+#: For each file, patterns and what takes their place. Brat's own files are never changed.
 MENDS = {
     # The list of documents puts names into attributes.
     "client/src/util.js": [(r"var escapeHTML = function\(str\) \{", r"\g<0> return escapeHTMLandQuotes(str);")],
@@ -18,6 +20,23 @@ MENDS = {
         (r"dispatcher\.post\('messages', \[\[\['Welcome back.*", ""),
         (r"Util\.paramArray\(match\w*\)", r"Util.escapeHTML(String(\g<0>))"),
         (r"""(?<=data-doc="' \+ )docname""", "CSS.escape(docname)"),
+        # Its list of documents refuses a name with a question mark.
+        (r"(?<=\(\[\^\\/)\?(?=\]\*\)\$/)", ""),
+    ],
+    # A name's own `?`, `#` and `%` stay encoded in the address until that has been split.
+    "client/src/url_monitor.js": [
+        (r"(?<=url_hash = )this\.collection \+ this\.document", r"encodeURIComponent(\g<0>).replace(/%2F/g, '/')"),
+        (r"hash = decodeURIComponent\(hash\);", ""),
+        (r"pathAndArgs\[0\] \|\| ''", r"decodeURIComponent(\g<0>)"),
+    ],
+    COMPARISON_PAGE: [
+        (r'jquery-theme/jquery-ui"', 'jquery-theme/jquery-ui.css"'),
+        # The plugin listens to it, as on the main page.
+        (r"var dispatcher =", "window.dispatcher ="),
+        (r"args\.diff\[0\]\[0\]", "args.diff[0].join('~')"),
+        (r"\[\[ diffColl \]\]", "[encodeURIComponent(diffColl).split('~')]"),
+        # The Content Security Policy knows a script by its bytes, which an XML entity would change.
+        (r"&lt;collection&gt;", "COLLECTION"),
     ],
     # The labels of attributes.
     "client/src/annotator_ui.js": [
@@ -28,7 +47,7 @@ MENDS = {
 
 
 def mended(path: str, script: str) -> str:
-    """The script at that path of Brat's tree."""
+    """The script or page at that path of Brat's tree."""
     for pattern, replacement in MENDS[path]:
         script = re.sub(pattern, replacement, script)
     return script

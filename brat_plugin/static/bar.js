@@ -6,6 +6,8 @@ import { toBounds } from "./review.js";
 
 const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
 
+export const resizeAdvice = () => _("Enter keeps these bounds; Esc takes them back.");
+
 export class Bar {
   #trouble = el("span");
   #alert = el("div.assist-row", { id: "assist-trouble", role: "alert", hidden: true });
@@ -61,7 +63,10 @@ export class Bar {
     this.element.hidden = !served && !review && !outbox.waiting.length;
     this.element.classList.toggle("assist-done", ready && review.view.status.done);
     this.#buttons.hidden = !ready;
-    for (const [{ when }, button] of this.#byCommand) button.disabled = when ? !when() : false;
+    for (const [command, button] of this.#byCommand) {
+      button.disabled = !this.plugin.allows(command);
+      if (command.isOn) button.setAttribute("aria-pressed", command.isOn());
+    }
     fill(this.#left, ready ? left(review) : []);
     // Brat shows it and the sidecar does not know it: an ordinary folder of the data directory.
     const isOutside = !ready && outbox.failure?.kind === "missing";
@@ -87,13 +92,15 @@ function left({ view, pending, entities }) {
 function current({ review, typeNamed, served }) {
   const { entity, bounds, hint } = review.focus;
   const name = (text, where) => el("bdi.assist-name", {}, text.slice(where));
+  const warning = overlapAdvice(review);
+  if (warning) return [bounds && name(review.text, bounds), entity && chip(typeNamed(entity.type)), warning];
   if (entity) {
     const sure = entity.status === "pending" && entity.confidence !== undefined;
     const percent = sure && el("span.assist-confidence", {}, `${Math.round(100 * entity.confidence)}%`);
     if (sure) percent.classList.toggle("assist-low", entity.confidence < 0.7);
     const unsure = [_("Waiting for the lead"), entity.note].filter(Boolean).join(": ");
     const about = { pending: entity.reason, unsure, settled: _("already marked") }[entity.status];
-    const resized = review.resized && _("Enter keeps these bounds; Esc takes them back.");
+    const resized = review.resized && resizeAdvice();
     return [name(review.text, bounds), chip(typeNamed(entity.type)), percent, quiet(resized || about)];
   }
   if (bounds && hint) {
@@ -114,6 +121,14 @@ function current({ review, typeNamed, served }) {
   return [
     quiet(served ? _("Look for names that were missed, then press Done.") : _("Look for names that were missed.")),
   ];
+}
+
+/** What becomes of the names under the focus. */
+function overlapAdvice(review) {
+  const words = review.quote(review.displaced.filter(({ status }) => status !== "pending"));
+  if (!review.nesting) return words && quiet(_("This replaces “%(words)s”. K keeps both, one inside the other.", { words }));
+  if (words) return quiet(_("This replaces “%(words)s”, as neither lies inside the other.", { words }));
+  return quiet(_("Keeping both: mark a name inside or around another. Esc cancels."));
 }
 
 /** The source of the verse in focus, where it lies in another file. */

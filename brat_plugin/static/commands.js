@@ -1,5 +1,6 @@
 // Every command once: its keys, its button, its line in the help, and when it applies.
 
+import { resizeAdvice } from "./bar.js";
 import { askLeftovers, askNote, askPlaces, showHelp } from "./dialogs.js";
 import { _ } from "./dom.js";
 
@@ -11,6 +12,8 @@ import { _ } from "./dom.js";
  * @property {string} help
  * @property {() => void} run
  * @property {() => unknown} [when] whether it applies now
+ * @property {() => boolean} [isOn] whether it is switched on, if it is a switch
+ * @property {boolean} [sweeping] whether it decides on the whole document, and so waits until that has been seen
  * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
  * @property {import("./brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
@@ -72,10 +75,10 @@ function typing({ review, decisions, types }, taken) {
   });
 }
 
-function moving({ review, decisions }) {
+function moving({ review }) {
   const move = (id, key, help, where) => {
     const run = () => {
-      decisions.keepBounds();
+      review.dropResize();
       review.focusOn(where());
     };
     return { id, keys: [key], label: "", help, repeats: true, run };
@@ -106,6 +109,14 @@ function resizing({ review, decisions }) {
     resize("start", 1, ["D"], "[−", _("Leave out the first word")),
     resize("end", -1, ["F", "Shift+ArrowLeft"], "−]", _("Leave out the last word or suffix")),
     resize("end", 1, ["G", "Shift+ArrowRight"], "]+", _("Add the next word or suffix")),
+    {
+      id: "nest",
+      keys: ["K"],
+      label: "[[ ]]",
+      help: _("Keep both: the next name may lie inside or around another, instead of replacing it"),
+      isOn: () => review.nesting,
+      run: () => decisions.toggleNesting(),
+    },
   ];
 }
 
@@ -126,6 +137,7 @@ function many({ review, decisions, served }) {
       label: _("All"),
       help: _("Accept all that is left in the document"),
       when: () => review.pending.length,
+      sweeping: true,
       run: () =>
         (served || confirm(_("Accept all that is left? This cannot be undone here."))) && decisions.acceptAll(),
     },
@@ -134,7 +146,7 @@ function many({ review, decisions, served }) {
 
 function everywhere({ review, decisions, server, typeNamed }) {
   const run = () => {
-    decisions.keepBounds();
+    if (review.resized) return decisions.say(resizeAdvice());
     const { entity } = review.focus;
     const words = review.text.slice(entity);
     const spread = (places, here) => decisions.spread(places, entity.type, ({ document }) => document === here);
@@ -172,7 +184,7 @@ function finishing({ review, decisions, served, outbox }) {
   const { done, reviewable } = review.view.status;
   const when = () => !outbox.waiting.some(({ step }) => ["done", "next", "reopen"].includes(step.kind));
   const finish = () => {
-    decisions.keepBounds();
+    if (review.resized) return decisions.say(resizeAdvice());
     const { pending } = review;
     if (pending.length) askLeftovers(pending.length, (leftovers) => decisions.finish(pending, leftovers));
     else decisions.finish([], null);
@@ -183,6 +195,7 @@ function finishing({ review, decisions, served, outbox }) {
     label: _("Next document"),
     help: _("Open the next document"),
     when,
+    sweeping: true,
     run: () => decisions.leave(),
   };
   if (!served) return [{ ...onward, run: () => document.getElementById("next").click() }];
@@ -191,7 +204,7 @@ function finishing({ review, decisions, served, outbox }) {
     return [{ id: "reopen", keys: ["R"], label: _("Reopen"), help: _("Reopen this document"), when, run }, onward];
   }
   const help = _("Done: every name is marked. Open the next document");
-  return [reviewable ? { id: "done", keys, label: _("Done"), help, when, run: finish } : onward];
+  return [reviewable ? { id: "done", keys, label: _("Done"), help, when, sweeping: true, run: finish } : onward];
 }
 
 function page(plugin) {

@@ -33,7 +33,7 @@ export class Decisions {
   }
 
   /** Settle the focus as it stands, or with another type. */
-  accept(type = this.review.focus.entity?.type ?? this.review.focus.hint?.type) {
+  accept(type = this.review.subject?.type ?? this.review.focus.hint?.type) {
     const { bounds, hint } = this.review.focus;
     if (bounds && !type) return this.say(_("Choose a type for these words."));
     if (bounds) this.#settle(type);
@@ -46,15 +46,24 @@ export class Decisions {
     const { entity, hint } = this.review.focus;
     if (entity) this.#take({ kind: "reject", spans: [this.#seen(entity)] }, { before: [entity], after: [] });
     else if (hint) this.#take({ kind: "accept" }, { ...NO_EFFECT, dismissed: [hint] });
-    if (entity?.status === "settled") {
-      this.say(_("Removed “%(words)s”. Z brings it back.", { words: this.review.text.slice(entity) }));
-    }
+    if (entity) this.reportRemoved([entity]);
     this.#moveOn();
   }
 
-  /** Save new bounds that the annotator is about to leave. */
-  keepBounds() {
-    if (this.review.resized) this.#settle(this.review.focus.entity.type);
+  /** @param {Entity[]} entities */
+  reportRemoved(entities) {
+    const words = this.review.quote(entities.filter(({ status }) => status !== "pending"));
+    if (words) this.say(_("Removed “%(words)s”. Z brings it back.", { words }));
+  }
+
+  /** Switch nesting on or off. A name in focus lends its words to the new span, and stays as it is. */
+  toggleNesting() {
+    const { review } = this;
+    const { entity } = review.focus;
+    review.nesting = !review.nesting;
+    if (review.nesting && entity && entity.status !== "pending" && !review.resized) {
+      review.focusOn({ bounds: { start: entity.start, end: entity.end } });
+    }
   }
 
   /**
@@ -71,7 +80,7 @@ export class Decisions {
   acceptVerse() {
     const { review } = this;
     const { verse } = review;
-    this.keepBounds();
+    this.#settleResize();
     const hints = review.hints.filter((hint) => overlap(review.view.verses[hint.verse], verse));
     this.#acceptMany(
       review.pending.filter((entity) => overlap(entity, verse)),
@@ -81,7 +90,7 @@ export class Decisions {
   }
 
   acceptAll() {
-    this.keepBounds();
+    this.#settleResize();
     const { pending } = this.review;
     this.#acceptMany(pending, []);
     this.say(_("Accepted: %(count)s.", { count: pending.length }));
@@ -109,13 +118,13 @@ export class Decisions {
    * @param {string} type what words that are not yet a span become, for the lead to change
    */
   doubt(note, type) {
-    this.keepBounds();
-    const { entity, bounds, hint } = this.review.focus;
+    this.#settleResize();
+    const { subject: entity, focus } = this.review;
+    const { bounds, hint } = focus;
     const doubted = { ...(entity ?? { ...this.#new(bounds), type: hint?.type ?? type }), status: "unsure", note };
-    this.#take(
-      { kind: "doubt", spans: [this.#seen(doubted)], note },
-      { before: entity ? [entity] : [], after: [doubted] },
-    );
+    const step = { kind: "doubt", spans: [this.#seen(doubted)], note };
+    if (entity) this.#take(step, { before: [entity], after: [doubted] });
+    else this.#place(step, { before: [], after: [doubted] });
     this.#moveOn();
   }
 
@@ -129,14 +138,13 @@ export class Decisions {
     const effect = { before: shown, after: leftovers === "accept" ? shown.map(settled) : [] };
     this.outbox.send(
       this.review.path,
-      { kind: "done", leftovers, spans: shown.map((each) => this.#seen(each)) },
+      { kind: "done", leftovers, checksum: this.review.text.checksum, spans: shown.map((each) => this.#seen(each)) },
       effect,
     );
   }
 
   /** Go on to the next document, and leave this one as it is. */
   leave() {
-    this.keepBounds();
     this.outbox.send(this.review.path, { kind: "next" }, NO_EFFECT);
   }
 
@@ -147,7 +155,7 @@ export class Decisions {
   /** Take back the latest step: one of this page's, or else one that only the server knows of. */
   undo() {
     const { review } = this;
-    if (review.resized) return review.focusOn({ entity: review.focus.entity });
+    if (review.resized) return review.dropResize();
     const own = this.#taken.pop();
     const earlier = review.view.undoable.find(({ step }) => !this.#undone.has(step));
     if (!own && !earlier) return this.say(_("There is nothing to undo."));
@@ -167,21 +175,30 @@ export class Decisions {
     this.#taken = [];
   }
 
+  /** A decision that takes in the focus is about the bounds that it shows. */
+  #settleResize() {
+    if (this.review.resized) this.#settle(this.review.focus.entity.type);
+  }
+
   #settle(type) {
     const { review } = this;
-    const { entity, bounds, hint } = review.focus;
+    const [entity, { bounds, hint }] = [review.subject, review.focus];
+    const dismissed = hint ? [hint] : [];
     const result = settled({ ...(entity ?? this.#new(bounds)), start: bounds.start, end: bounds.end, type });
     if (entity && !review.resized && type === entity.type) {
-      if (entity.status !== "settled") this.#acceptMany([entity], []);
-      return;
+      return this.#acceptMany(entity.status === "settled" ? [] : [entity], dismissed);
     }
-    const crowded = review.entities.filter(
-      (each) => each.status === "pending" && each !== entity && overlap(each, bounds),
-    );
     const step = entity ? { kind: "correct", spans: [this.#seen(entity)] } : { kind: "add" };
-    const effect = { before: entity ? [entity, ...crowded] : crowded, after: [result], dismissed: hint ? [hint] : [] };
-    this.#take({ ...step, to: this.#seen(result) }, effect);
+    this.#place({ ...step, to: this.#seen(result) }, { before: entity ? [entity] : [], after: [result], dismissed });
     review.focusOn({ entity: result });
+  }
+
+  /** Take a step that puts a span on the words in focus, in place of what it overlaps. */
+  #place(step, effect) {
+    const { displaced, nesting: nested } = this.review;
+    const overlapped = displaced.map((each) => this.#seen(each));
+    this.#take({ ...step, overlapped, nested }, { ...effect, before: [...effect.before, ...displaced] });
+    this.reportRemoved(displaced);
   }
 
   #acceptMany(entities, dismissed) {
@@ -195,6 +212,7 @@ export class Decisions {
     const { focus, path } = this.review;
     const hints = (effect.dismissed ?? []).map(({ start, end }) => [start, end]);
     this.awaited = null;
+    this.review.nesting = false;
     this.#taken.push({ id: this.outbox.send(path, { ...step, hints }, effect), effect, focus });
   }
 
@@ -206,7 +224,7 @@ export class Decisions {
     return { id: null, start, end, side: this.review.sideOf({ start, end }) };
   }
 
-  #seen({ id, start, end, type }) {
-    return { id, start, end, type, words: this.review.text.slice({ start, end }) };
+  #seen({ id, start, end, type, status }) {
+    return { id, start, end, type, status, words: this.review.text.slice({ start, end }) };
   }
 }

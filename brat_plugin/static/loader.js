@@ -3,7 +3,7 @@
 (() => {
   const EVENTS = ["collectionLoaded", "current", "newSourceData", "dataReady", "doneRendering", "edited", "clearSVG"];
   const { src, dataset } = document.currentScript;
-  const main = import(new URL("main.js", src));
+  const main = import(new URL(location.pathname.endsWith("/diff.xhtml") ? "edits.js" : "main.js", src));
   const strings = fetch(new URL("strings.json", src))
     .then((response) => (response.ok ? response.json() : {}))
     .catch(() => ({}));

@@ -5,6 +5,7 @@ import { Drawing, dialogIsOpen, joinSuffixes, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
 import { Decisions } from "./decisions.js";
 import { _, el, useStrings } from "./dom.js";
+import { describeEdits } from "./edits.js";
 import { keyName, takesText } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Pane } from "./pane.js";
@@ -13,6 +14,8 @@ import { Sidecar } from "./sidecar.js";
 import { Stock, entitiesOf } from "./stock.js";
 
 const FONT = '1em "Assist Mongolian"';
+/** In milliseconds: how long a text that came up by itself is shown before it can be finished or accepted whole. */
+const GLANCE = 1000;
 
 /**
  * @param {string | null} account who has signed in to the sidecar; null in a Brat that somebody else runs
@@ -47,6 +50,11 @@ export class Plugin {
   #data = null;
   #editedInBrat = false;
   #revealed = false;
+  /** The entities that were on the page before a dialog covered it. */
+  #uncovered = undefined;
+  /** Whether the next text comes up by itself, and the timer that runs while it is too new to have been read. */
+  #unasked = false;
+  #glance = 0;
 
   /** @param {string | null} account */
   constructor(account) {
@@ -59,8 +67,11 @@ export class Plugin {
     addEventListener("keydown", (event) => this.#pressed(event), { capture: true });
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
 
+    if (this.served) {
+      const shown = () => ({ source: this.#source, entities: this.#uncovered, nested: this.review?.nesting });
+      describeEdits(shown, () => this.drawing.invalidate());
+    }
     addEventListener("beforeunload", (event) => {
-      this.decisions?.keepBounds();
       if (this.outbox.waiting.length) event.preventDefault();
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
@@ -80,7 +91,10 @@ export class Plugin {
       const [path, content] = [pathOf(source.collection, source.document), String(source.text)];
       this.#source = source;
       this.drawing.begin();
-      if (path !== this.review?.path || content !== this.review.text.content) this.#open(new Review(path, content));
+      const isReworded = path === this.review?.path && content !== this.review.text.content;
+      if (isReworded) this.bar.say(_("The text has changed. Read it again."));
+      this.#unasked ||= isReworded;
+      if (path !== this.review?.path || isReworded) this.#open(new Review(path, content));
       else if (this.#editedInBrat && this.review.view) this.#adopt(entitiesOf(source));
       this.#editedInBrat = false;
       if (this.review.text.traditional) joinSuffixes(source);
@@ -98,10 +112,15 @@ export class Plugin {
   typeNamed = (name) => this.types.find((type) => type.name === name) ?? typesOf([{ type: name }])[0];
 
   /** @param {import("./commands.js").Command} command */
-  run({ when, run }) {
-    if (when && !when()) return;
+  allows({ when, sweeping }) {
+    return !(sweeping && this.#glance) && (!when || Boolean(when()));
+  }
+
+  /** @param {import("./commands.js").Command} command */
+  run(command) {
+    if (!this.allows(command)) return;
     this.bar.say("");
-    run();
+    command.run();
     this.#show({ reveal: true });
   }
 
@@ -111,14 +130,13 @@ export class Plugin {
    */
   point(where, { reveal = true } = {}) {
     this.bar.say("");
-    this.decisions.keepBounds();
+    this.review.dropResize();
     this.review.focusOn(where());
     this.#show({ reveal });
   }
 
   /** @param {Review | null} review */
   #open(review) {
-    this.decisions?.keepBounds();
     this.review = review;
     this.decisions = review && new Decisions(review, this.outbox, (message) => this.bar.say(message));
     this.#revealed = false;
@@ -142,6 +160,10 @@ export class Plugin {
     const { review } = this;
     const known = new Map(review.view.entities.map((entity) => [entity.id, entity]));
     const merged = entities.map((entity) => ({ ...known.get(entity.id), ...entity, side: review.sideOf(entity) }));
+    const drawn = new Set(entities.map(({ id }) => id));
+    this.bar.say("");
+    this.decisions.reportRemoved((this.#uncovered ?? []).filter(({ id }) => id && !drawn.has(id) && this.served));
+    review.nesting = false;
     review.view = { ...review.view, entities: merged, undoable: [] };
     this.decisions.forget();
     this.#heard();
@@ -164,8 +186,10 @@ export class Plugin {
     const awaited = isNews && steps.length && review.entities.find(({ id }) => id && id === this.decisions.awaited);
     if (isNews) {
       if (!old) review.focusOn(this.#firstFocus());
+      if (!old && this.#unasked) this.#awaitGlance();
+      if (!old) this.#unasked = false;
       if (old?.status.done !== view.status.done) this.#offer();
-      if (old && old.status.wording !== view.status.wording) this.drawing.invalidate();
+      if (view.status.checksum !== review.text.checksum) this.drawing.invalidate();
       if (awaited) review.focusOn({ entity: awaited });
       for (const step of steps) if (["done", "next"].includes(step.kind)) this.#finished(step, answer);
     }
@@ -185,7 +209,18 @@ export class Plugin {
     this.outbox.discard(id);
     if (!next) return this.bar.say(refused[id] ?? _("No other document is waiting."));
     if (this.review.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
+    this.#unasked = true;
+    this.#awaitGlance();
     location.assign(`#/${next.split("/").map(encodeURIComponent).join("/")}`);
+  }
+
+  /** The second press of a double one must not finish the document that the first brought up. */
+  #awaitGlance() {
+    clearTimeout(this.#glance);
+    this.#glance = setTimeout(() => {
+      this.#glance = 0;
+      this.bar.show();
+    }, GLANCE);
   }
 
   #offer() {
@@ -194,6 +229,7 @@ export class Plugin {
   }
 
   #show({ reveal = false } = {}) {
+    if (!dialogIsOpen()) this.#uncovered = this.review?.view ? this.review.entities : undefined;
     this.drawing.show(this.review, this.typeNamed);
     this.pane.show();
     this.bar.show();
@@ -210,8 +246,9 @@ export class Plugin {
     const isOnButton = key === "Enter" && event.target.matches?.("#assist-bar button");
     if (isOnButton) event.stopPropagation();
     if (isOnButton || takesText(event.target) || dialogIsOpen()) return;
-    if (key === "Escape" && this.review?.resized) {
-      this.review.focusOn({ entity: this.review.focus.entity });
+    if (key === "Escape" && (this.review?.resized || this.review?.nesting)) {
+      this.review.dropResize();
+      this.review.nesting = false;
       return this.#show();
     }
     const command = this.groups.flatMap(({ commands }) => commands).find(({ keys }) => keys.includes(key));

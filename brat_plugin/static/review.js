@@ -1,6 +1,6 @@
 // One document as the annotator should see it: what the server last said, their unsaved steps on top, and the focus.
 
-import { Text, inOrder, overlap } from "./text.js";
+import { Text, inOrder, nests, overlap } from "./text.js";
 
 /**
  * @typedef {import("./text.js").Bounds} Bounds
@@ -11,7 +11,7 @@ import { Text, inOrder, overlap } from "./text.js";
  * @typedef {Bounds & {source: [number, number] | null}} Verse a target segment, and where its source lies
  * @typedef {Bounds & {type: string, verse: number}} Hint a source span that found no counterpart
  * @typedef {{
- *   status: {done: boolean, reviewable: boolean, wording: string}, entities: Entity[], verses: Verse[], hints: Hint[],
+ *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
  *   sourceText: string | null, undoable: {step: string, entity: string | null}[],
  * }} View `sourceText` is that of the other file of a pair
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
@@ -31,6 +31,8 @@ export class Review {
   hints = [];
   /** @type {Focus} */
   focus = {};
+  /** Whether the next span that is added or resized may lie inside or around a name, instead of replacing it. */
+  nesting = false;
   /** Where the focus is, or last was. */
   place = { start: -1, end: -1 };
 
@@ -77,6 +79,27 @@ export class Review {
     return Boolean(this.focus.entity && inOrder(this.focus.entity, this.focus.bounds));
   }
 
+  /** Give the focused entity its saved bounds back. */
+  dropResize() {
+    if (this.resized) this.focusOn({ entity: this.focus.entity });
+  }
+
+  /** @returns {Entity | undefined} what a decision changes: the focused entity, or the one on the very words in focus */
+  get subject() {
+    const { entity, bounds } = this.focus;
+    return entity ?? (bounds && this.entities.find((each) => !inOrder(each, bounds)));
+  }
+
+  /** The entities that a decision on the focus removes; see `without_overlapped` in server/review/actions.py. */
+  get displaced() {
+    const { subject, focus } = this;
+    if (!focus.bounds) return [];
+    const isMoved = !subject || inOrder(subject, focus.bounds);
+    const staysNested = (name) => nests(name, focus.bounds) && (this.nesting || (subject && nests(name, subject)));
+    const givesWay = (each) => each.status === "pending" || (isMoved && !staysNested(each));
+    return this.entities.filter((each) => each !== subject && overlap(each, focus.bounds) && givesWay(each));
+  }
+
   /** The suggestions that wait for this annotator: those of the translation, if the document holds one. */
   get pending() {
     const side = this.view.status.reviewable ? "target" : "source";
@@ -104,6 +127,11 @@ export class Review {
     const { entity } = this.focus;
     if (entity?.side !== "source" || this.view.sourceText !== null) return undefined;
     return this.entities.find(({ source }) => source && overlap(toBounds(source), entity));
+  }
+
+  /** The words of several entities, to stand between a message's quotation marks. @param {Entity[]} entities */
+  quote(entities) {
+    return entities.map((entity) => this.text.slice(entity)).join(", ");
   }
 
   /** @param {Bounds} bounds */
@@ -145,14 +173,14 @@ export class Review {
   }
 
   /**
-   * The shortest entity on a word, or else the word. A hint goes along while the focus stays in its verse.
+   * The shortest entity on a word, or else, and while nesting, the word. A hint goes along while the focus stays in its verse.
    * @param {Bounds} word
    * @returns {Focus}
    */
   at(word) {
     const under = this.entities.filter((entity) => overlap(entity, word));
     const [entity] = under.sort((one, other) => one.end - one.start - (other.end - other.start));
-    return entity ? { entity } : this.selection(word);
+    return entity && !this.nesting ? { entity } : this.selection(word);
   }
 
   /**

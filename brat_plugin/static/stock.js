@@ -48,13 +48,13 @@ export class Stock {
       }
     }
     const { data, text } = this.#held;
-    const status = { done: false, reviewable: true, wording: text.content };
+    const status = { done: false, reviewable: true, checksum: text.checksum };
     const verses = text.lines.map((line) => ({ ...line, source: null }));
     return { view: { status, verses, entities: entitiesOf(data), hints: [], sourceText: null, undoable: [] }, refused };
   }
 
   /** Taking a step again, after its answer was lost, changes nothing. */
-  async #take({ kind, spans = [], to }) {
+  async #take({ kind, spans = [], to, overlapped = [] }) {
     const find = (seen) => entitiesOf(this.#held.data).find((entity) => same(entity, seen) && overlap(entity, seen));
     for (const seen of to ? [...spans, to] : spans) {
       if (this.#held.text.slice(seen) === seen.words) continue;
@@ -62,9 +62,15 @@ export class Stock {
     }
     if (to) {
       const old = spans.map(find)[0] ?? find({ ...to, id: null });
+      const replaced = new Set(overlapped.map((seen) => find(seen)?.id).filter((id) => id !== old?.id));
+      // Brat would delete a span's relations along with it.
+      const { relations, events, equivs } = this.#held.data;
+      const linked = new Set([relations, events, equivs].flat(Infinity));
+      const needed = overlapped.find((seen) => replaced.has(find(seen)?.id) && linked.has(find(seen)?.id));
+      if (needed) throw new Failure("refused", _("“%(words)s” takes part in a relation. Delete that first.", needed));
       await this.#save(old, to);
       const crowded = entitiesOf(this.#held.data).filter(
-        (entity) => entity.status === "pending" && overlap(entity, to),
+        (entity) => replaced.has(entity.id) || (entity.status === "pending" && overlap(entity, to)),
       );
       for (const { id } of crowded) await this.#edit("deleteSpan", { id });
       return;

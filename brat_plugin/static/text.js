@@ -14,6 +14,22 @@ export const overlap = (one, other) => one.start < other.end && other.start < on
 /** @type {(one: Bounds, other: Bounds) => number} */
 export const inOrder = (one, other) => one.start - other.start || one.end - other.end;
 
+/** Whether one lies inside the other, and is shorter. @type {(one: Bounds, other: Bounds) => boolean} */
+export const nests = (one, other) => inOrder(one, other) !== 0 && (one.start - other.start) * (one.end - other.end) <= 0;
+
+/**
+ * The CRC-32 by which the server knows which text a page shows.
+ * @param {string} text
+ */
+export function checksum(text) {
+  let remainder = -1;
+  for (const byte of new TextEncoder().encode(text)) {
+    remainder ^= byte;
+    for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (0xedb88320 & -(remainder & 1));
+  }
+  return ~remainder >>> 0;
+}
+
 /** @param {string} text */
 export const length = (text) => Array.from(text).length;
 
@@ -30,6 +46,7 @@ export class Text {
   /** @param {string} content */
   constructor(content) {
     this.content = content;
+    this.checksum = checksum(content);
     this.characters = Array.from(content);
     this.words = this.#find(WORD);
     this.lines = this.#find(LINE);

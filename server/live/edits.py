@@ -1,28 +1,51 @@
 """Views and edits that come from Brat's own client, under their document's lock."""
 
+import json
 import sqlite3
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
-from brat_plugin.documents import Changed
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from brat_plugin.documents import Changed, DocumentFiles
 from brat_plugin.marks import Annotations
 from brat_plugin.process import Brat, Reply, save_edit
 from ner.errors import UserError
+from ner.spans import Bounds, Span
 from server.project import Collection
+from server.review import actions
 from server.review.held import Held, lock
 from server.review.ledger import Action
+from server.review.seen import Seen, check_text, check_unchanged
 from server.review.state import tidied
+
+_OFFSETS = TypeAdapter(list[Bounds])
+
+
+class _Page(BaseModel):
+    """What Brat's page showed, as the plugin's edits.js adds it to an edit."""
+
+    checksum: int
+    #: The entity that is edited.
+    span: Seen | None = None
+    overlapped: list[Seen] = []
+    nested: bool = False
 
 
 def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
     """Let Brat work out the edit, and write it like any other: under a new stamp, and never over an unseen change."""
+    try:
+        page = _Page.model_validate_json(params["seen"]) if "seen" in params else None
+    except ValidationError:
+        raise UserError("The server cannot read this request. Reload the page.") from None
     with lock(collection, name):
         if (held := _opened(collection, name, user)) is None:
+            if page:
+                check_text(DocumentFiles(f"{collection.folder}/{name}", name).read_text(), page.checksum)
             return brat.call(params, user)
         while True:
             try:
-                return brat.call(params, user, retired=held.record.retired(), write=partial(_write, held, user))
+                return _edit(brat, held, params, page, user)
             except Changed:
                 held.look()
 
@@ -35,16 +58,56 @@ def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str
     return brat.call(params, user)
 
 
-def _write(held: Held, user: str, path: Path, content: str) -> None:
-    state, old = held.state, held.record["content"]
-    marks = tidied(Annotations.parse(content.encode(), state.annotations.next_id), state.offers, state.text)
+def _edit(brat: Brat, held: Held, params: Mapping[str, str], page: _Page | None, user: str) -> Reply:
+    state, intent = held.state, actions.Intent()
+    if page:
+        check_text(state.text, page.checksum)
+        if page.span:
+            check_unchanged(state, page.span.id, page.span)
+        intent = actions.Intent(page.nested, [seen.span for seen in page.overlapped])
+    places_span = params.get("action") == "createSpan"
+    if places_span and not params.get("id"):
+        params = _on_twin(held, params, intent)
+    saves: dict[Path, str] = {}
+    reply = brat.call(params, user, retired=held.record.retired(), write=saves.__setitem__)
+    for path, content in saves.items():
+        if content.encode() == held.record["content"]:
+            continue
+        edited = Annotations.parse(content.encode(), state.annotations.next_id)
+        marks = edited = tidied(edited, state.offers, state.text)
+        for key in edited.entities if places_span else ():
+            if key == params.get("id") or key not in state.annotations.entities:
+                marks = actions.without_overlapped(held, marks, key, intent)
+        _write(held, marks, user, path)
+        if marks.lines != edited.lines:
+            # Brat's page draws what the reply holds.
+            document = json.loads(brat.call({**params, "action": "getDocument"}, user).body)
+            reply = reply._replace(body=json.dumps(json.loads(reply.body) | {"annotations": document}).encode())
+    return reply
+
+
+def _on_twin(held: Held, params: Mapping[str, str], intent: actions.Intent) -> Mapping[str, str]:
+    """A new span on the very words of an entity, as an edit of that entity, so that its relations and note survive."""
     try:
-        if content.encode() != old:
-            held.write(marks, Action("edit", user))
+        [(start, end)] = _OFFSETS.validate_json(params.get("offsets", ""))
+    except ValueError:  # Several fragments, or a fault that Brat reports.
+        return params
+    types, span = held.collection.types(held.name), Span(start, end, params.get("type", ""))
+    twin = span.type in types and actions.twin_of(held.state, span, intent)
+    if not twin or twin.type not in types:
+        return params
+    note = held.state.annotations.note(twin.id)
+    return {**params, "id": twin.id, "comment": params.get("comment") or (note.tail if note else "")}
+
+
+def _write(held: Held, marks: Annotations, user: str, path: Path) -> None:
+    old = held.record["content"]
+    try:
+        held.write(marks, Action("edit", user))
     except sqlite3.Error:
         # A fault of the ledger must cost no edit. A later look at the file records it.
         if held.files.read_annotations() == old:
-            save_edit(path, content)
+            save_edit(path, marks.to_bytes().decode())
 
 
 def _opened(collection: Collection, name: str, user: str) -> Held | None:

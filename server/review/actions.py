@@ -6,7 +6,8 @@ Each function takes a held document and makes one write, which the ledger reads 
 from collections.abc import Collection as Ids
 from dataclasses import replace
 from functools import partial
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
 from brat_plugin import standoff
 from brat_plugin.marks import Annotations
@@ -20,6 +21,18 @@ from server.review.state import State
 Leftovers = Literal["accept", "reject"]
 
 
+class Intent(NamedTuple):
+    """What a person means for the names that a new or resized span overlaps."""
+
+    #: Whether a name stays if it lies inside the span or around it.
+    nested: bool = False
+    #: The names that their page showed there. Any other is a colleague's new work. None where no page tells.
+    shown: Ids[Span] | None = None
+
+
+_REPLACE = Intent()
+
+
 def accept(held: Held, identifiers: Ids[str], action: Action) -> None:
     """Accept suggestions, or settle spans flagged as unsure. IDs that are gone or settled already are passed over.
 
@@ -30,10 +43,10 @@ def accept(held: Held, identifiers: Ids[str], action: Action) -> None:
 
 def reject(held: Held, identifiers: Ids[str], action: Action) -> None:
     """Remove suggestions or human spans. One that a relation or an event needs is refused."""
-    _write(held, _rejecting(held, identifiers), action)
+    _write(held, _removing(held, held.state.annotations, identifiers), action)
 
 
-def correct(held: Held, identifier: str, span: Span, action: Action) -> None:
+def correct(held: Held, identifier: str, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
     """Give an entity another type or other bounds, as settled human work. All that refers to it survives."""
     state = held.state
     old = _entity(held, identifier)
@@ -42,21 +55,21 @@ def correct(held: Held, identifier: str, span: Span, action: Action) -> None:
     else:
         line = standoff.text_bound(identifier, checked(held, span), state.text)
     marks = state.annotations.replacing(line).accepting({identifier})
-    _write(held, clearing(marks, span), action)
+    _write(held, without_overlapped(held, marks, identifier, intent), action)
 
 
-def add(held: Held, span: Span, action: Action) -> None:
-    """Add a human span in place of any suggestions that overlap it. A span on the very same words takes its type."""
-    span, marks = checked(held, span), held.state.annotations
-    if (twin := _twin(held.state, span)) is None:
-        _write(held, clearing(marks.adding(span, held.state.text), span), action)
+def add(held: Held, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
+    """Add a human span in place of what it overlaps. A span on the very same words takes its type."""
+    span = checked(held, span)
+    if (twin := twin_of(held.state, span, intent)) is None:
+        _write(held, with_span(held, held.state.annotations, span, intent), action)
     elif twin.type == span.type:
         accept(held, {twin.id}, action)
     else:
-        correct(held, twin.id, span, action)
+        correct(held, twin.id, span, action, intent)
 
 
-def doubt(held: Held, about: str | Span, note: str, action: Action) -> None:
+def doubt(held: Held, about: str | Span, note: str, action: Action, intent: Intent = _REPLACE) -> None:
     """Flag an entity for the lead, or words that become one.
 
     Its segment stays out of training and export until it is accepted or rejected.
@@ -64,10 +77,10 @@ def doubt(held: Held, about: str | Span, note: str, action: Action) -> None:
     marks = held.state.annotations
     if isinstance(about, str):
         identifier = _entity(held, about).id
-    elif twin := _twin(held.state, span := checked(held, about)):
+    elif twin := twin_of(held.state, span := checked(held, about)):
         identifier = twin.id
     else:
-        identifier, marks = f"T{marks.next_id}", clearing(marks.adding(span, held.state.text), span)
+        identifier, marks = f"T{marks.next_id}", with_span(held, marks, span, intent)
     _write(held, marks.doubting(identifier, note), action)
 
 
@@ -86,7 +99,7 @@ def finish(held: Held, action: Action, leftovers: Leftovers | None = None, shown
             f"{held.files.label}.txt was edited after its suggestions were made. Run `brat-assist suggest` first."
         )
     if decided or not state.annotations.done:
-        marks = _rejecting(held, decided) if leftovers == "reject" else _accepting(state, decided)
+        marks = _removing(held, state.annotations, decided) if leftovers == "reject" else _accepting(state, decided)
         held.write(marks, replace(action, cause="done", bulk=True), done=True)
 
 
@@ -136,8 +149,7 @@ def _accepting(state: State, identifiers: Ids[str]) -> Annotations:
     return state.annotations.accepting(fitting | _pending_among(state, _sources(state, fitting))).without(astray)
 
 
-def _rejecting(held: Held, identifiers: Ids[str]) -> Annotations:
-    marks = held.state.annotations
+def _removing(held: Held, marks: Annotations, identifiers: Ids[str]) -> Annotations:
     present = marks.entities.keys() & identifiers
     for key in sorted(present):
         if links := marks.links(key):
@@ -148,19 +160,62 @@ def _rejecting(held: Held, identifiers: Ids[str]) -> Annotations:
     return marks.without(present)
 
 
-def clearing(marks: Annotations, span: Span) -> Annotations:
-    """Without the suggestions that give way to a human span."""
-    return marks.without({key for key, line in marks.replaceable.items() if overlap(line.span, span)})
+def with_span(held: Held, marks: Annotations, span: Span, intent: Intent = _REPLACE) -> Annotations:
+    """With a new human span in place of what it overlaps."""
+    return without_overlapped(held, marks.adding(span, held.state.text), f"T{marks.next_id}", intent)
 
 
-def _twin(state: State, span: Span) -> standoff.Line | None:
-    """The entity that is this span already, or else the human one on the same words."""
+def without_overlapped(held: Held, marks: Annotations, identifier: str, intent: Intent) -> Annotations:
+    """Without what gives way to the entity that a person has just added or changed in `marks`.
+
+    Suggestions always give way. So do names, unless the entity keeps its bounds, or one lies inside the other and did
+    so before or is meant to. `displaced` in the plugin's review.js foretells the result.
+    """
+    state, types = held.state, held.collection.types(held.name)
+    new, old = marks.entities[identifier], state.annotations.entities.get(identifier)
+    if new.type not in types:  # An event's trigger.
+        return marks
+    others = {key: line for key, line in marks.entities.items() if key != identifier and _overlaps(line, new)}
+    marks = marks.without(others.keys() & marks.replaceable.keys())
+    if old and old.span.bounds == new.span.bounds:
+        return marks
+    names = [
+        line
+        for key, line in others.items()
+        if key in marks.entities and key not in state.misfits and line.type in types
+        if not (_nests(line, new) and (intent.nested or (old and _nests(line, old))))
+    ]
+    for line in names:
+        _check_shown(state, line, intent)
+    return _removing(held, marks, {line.id for line in names})
+
+
+def _overlaps(one: standoff.Line, other: standoff.Line) -> bool:
+    return any(overlap(*pair) for pair in product(one.fragments, other.fragments))
+
+
+def _nests(one: standoff.Line, other: standoff.Line) -> bool:
+    """Whether one of two entities lies inside the other, and is shorter."""
+    (start, end), (other_start, other_end) = one.span.bounds, other.span.bounds
+    return (start, end) != (other_start, other_end) and (start - other_start) * (end - other_end) <= 0
+
+
+def _check_shown(state: State, line: standoff.Line, intent: Intent) -> None:
+    if intent.shown is not None and line.span not in intent.shown and line.id not in state.annotations.pending:
+        raise UserError(f"Somebody else has marked “{line.tail}” meanwhile.")
+
+
+def twin_of(state: State, span: Span, intent: Intent = _REPLACE) -> standoff.Line | None:
+    """The entity that is this span already, or else the human one on the same words, which must have been shown."""
     marks = state.annotations
     twins = [
         line for key, line in marks.entities.items() if line.span.bounds == span.bounds and key not in state.misfits
     ]
-    same = next((line for line in twins if line.type == span.type), None)
-    return same or next((line for line in twins if line.id in marks.human), None)
+    if same := next((line for line in twins if line.type == span.type), None):
+        return same
+    if other := next((line for line in twins if line.id in marks.human), None):
+        _check_shown(state, other, intent)
+    return other
 
 
 def _entity(held: Held, identifier: str) -> standoff.Line:

@@ -62,7 +62,7 @@ def mark(held: Held, spans: Sequence[Span], action: Action) -> None:
             retyped = standoff.fragmented(line.id, span.type, line.fragments, state.text)
             marks = marks.replacing(retyped).accepting({line.id})
         elif _is_free(held, span.bounds, but=state.annotations.replaceable):
-            marks = actions.clearing(marks.adding(span, state.text), span)
+            marks = actions.with_span(held, marks, span)
     if marks is not state.annotations:
         held.write(marks, action)
     actions.accept(held, agreed, action)

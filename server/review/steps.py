@@ -6,40 +6,21 @@ words that it is about, and its ID is that of its action in the ledger.
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from brat_plugin.documents import MAX_SIZE
 from ner.errors import UserError
 from ner.spans import Span, overlap
 from server.project import Collection
 from server.review import actions, catalogue, history, places
 from server.review.held import Held, change, hold
 from server.review.ledger import Action
+from server.review.seen import Offset, Seen, check_text, check_unchanged, status_of
 from server.review.state import State
 
 #: How long a page is kept waiting for a file that something else keeps writing, in seconds.
 PATIENCE = 5
-
-
-Offset = Annotated[int, Field(ge=0, le=MAX_SIZE)]
-
-
-class Seen(BaseModel):
-    """A span as the page showed it. One that the page has only just added has no ID yet."""
-
-    id: str | None = None
-    start: Offset
-    end: Offset
-    type: str
-    words: str = Field(min_length=1)
-    #: Only in a `spread`, which reaches other documents.
-    document: str | None = None
-
-    @property
-    def span(self) -> Span:
-        return Span(self.start, self.end, self.type)
 
 
 class Step(BaseModel):
@@ -49,6 +30,11 @@ class Step(BaseModel):
     spans: list[Seen] = []
     #: The result of `correct` or `add`.
     to: Seen | None = None
+    #: The names that the page showed under new bounds, and whether they may stay inside or around them.
+    overlapped: list[Seen] = []
+    nested: bool = False
+    #: That of the text which a `done` vouches for.
+    checksum: int | None = None
     note: str = Field(default="", max_length=2000)
     leftovers: actions.Leftovers | None = None
     #: The hints that it dismisses, whatever its kind.
@@ -119,19 +105,21 @@ def _apply(held: Held, step: Step, spans: list[Seen], action: Action) -> State:
 
 def _decide(held: Held, step: Step, spans: list[Seen], action: Action) -> None:
     keys = [_identify(held.state, seen) for seen in spans]
+    intent = actions.Intent(step.nested, [seen.span for seen in step.overlapped])
     if step.kind == "accept":
         _accept(held, spans, keys, action)
     elif step.kind == "reject":
         _reject(held, spans, keys, action)
-    elif step.kind == "correct" and step.to and keys and keys[0]:
-        actions.correct(held, keys[0], step.to.span, action)
+    elif step.kind == "correct" and step.to and spans:
+        _correct(held, spans[0], keys[0], step.to.span, action, intent)
     elif step.kind in ("correct", "add") and step.to:
-        actions.add(held, step.to.span, action)
+        actions.add(held, step.to.span, action, intent)
     elif step.kind == "doubt" and spans:
-        actions.doubt(held, keys[0] or spans[0].span, step.note, action)
+        actions.doubt(held, keys[0] or spans[0].span, step.note, action, intent)
     elif step.kind == "spread":
         places.mark(held, [actions.checked(held, seen.span) for seen in spans], action)
     elif step.kind == "done":
+        check_text(held.state.text, step.checksum)
         _finish(held, step.leftovers, spans, keys, action)
     elif step.kind == "reopen":
         actions.reopen(held, action)
@@ -151,13 +139,29 @@ def _identify(state: State, seen: Seen) -> str | None:
 def _accept(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
     """A suggestion that a model has withdrawn meanwhile is accepted all the same. What a person decided stands."""
     marks = held.state.annotations
+    if len(spans) == 1 and keys[0] and not _is_settled_as(held.state, keys[0], spans[0].span):
+        check_unchanged(held.state, keys[0], spans[0])
     # Accepting many must not settle one that a colleague has just flagged for the lead.
     actions.accept(held, {key for key in keys if key and not (action.bulk and key in marks.unsure)}, action)
     withdrawn = _withdrawn(held.state, spans, keys)
     for span in withdrawn:
         actions.add(held, span, action)
     if None in keys and not (withdrawn or action.bulk):
-        raise UserError(f"Somebody else has removed “{spans[0].words}” meanwhile.")
+        check_unchanged(held.state, None, spans[0])
+
+
+def _correct(held: Held, seen: Seen, key: str | None, to: Span, action: Action, intent: actions.Intent) -> None:
+    if _withdrawn(held.state, [seen], [key]):
+        actions.add(held, to, action, intent)
+    elif not (key and _is_settled_as(held.state, key, to)):
+        check_unchanged(held.state, key, seen)
+        assert key
+        actions.correct(held, key, to, action, intent)
+
+
+def _is_settled_as(state: State, key: str, span: Span) -> bool:
+    """Whether a colleague has made the very same decision, which is no conflict."""
+    return state.annotations.entities[key].span == span and status_of(state.annotations, key) == "settled"
 
 
 def _withdrawn(state: State, spans: Sequence[Seen], keys: Sequence[str | None]) -> list[Span]:
@@ -174,8 +178,8 @@ def _reject(held: Held, spans: Sequence[Seen], keys: Sequence[str | None], actio
     """A suggestion that a model has withdrawn meanwhile is put back first, so that its rejection is on record."""
     marks = held.state.annotations
     for seen, key in zip(spans, keys, strict=True):
-        if key and marks.entities[key].span != seen.span:
-            raise UserError(f"Somebody else has corrected “{seen.words}” meanwhile.")
+        if key:
+            check_unchanged(held.state, key, seen)
     if not marks.done and (withdrawn := _withdrawn(held.state, spans, keys)):
         held.write(
             marks.suggesting([actions.checked(held, span) for span in withdrawn], held.state.text), Action("model")

@@ -11,6 +11,7 @@ from server.project import Collection
 from server.review import history
 from server.review.held import Held, Missing, hold
 from server.review.ledger import digest
+from server.review.seen import status_of, text_checksum
 from server.review.state import State
 
 #: How many of an annotator's earlier steps the page is told of. It learns of more as it undoes these.
@@ -32,9 +33,9 @@ def view(collection: Collection, name: str, author: str, *, patience: float) -> 
     state, marks = held.state, held.state.annotations
     triggers = {line.targets[0] for line in marks.lines if line.id.startswith("E") and line.targets}
     hidden = state.misfits | triggers
-    verses = _verses(state, source.state)
+    verses, checksum = _verses(state, source.state), text_checksum(state.text)
     return {
-        "status": {"done": marks.done, "reviewable": bool(held.record["reviewable"]), "wording": held.record["digest"]},
+        "status": {"done": marks.done, "reviewable": bool(held.record["reviewable"]), "checksum": checksum},
         "entities": [_entity(state, line) for key, line in marks.entities.items() if key not in hidden],
         "verses": [{"start": verse.start, "end": verse.end, "source": bounds} for verse, bounds in verses],
         "sourceText": None if source is held else source.state.text,
@@ -59,7 +60,7 @@ def _partner(collection: Collection, name: str) -> str | None:
 
 def _entity(state: State, line: Line) -> dict[str, Any]:
     marks = state.annotations
-    status = "unsure" if line.id in marks.unsure else "pending" if line.id in marks.pending else "settled"
+    status = status_of(marks, line.id)
     shown = {"id": line.id, **line.span._asdict(), "status": status, "side": state.side(line)}
     if offer := state.offers.get(line.id):
         shown["source"] = offer.source and offer.source.span.bounds

@@ -49,6 +49,7 @@ def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(des
     assert desk.marks().done
     assert (desk.human(), desk.pending()) == ([("Anna", "Person")], [])
 
+    expect(desk.button("done")).to_be_enabled()
     desk.press("Control+Enter", "a")
     expect(desk.notice).to_have_text("No other document is waiting.")
     expect(desk.left).to_have_text("✓ Done")

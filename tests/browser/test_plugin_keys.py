@@ -50,8 +50,8 @@ def test_spans_grow_shrink_and_are_added_from_the_keyboard_or_with_a_click(desk)
     desk.start(NEWS)
     desk.press("g", "g", "Escape")
     expect(desk.name).to_have_text("Anna")
-    desk.press("f", "g", "d", "ArrowDown")
-    assert desk.human() == [("met", "Person")], "moving on keeps the new bounds"
+    desk.press("f", "g", "d", "Enter")
+    assert desk.human() == [("met", "Person")]
     desk.press("ArrowDown", "ArrowDown", "s", "s", "g", "f")
     assert desk.rings(".assist-focus", "Old York"), "a span does not grow into another sentence"
     desk.press("Enter", "ArrowDown", "ArrowRight", "ArrowRight", "g", "Enter")

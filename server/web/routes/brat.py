@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from markupsafe import escape
 
-from brat_plugin.client import MENDS, mended
+from brat_plugin.client import COMPARISON_PAGE, MENDS, mended
 from brat_plugin.install import edition, with_plugin
 from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
@@ -23,8 +23,12 @@ blueprint = Blueprint("brat", __name__)
 _DAY = 86400
 #: Those that write nothing, not even outside the data directory.
 _LINKED_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
-#: The failures after which Brat's client goes back to its list of documents.
-_EXCEPTIONS = {"getDocument": "unableToReadTextFile", "getCollectionInformation": "collectionNotAccessible"}
+#: The failures after which Brat's client goes back to its list of documents, or stops moving a span.
+_EXCEPTIONS = {
+    "getDocument": "unableToReadTextFile",
+    "getCollectionInformation": "collectionNotAccessible",
+    "createSpan": "spanOffsetOverlapError",
+}
 
 
 def _root() -> Path:
@@ -33,8 +37,16 @@ def _root() -> Path:
 
 @blueprint.get(f"/{PAGE}")
 def page() -> ResponseReturnValue:
-    content = with_plugin((_root() / PAGE).read_bytes(), f"plugin/{edition()}", account().name)
-    return Response(content, mimetype="application/xhtml+xml")
+    return _with_plugin((_root() / PAGE).read_bytes())
+
+
+@blueprint.get(f"/{COMPARISON_PAGE}")
+def comparison_page() -> ResponseReturnValue:
+    return _with_plugin(mended(COMPARISON_PAGE, (_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
+
+
+def _with_plugin(page: bytes) -> Response:
+    return Response(with_plugin(page, f"plugin/{edition()}", account().name), mimetype="application/xhtml+xml")
 
 
 @blueprint.get("/favicon.ico", defaults={"top": "", "rest": "favicon.ico"})

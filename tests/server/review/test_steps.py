@@ -1,6 +1,7 @@
 """The plugin's steps, which may come twice, late, or after a colleague's."""
 
 import secrets
+from contextlib import nullcontext
 
 import pytest
 
@@ -108,6 +109,18 @@ def test_a_stale_page_does_not_overrule_a_colleague(news, collection, seen):
     assert news.human("c/a") == [("Anna", "Location")]
 
 
+@pytest.mark.parametrize("first", ["accept", "reject", "doubt", "Location"])
+@pytest.mark.parametrize("second", ["accept", "reject", "Location"])
+def test_the_second_decision_on_a_span_is_refused_unless_it_is_the_same(news, collection, seen, first, second):
+    anna = seen["Anna"].model_copy(update={"status": "pending"})
+    one, other = (retyped(anna, kind) if kind.istitle() else step(kind, anna) for kind in (first, second))
+    take(collection, "a", one, "bob")
+    files = news.files()
+    with nullcontext() if first == second else pytest.raises(UserError, match="Somebody else has"):
+        take(collection, "a", other, "ann")
+    assert news.files() == files
+
+
 def test_accepting_many_is_marked_as_such_and_leaves_a_colleagues_doubt(news, collection, seen):
     take(collection, "a", step("doubt", seen["Anna"]), "bob")
     take(collection, "a", step("accept", *seen.values()), "ann")
@@ -137,6 +150,7 @@ def test_a_doubted_suggestion_keeps_its_sentence_out_of_exports_when_the_text_mo
     prepend(news, "It rained all day and nobody came.\n")
     assert exported() == []
     repair(collection)
+    take(collection, "a", step("done"), "ann")
     assert exported() == ["It rained all day and nobody came."]
 
 
@@ -196,11 +210,14 @@ def test_doubted_words_are_not_settled_when_another_writer_interrupts(news, coll
     assert news.marks("c/a").unsure == {news.id_of("c/a", "flew")}
 
 
-def test_words_that_two_people_mark_get_one_span_with_the_later_type(news, collection):
+def test_words_that_two_people_mark_get_one_span_and_a_disagreement_is_refused(news, collection):
     take(collection, "a", step("add", to=FLEW), "bob")
-    take(collection, "a", step("add", to=FLEW.model_copy(update={"type": "Person"})), "ann")
+    take(collection, "a", step("add", to=FLEW), "dan")
+    for other in ({"type": "Person"}, {"end": 22, "words": "flew to"}):
+        with pytest.raises(UserError, match="has marked “flew”"):
+            take(collection, "a", step("add", to=FLEW.model_copy(update=other)), "ann")
     take(collection, "a", step("doubt", FLEW), "cat")
-    assert news.human("c/a") == [("flew", "Person")]
+    assert news.human("c/a") == [("flew", "Location")]
     assert news.marks("c/a").unsure == {news.id_of("c/a", "flew")}
 
 

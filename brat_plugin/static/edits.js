@@ -1,0 +1,61 @@
+// Telling the sidecar what the page showed when an edit was made with Brat's own tools; see server/live/edits.py.
+
+import { entitiesOf } from "./stock.js";
+import { checksum, overlap } from "./text.js";
+
+/**
+ * @typedef {{source: object | null, entities?: import("./review.js").Entity[], nested?: boolean}} Shown
+ *   the document as Brat drew it, and the entities if the plugin shows newer ones
+ */
+
+const EDIT = /^(create|delete|split|reverse)(Span|Arc|Comment)$/;
+
+/**
+ * @param {() => Shown} shown
+ * @param {() => void} redraw called when an edit is refused, since the page may be out of date
+ */
+export function describeEdits(shown, redraw) {
+  jQuery.ajaxPrefilter((request, given, reply) => {
+    const fields = new URLSearchParams(request.data);
+    if (!EDIT.test(fields.get("action")) || !shown().source) return;
+    request.data += `&${new URLSearchParams({ seen: JSON.stringify(describe(fields, shown())) })}`;
+    reply.done((answer) => answer.exception && redraw());
+  });
+}
+
+/**
+ * Brat's Comparison mode has no bar, so this is all that the plugin does there.
+ * @type {typeof import("./main.js").start}
+ */
+export function start() {
+  let source = null;
+  const redraw = () => dispatcher.post(0, "forceUpdate");
+  describeEdits(() => ({ source }), redraw);
+  return (event, [value]) => event === "newSourceData" && (source = value);
+}
+
+/**
+ * @param {URLSearchParams} fields
+ * @param {Shown} shown
+ */
+function describe(fields, { source, entities = entitiesOf(source), nested = false }) {
+  const text = String(source.text);
+  const characters = Array.from(text);
+  const seen = ({ id, start, end, type }) => ({ id, start, end, type, words: characters.slice(start, end).join("") || id });
+  const id = fields.get("id");
+  const drawn = entitiesOf(source).find((entity) => entity.id === id);
+  const status = entities.find((entity) => entity.id === id)?.status;
+  const fragments = fields.get("action") === "createSpan" ? JSON.parse(fields.get("offsets")) : [];
+  return {
+    checksum: checksum(text),
+    span: drawn && { ...seen(drawn), status, details: detailsOf(source, id) },
+    overlapped: entities.filter((entity) => fragments.some(([start, end]) => overlap(entity, { start, end }))).map(seen),
+    nested,
+  };
+}
+
+function detailsOf({ attributes, comments }, id) {
+  const own = attributes.filter(([, name, target]) => target === id && name !== "Suggested");
+  const note = comments.find(([target, kind]) => target === id && kind === "AnnotatorNotes")?.[2] ?? "";
+  return [...own.map(([, name, , value]) => (value === true ? name : `${name} ${value}`)), note];
+}
