@@ -112,9 +112,11 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
     sql = "SELECT name, signature, id, version FROM documents WHERE collection = ?"
     if names is None:
         rows = {row[0]: row for row in database.query(sql, collection.name)}
-        names = {*rows, *document_names(collection.folder), *conflict_copies(collection.folder)}
+        # A known document that the walk does not reach may lie behind a link by now, with its files unchanged.
+        reached = {*document_names(collection.folder), *conflict_copies(collection.folder)}
+        names = rows.keys() | reached
     else:
-        names = set(names)
+        names = reached = set(names)
         listed = database.query(
             f"{sql} AND name IN (SELECT value FROM json_each(?))", collection.name, json.dumps([*names])
         )
@@ -122,11 +124,10 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
     found, changed, folder = Scan({}, {}, set()), [], os.fspath(collection.folder)
     for name in names:
         row, seen = rows.get(name), signature(f"{folder}/{name}")
-        if row and row[1] == seen:
-            if seen:
-                found.versions[name] = row[2], row[3]
-        elif not (row and row[1] == _refusal(seen)):
+        if not row or row[1] != seen or (seen and name not in reached):
             changed.append(name)
+        elif seen:
+            found.versions[name] = row[2], row[3]
     for name in sorted(changed):
         _read(collection, name, found, patience)
     return found
@@ -134,7 +135,6 @@ def scan(collection: Collection, names: Iterable[str] | None = None, *, patience
 
 def _read(collection: Collection, name: str, found: Scan, patience: float) -> None:
     database = collection.project.database
-    seen = signature(f"{collection.folder}/{name}")
     try:
         with hold(collection, name, patience=patience) as held:
             found.versions[name], found.states[name] = (held.record.id, held.record["version"]), held.state
@@ -144,14 +144,13 @@ def _read(collection: Collection, name: str, found: Scan, patience: float) -> No
         if record := Record.find(database, collection.name, name):
             record.set(signature="")
     except UserError as error:
-        log.warning("%s", error)
+        record, problems = (
+            Record.find(database, collection.name, name) if name.isprintable() else None,
+            json.dumps([Problem(".txt", 0, str(error))]),
+        )
+        if record is None or record["problems"] != problems:
+            log.warning("%s", error)
         if name.isprintable():
-            record = Record.find(database, collection.name, name) or Record.create(database, collection.name, name)
-            problems = json.dumps([Problem(".txt", 0, str(error))])
-            record.set(signature=_refusal(seen), problems=problems, reviewable=False, done=False, pending=0)
+            record = record or Record.create(database, collection.name, name)
+            record.set(signature="unreadable", problems=problems, reviewable=False, done=False, pending=0)
             record.set(exclusion="conflict" if isinstance(error, Conflict) else "unreadable")
-
-
-def _refusal(seen: str) -> str:
-    """The signature under which files that cannot be read are listed, so that they are tried again once they change."""
-    return f"unreadable {seen}"

@@ -144,8 +144,13 @@ class Held:
             self.record.set(offers=dump_offers(offers))
             self.state = replace(self.state, offers=offers)
 
-    def dismiss_loss(self) -> None:
-        """Stop reporting that work vanished from the file, because the lead meant it to."""
+    def dismiss_loss(self, reported: int | None = None) -> None:
+        """Stop reporting that work vanished from the file, because the lead meant it to.
+
+        `reported` is the snapshot that the lead was told of, so that an old page cannot dismiss a newer loss.
+        """
+        if reported is not None and self.record["lost"] not in (None, reported):
+            raise UserError(f"More work has vanished from {self.files.label} since this page was opened. Look again.")
         self.state = replace(self.state, lost=False)
         self.record.set(lost=None, version=self.record["version"] + 1, **_summary(self.state))
 

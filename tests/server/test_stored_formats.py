@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from server.access import is_allowed
 from server.accounts import Accounts
 
 
@@ -70,7 +71,7 @@ def test_export_has_the_done_documents(stored, tmp_path):
 def test_accounts_and_settings_hold(stored):
     with stored.project() as project:
         accounts, notes = Accounts(project), project.collection("notes")
-        assert accounts.verify("annotator", "a long password").may_open(notes)
+        assert is_allowed(accounts.verify("annotator", "a long password"), notes)
         assert [token.label for token in accounts.named("lead").tokens] == ["script"]
         assert (notes.task.threshold, notes.settings.accounts) == (0.4, ["annotator"])
 

@@ -6,7 +6,7 @@ from flask_babel import gettext
 
 from server.review import history
 from server.review.effects import effects
-from server.review.held import Held, change, hold
+from server.review.held import change, hold
 from server.web.guard import account, collection_named, document_at, lead_only, sidecar
 from server.web.pages import collection_page, go_back, tell, telling_refusals
 
@@ -29,7 +29,7 @@ def restore(path: str) -> ResponseReturnValue:
     collection, name = document_at(path)
     with telling_refusals():
         if "dismiss" in request.form:
-            change(collection, name, Held.dismiss_loss)
+            change(collection, name, lambda held: held.dismiss_loss(request.form.get("dismiss", 0, int)))
             tell(gettext("The document stays as it is."))
         else:
             snapshot = request.form.get("snapshot", type=int) or abort(400)

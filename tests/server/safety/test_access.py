@@ -94,7 +94,7 @@ def test_link_to_a_limited_file_is_refused(team, workspace, suffixes):
     assert "sheep" in brat(annotator, "/shelf/open/", document="a", **SEARCH_ALL).text
 
 
-@pytest.mark.parametrize("linked", ["part/b.txt"])
+@pytest.mark.parametrize("linked", ["part/b.txt", "part"])
 def test_document_that_becomes_a_link_is_no_longer_read(team, workspace, linked):
     workspace.write("shelf/open/part/b", "Mary keeps a secret.\n")
     collection = team.project.collection("shelf/open")

@@ -59,7 +59,7 @@ def test_annotators_work_on_without_the_ledger_which_then_catches_up(news, front
     if fault == "ledger":
         front.project.database.query("PRAGMA query_only = ON")
     else:
-        settings.write_text(f"{sound}\nno_such_setting = 1\n")
+        settings.write_text(f"{sound}\nthreshold = 5\n")
         front.project.reload()
     assert client.post("/ajax.cgi", data=VIEW).json["text"] == SENTENCE
     assert "edited" in client.post("/ajax.cgi", data=ADD).json
