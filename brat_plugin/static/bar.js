@@ -86,6 +86,7 @@ function left({ view, pending, entities }) {
   return [
     el("strong", {}, view.status.done ? _("✓ Done") : _("%(count)s left", { count: pending.length })),
     unsure && quiet(_("%(count)s unsure", { count: unsure })),
+    view.unread.length && quiet(_("Only the underlined sentences are new and need review.")),
   ];
 }
 
@@ -126,9 +127,9 @@ function current({ review, typeNamed, served }) {
 /** What becomes of the names under the focus. */
 function overlapAdvice(review) {
   const words = review.quote(review.displaced.filter(({ status }) => status !== "pending"));
-  if (!review.nesting) return words && quiet(_("This replaces “%(words)s”. K keeps both, one inside the other.", { words }));
-  if (words) return quiet(_("This replaces “%(words)s”, as neither lies inside the other.", { words }));
-  return quiet(_("Keeping both: mark a name inside or around another. Esc cancels."));
+  if (!words) return review.nesting && quiet(_("Keeping both: mark a name inside or around another. Esc cancels."));
+  if (review.nesting) return quiet(_("This replaces “%(words)s”, as neither lies inside the other.", { words }));
+  return quiet(_("This replaces “%(words)s”. K keeps both, one inside the other.", { words }));
 }
 
 /** The source of the verse in focus, where it lies in another file. */

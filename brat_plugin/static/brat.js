@@ -130,6 +130,7 @@ export class Drawing {
     const paired = view.sourceText !== null;
     const marks = [
       ...(paired ? [] : hints.map((hint) => [hint, "hint"])),
+      ...view.unread.map((segment) => [segment, "unread"]),
       [focus.hint && verse, "verse"],
       [counterpart ?? (paired ? undefined : source), "source"],
       [focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"],
@@ -152,10 +153,10 @@ export class Drawing {
     this.#redrawSoon();
   }
 
-  /** Scroll, if need be, so that the focus and its source are well in view. */
-  reveal(floor) {
+  /** Scroll, if need be, so that the focus and its source, or else the fallback's bounds, are well in view. */
+  reveal(floor, fallback) {
     const { focus, source, verse, view } = this.review;
-    const wanted = [view.sourceText === null && source, focus.bounds ?? (focus.hint && verse)];
+    const wanted = [view.sourceText === null && source, focus.bounds ?? (focus.hint ? verse : fallback)];
     const boxes = wanted.filter(Boolean).flatMap((bounds) => this.#boxes(bounds));
     const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
     if (boxes.length && (top < 80 || bottom > floor - 60)) scrollBy(0, Math.max(top - floor / 4, bottom - floor + 60));

@@ -41,15 +41,18 @@ export function start() {
 function describe(fields, { source, entities = entitiesOf(source), nested = false }) {
   const text = String(source.text);
   const characters = Array.from(text);
-  const seen = ({ id, start, end, type }) => ({ id, start, end, type, words: characters.slice(start, end).join("") || id });
+  // A span that the text has moved away from may have no words.
+  const wordsOf = ({ id, start, end }) => characters.slice(start, end).join("") || id;
+  const seen = (entity) => ({ ...entity, words: wordsOf(entity) });
   const id = fields.get("id");
   const drawn = entitiesOf(source).find((entity) => entity.id === id);
   const status = entities.find((entity) => entity.id === id)?.status;
   const fragments = fields.get("action") === "createSpan" ? JSON.parse(fields.get("offsets")) : [];
+  const isUnder = (entity) => fragments.some(([start, end]) => overlap(entity, { start, end }));
   return {
     checksum: checksum(text),
     span: drawn && { ...seen(drawn), status, details: detailsOf(source, id) },
-    overlapped: entities.filter((entity) => fragments.some(([start, end]) => overlap(entity, { start, end }))).map(seen),
+    overlapped: entities.filter(isUnder).map(seen),
     nested,
   };
 }

@@ -235,8 +235,9 @@ export class Plugin {
     this.bar.show();
     if (!reveal || !this.review?.view || !this.drawing.isDrawn) return;
     if (!this.#revealed && !this.drawing.args.focus) scrollTo(0, 0);
+    const unread = !this.#revealed && !this.drawing.args.focus && this.review.view.unread[0];
     this.#revealed = true;
-    this.drawing.reveal(this.bar.element.getBoundingClientRect().top);
+    this.drawing.reveal(this.bar.element.getBoundingClientRect().top, unread);
     this.pane.reveal();
   }
 

@@ -12,8 +12,8 @@ import { Text, inOrder, nests, overlap } from "./text.js";
  * @typedef {Bounds & {type: string, verse: number}} Hint a source span that found no counterpart
  * @typedef {{
  *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
- *   sourceText: string | null, undoable: {step: string, entity: string | null}[],
- * }} View `sourceText` is that of the other file of a pair
+ *   sourceText: string | null, undoable: {step: string, entity: string | null}[], unread: Bounds[],
+ * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
  * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint}} Focus
  *   a hint; an entity with its bounds, perhaps resized; or words that may become a span, perhaps for a hint
@@ -84,7 +84,7 @@ export class Review {
     if (this.resized) this.focusOn({ entity: this.focus.entity });
   }
 
-  /** @returns {Entity | undefined} what a decision changes: the focused entity, or the one on the very words in focus */
+  /** @returns {Entity | undefined} the focused entity, or else the one on the very words in focus */
   get subject() {
     const { entity, bounds } = this.focus;
     return entity ?? (bounds && this.entities.find((each) => !inOrder(each, bounds)));
@@ -173,7 +173,8 @@ export class Review {
   }
 
   /**
-   * The shortest entity on a word, or else, and while nesting, the word. A hint goes along while the focus stays in its verse.
+   * The shortest entity on a word, or the word if there is none or while nesting.
+   * A hint goes along while the focus stays in its verse.
    * @param {Bounds} word
    * @returns {Focus}
    */

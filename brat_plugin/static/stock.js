@@ -50,7 +50,8 @@ export class Stock {
     const { data, text } = this.#held;
     const status = { done: false, reviewable: true, checksum: text.checksum };
     const verses = text.lines.map((line) => ({ ...line, source: null }));
-    return { view: { status, verses, entities: entitiesOf(data), hints: [], sourceText: null, undoable: [] }, refused };
+    const nothing = { hints: [], unread: [], sourceText: null, undoable: [] };
+    return { view: { status, verses, entities: entitiesOf(data), ...nothing }, refused };
   }
 
   /** Taking a step again, after its answer was lost, changes nothing. */

@@ -15,7 +15,8 @@ export const overlap = (one, other) => one.start < other.end && other.start < on
 export const inOrder = (one, other) => one.start - other.start || one.end - other.end;
 
 /** Whether one lies inside the other, and is shorter. @type {(one: Bounds, other: Bounds) => boolean} */
-export const nests = (one, other) => inOrder(one, other) !== 0 && (one.start - other.start) * (one.end - other.end) <= 0;
+export const nests = (one, other) =>
+  inOrder(one, other) !== 0 && (one.start - other.start) * (one.end - other.end) <= 0;
 
 /**
  * The CRC-32 by which the server knows which text a page shows.

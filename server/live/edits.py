@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -14,6 +15,7 @@ from ner.errors import UserError
 from ner.spans import Bounds, Span
 from server.project import Collection
 from server.review import actions
+from server.review.conflicts import Conflict
 from server.review.held import Held, lock
 from server.review.ledger import Action
 from server.review.seen import Seen, check_text, check_unchanged
@@ -53,7 +55,8 @@ def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str
 def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
     """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is let go first."""
     if not (collection.folder / name).is_dir() or (collection.folder / f"{name}.txt").exists():
-        with lock(collection, name):
+        # Whoever merges two versions of a document must be able to read them.
+        with lock(collection, name), suppress(Conflict):
             _opened(collection, name, user)
     return brat.call(params, user)
 

@@ -39,6 +39,7 @@ def view(collection: Collection, name: str, author: str, *, patience: float) -> 
         "entities": [_entity(state, line) for key, line in marks.entities.items() if key not in hidden],
         "verses": [{"start": verse.start, "end": verse.end, "source": bounds} for verse, bounds in verses],
         "sourceText": None if source is held else source.state.text,
+        "unread": [{"start": segment.start, "end": segment.end} for segment in state.unread],
         "hints": _hints(held, source, verses),
         "undoable": undoable,
     }

@@ -53,6 +53,7 @@ REFUSALS = (
     N_("Somebody else has changed “%(words)s” meanwhile."),
     N_("Somebody else has marked “%(words)s” meanwhile."),
     N_("The text has changed since it was shown, so nothing was saved. Read it again first."),
+    N_("The server cannot read this request. Reload the page."),
     N_("New suggestions have just arrived. Review them, then finish the document."),
     N_("In %(file)s, “%(words)s” takes part in %(link)s. Delete that in Brat first."),
     N_("That span is no longer in %(file)s: somebody else has removed it."),

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from server.accounts import Accounts
 from server.review.held import hold
 from tests.browser.plugin_site import write
 
@@ -64,8 +65,11 @@ def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(des
     expect(page).to_have_url(re.compile("queue/c"))
 
 
-def test_a_folder_outside_the_collections_is_no_fault(desk):
+def test_a_folder_outside_the_collections_is_no_fault_for_a_lead(desk):
     desk.workspace.write("other-team/a", "Here is [Person Anna].\n")
+    with desk.workspace.project() as project:
+        password = Accounts(project).add("second-lead", "lead")
+    desk.page.request.post(f"{desk.url}login", form={"name": "second-lead", "password": password})
     desk.open("other-team/a", plugin=False)
     expect(desk.current).to_contain_text("This folder is in no collection")
     expect(desk.trouble).to_be_hidden()

@@ -70,3 +70,15 @@ def test_accepting_rejecting_and_moving_on_go_through_brats_own_server(elsewhere
     expect(desk.left).to_have_text("1 left")
     desk.press("Control+Enter")
     expect(desk.name).to_have_text("Dario")
+
+    write(desk.workspace, "still/c", "The [Misc? Bank] of [Location Lima].\n")
+    write(desk.workspace, "still/d", "[Misc? Old] [Person Anna] knows [Person Boris].\n", "R1\tKnows Arg1:T2 Arg2:T3")
+    desk.open("still/c")
+    expect(desk.name).to_have_text("Bank")
+    desk.press("g", "g", "o")
+    desk.saved()
+    assert desk.workspace.human("still/c") == [("Bank of Lima", "Organization")]
+    desk.open("still/d")
+    expect(desk.name).to_have_text("Old")
+    desk.press("g", "p")
+    expect(desk.trouble).to_contain_text("“Anna” takes part in a relation")

@@ -94,3 +94,30 @@ def test_a_key_does_not_overrule_a_colleagues_acceptance(desk):
     desk.page.unroute_all()
     expect(desk.trouble).to_contain_text("Somebody else has changed “Anna” meanwhile.")
     assert desk.workspace.human(desk.path) == [("Anna", "Person")]
+
+
+def test_sentences_that_a_done_document_gained_are_marked_and_in_view(desk):
+    desk.start("Nobody came here.\n" * 60)
+    path, text = desk.path, desk.workspace.data / f"{desk.path}.txt"
+    desk.page.goto("about:blank")
+    desk.workspace.run("done", path)
+    text.write_text(text.read_text() + "Then Boris came.\n")
+    desk.open(path)
+    expect(desk.left).to_contain_text("Only the underlined sentences are new")
+    expect(desk.page.locator(".assist-unread")).to_be_in_viewport()
+    assert desk.rings(".assist-unread", "Then Boris came.")
+
+
+def test_a_conflict_copy_can_be_read_but_not_edited(desk):
+    desk.start("Here is [Person Anna].\n")
+    copy = f"{desk.path}.sync-conflict-20270102-120000-ABCDEFG"
+    write(desk.workspace, copy, "There is [Location Anna].\n")
+    desk.open(copy, plugin=False)
+    expect(desk.page.locator("#svg .text")).to_contain_text("There")
+    expect(desk.trouble).to_contain_text("conflict")
+    desk.double_click("T1")
+    desk.press("m", "Enter")
+    expect(desk.page.locator("#messages")).to_contain_text("conflict")
+    assert desk.workspace.human(copy) == [("Anna", "Location")]
+    desk.page.goto("about:blank")
+    desk.errors[:] = [error for error in desk.errors if not error.startswith("Failed to load resource")]
