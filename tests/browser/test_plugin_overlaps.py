@@ -103,3 +103,12 @@ def test_a_trial_resize_saves_nothing(desk, away):
         expect(desk.name).to_have_text("Clara")
         desk.path = path
     assert (desk.human(), desk.pending()) == ([], [("Anna", "Person"), ("Boris", "Person")])
+
+
+def test_a_name_that_brats_dialog_moves_over_another_replaces_it(desk):
+    desk.start(BANK)
+    desk.double_click("T1")
+    desk.page.locator("#span_form_reselect").click()
+    desk.drag(4, 16)
+    expect(desk.notice).to_have_text("Removed “Lima”. Z brings it back.")
+    assert desk.human() == [WHOLE, ANNA]
