@@ -19,12 +19,11 @@ from brat_plugin import standoff
 from ner.scores import Score
 from ner.text import TextTask
 from server.adoption import add_collection
-from server.learning.mirror import Mirror
-from server.learning.models import Models, Trial
-from server.learning.passes import suggest_once
-from server.learning.training import train
-from server.review import catalogue
-from server.review.finishing import finish_all
+from server.annotation.finishing import finish_all
+from server.suggestions.passes import suggest_once
+from server.suggestions.session import SuggesterSession
+from server.training.registry import ModelRegistry, Trial
+from server.training.train import train
 from tests.serving import Server, eventually, served
 from tests.workspace import Workspace
 
@@ -52,13 +51,13 @@ def build(workspace: Workspace) -> None:
         )
         add_collection(project, "news", "text")
         label(0, TAUGHT)
-        train(Mirror(project.collection("news")))
+        train(SuggesterSession(project.collection("news")))
         collection = project.configure("news", auto_train=False)
         label(TAUGHT, DONE)
         suggest_once(collection)
         scores = dict.fromkeys(collection.types(), Score(7, 9, 9))
-        done = [entry for entry in catalogue.entries(collection) if entry.done]
-        Models(collection).add_trials(Trial(entry.id, 1, False, scores) for entry in done[TAUGHT:])
+        done = [entry for entry in collection.documents() if entry.done]
+        ModelRegistry(collection).add_trials(Trial(entry.id, 1, False, scores) for entry in done[TAUGHT:])
 
 
 def opening(browser: Browser, server: Server, path: str) -> tuple[float, int]:

@@ -13,7 +13,7 @@ from ner.files import decode
 from ner.spans import Span
 from ner.suggester import Setup
 from ner.types import Types
-from projector.layouts import interleave
+from projector.corpus.layouts import interleave
 from projector.paper.experiment import SPLITS, Labelled, System, cross_validate
 from projector.paper.measure import OTHER, is_word, words
 from projector.paper.suggester import NetworkSuggester

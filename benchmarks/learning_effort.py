@@ -53,7 +53,7 @@ def _ranked_curve(pool: Sequence[Document], wanted: Sequence[Document], count: i
         ours.use(ours.learn())
         yield news.score(ours, wanted).f1
         proposals = zip(queue[count:], ours.suggest(queue[count:]), strict=True)
-        queue = rank({name: Pending(proposal.doubts, lengths[name]) for name, proposal in proposals})
+        queue = rank({name: Pending(proposal.uncertainty, lengths[name]) for name, proposal in proposals})
 
 
 def calibration() -> None:

@@ -105,11 +105,11 @@ def _sidecar(path: Path, times: int) -> None:
     )
     proposals, seconds = news.timed(refresh)
     _report("use a model, suggest for all", times, seconds)
-    doubts = {
-        document.name: Pending(proposal.doubts, len(task.tokens(document.text)))
+    uncertainty = {
+        document.name: Pending(proposal.uncertainty, len(task.tokens(document.text)))
         for document, proposal in zip(pending, proposals, strict=True)
     }
-    _report("rank", times, news.timed(lambda: rank(doubts))[1])
+    _report("rank", times, news.timed(lambda: rank(uncertainty))[1])
 
     def accept(number: int) -> None:
         name, spans = names[number], [proposals[number].suggestions[0].span]

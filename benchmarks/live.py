@@ -28,9 +28,9 @@ from benchmarks.learning_news import documents as news_documents
 from benchmarks.learning_news import sentences
 from ner.documents import Document
 from ner.text import TextTask
-from server.accounts import Accounts
-from server.learning.models import Models
 from server.project import Project
+from server.team.accounts import Accounts
+from server.training.registry import ModelRegistry
 
 DOCUMENTS, SENTENCES = 1650, 20
 #: Invented, so that no model or list knows them.
@@ -174,7 +174,7 @@ def main(times: int = 1) -> None:
 
         with Project(root) as project:
             password = Accounts(project).add("lead", "lead")
-            models = Models(project.collection("news"))
+            models = ModelRegistry(project.collection("news"))
             before = last_write(folder), models.latest()
             with serving(root) as (url, pid):
                 started = time.perf_counter()

@@ -110,7 +110,7 @@ def _pending(lines: Sequence[str]) -> tuple[Document, ...]:
 @cache
 def _taught(pending: tuple[Document, ...], done: int | None = None) -> tuple[Suggester, list[Document]]:
     """A CRF that is taught on these documents with the Cyrillic news done, and them with their teacher's spans."""
-    setup = replace(news.SETUP, workshop=Path(f"build/encoder-{done or 'all'}"))
+    setup = replace(news.SETUP, work_folder=Path(f"build/encoder-{done or 'all'}"))
     suggester = MongolianTask(encoder=ENCODER).suggester(setup)
     suggester.observe([*_news("train")[:done], *pending])
     suggester.use(model := suggester.learn(full=True))

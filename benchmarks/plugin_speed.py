@@ -61,13 +61,15 @@ def main() -> None:
         before = workspace.marks(PATH).human.keys()
         dismissed = "SELECT count(*) FROM dismissed_hints"
         with workspace.project() as project:
-            decided = -project.database.value(dismissed)
+            decided = -project.ledger.documents._database.value(dismissed)
             started = time.perf_counter()
             annotator.press(*["Enter"] * 30)
             typed = time.perf_counter() - started
             annotator.saved()
             saved = time.perf_counter() - started
-            decided += project.database.value(dismissed) + len(workspace.marks(PATH).human.keys() - before)
+            decided += project.ledger.documents._database.value(dismissed) + len(
+                workspace.marks(PATH).human.keys() - before
+            )
         report(
             "Decisions saved of 30 quick keys", str(decided), f"typed in {typed:.1f} s, saved in {saved:.1f} s", "30"
         )

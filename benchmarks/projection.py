@@ -102,7 +102,7 @@ def tagging(chapters: list[Labelled]) -> None:
     for unseen in chapters:
         documents = [replace(document, spans=()) for document in testament]
         documents += [chapter.document for chapter in chapters if chapter is not unseen]
-        names = {one.name: acai[one.name] for one in TASK.unlabelled_names(documents) if one.name in acai}
+        names = {one.name: acai[one.name] for one in TASK.untyped_names(documents) if one.name in acai}
         setup = replace(setup_for(documents + testament), names=names)
         lines, wanted = zip(*_translations(unseen, unseen.hidden), strict=True)
         for full in found:

@@ -13,8 +13,8 @@ from ner.scores import Score, scores_by_type, total
 from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.types import Types
+from projector.corpus.layouts import interleave
 from projector.knowledge import Knowledge
-from projector.layouts import interleave
 from projector.ranker import Weights
 from projector.task import ProjectionTask
 

@@ -9,16 +9,16 @@ import numpy as np
 from benchmarks import projection_weights
 from benchmarks.harness import report
 from benchmarks.projection_corpora import LANGUAGES, Labelled, ewondo, parallel, projector_of, score
-from ner.suggester import silent
+from ner.suggester import no_progress
 from projector import evidence
+from projector.corpus.pairing import verses
 from projector.paper.lexicon import learn_lexicon
-from projector.verses import verses
 from projector.words import fold
 
 
 def _chances(chapters: list[Labelled]) -> dict[str, float]:
     """The network's chance that each folded target word is a name."""
-    lexicon = learn_lexicon(verses(chapter.document for chapter in chapters), {}, silent)
+    lexicon = learn_lexicon(verses(chapter.document for chapter in chapters), {}, no_progress)
     return {fold(form): chance for form, (_, chance) in sorted(lexicon.items(), key=lambda item: item[1][1])}
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from benchmarks.harness import Cost, measure
 from benchmarks.projection_corpora import Labelled
+from ner.parallel import Passage
 from ner.scores import Score, scores_by_type, total
 from ner.spans import Bounds, Span, overlap
 from ner.tokens import tokenise
-from projector.verses import Passage, verses
+from projector.corpus.pairing import verses
 
 _Links = set[tuple[int, int]]
 

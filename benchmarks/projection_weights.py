@@ -6,7 +6,7 @@ from pathlib import Path
 
 import projector
 from benchmarks.projection_corpora import LANGUAGES, TASK, Labelled, parallel, setup_for
-from ner.suggester import silent
+from ner.suggester import no_progress
 from projector import decisions, learning
 from projector.knowledge import Knowledge
 from projector.library import Library
@@ -20,7 +20,7 @@ def collection_examples(chapters: Sequence[Labelled], *, learnt: bool = True) ->
     library = Library(setup_for(documents), TASK.threshold)
     library.observe(documents, ())
     entries = library.entries(library.readings)
-    knowledge = learning.from_text(entries, library, None, silent) if learnt else Knowledge()
+    knowledge = learning.from_text(entries, library, None, no_progress) if learnt else Knowledge()
     return decisions.study(entries, library, knowledge)[0]
 
 

@@ -18,10 +18,9 @@ from benchmarks.harness import report
 from benchmarks.safety_load import count, misread_deletions
 from benchmarks.safety_team import COLLECTION, Team
 from server.project import Project
-from server.review.ledger import Record
 
 #: What each child's command line holds.
-_CHILDREN = {"brat": b"host.py", "trainer": b"server.live.worker"}
+_CHILDREN = {"brat": b"host.py", "trainer": b"server.training.worker"}
 VICTIMS = ("sidecar", *_CHILDREN)
 
 
@@ -79,14 +78,14 @@ def _ledger_faults(team: Team) -> Iterable[str]:
     with Project(team.root) as project:
 
         def agrees(document: str) -> bool:
-            record = Record.find(project.database, COLLECTION, document)
+            record = project.ledger.documents.find(COLLECTION, document)
             content = (team.folder / f"{document}.ann").read_bytes()
-            return record is not None and (record["content"], record["intended"]) == (content, None)
+            return record is not None and (record.content, record.intended) == (content, None)
 
         _wait(lambda: all(map(agrees, team.documents)))
-        if project.database.value("PRAGMA integrity_check") != "ok":
+        if project.ledger.documents._database.value("PRAGMA integrity_check") != "ok":
             yield "a damaged ledger"
-        if project.database.value("SELECT count(*) FROM documents WHERE lost"):
+        if project.ledger.documents._database.value("SELECT count(*) FROM documents WHERE lost"):
             yield "a report of lost work"
 
 

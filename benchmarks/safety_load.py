@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.harness import report
 from benchmarks.safety_team import COLLECTION, Team
+from server.documents import scanning
 from server.project import Project
-from server.review import catalogue
 
 _CROWD = {"annotators": 20, "viewers": 20, "documents": 4}
 _EDITS = 5000
@@ -31,14 +31,14 @@ def misread_deletions(team: Team) -> tuple[int, int]:
     acknowledged = sum((each.deletions for each in team.annotators), Counter())
     sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
     with Project(team.root) as project:
-        catalogue.scan(project.collection(COLLECTION))
-        recorded = Counter(map(tuple, project.database.query(sql)))
+        scanning.scan(project.collection(COLLECTION))
+        recorded = Counter(map(tuple, project.ledger.documents._database.query(sql)))
     return (acknowledged - recorded).total(), (recorded - asked).total()
 
 
 def count(team: Team, rows: str) -> int:
     with Project(team.root) as project:
-        return project.database.value(f"SELECT count(*) FROM {rows}")
+        return project.ledger.documents._database.value(f"SELECT count(*) FROM {rows}")
 
 
 def _serve(root: Path) -> None:

@@ -23,9 +23,9 @@ from brat_plugin.marks import Annotations
 from brat_plugin.process import brat_root
 from ner.files import write_atomically
 from ner.spans import Bounds, Span
-from server.accounts import Accounts
 from server.adoption import add_collection
 from server.project import Project
+from server.team.accounts import Accounts
 
 COLLECTION = "news"
 TYPES = ("Person", "Location", "Organization")

@@ -12,7 +12,7 @@ from ner.crf.suggester import CrfSuggester
 from ner.documents import Document
 from ner.evaluation import FOLDS, cross_validate
 from ner.scores import Score, total
-from ner.suggester import Progress, Setup, silent
+from ner.suggester import Progress, Setup, no_progress
 
 #: The clusterings that the tables use.
 W2V_SIZES, LDA_SIZES = (50, 100, 200), (50, 100, 200, 500)
@@ -60,7 +60,7 @@ class Ablation:
     def has_clusters(self) -> bool:
         return self._clusters.classes.keys() >= set(_ALL_CLUSTERS)
 
-    def table(self, number: int, progress: Progress = silent) -> list[tuple[Trial, Score]]:
+    def table(self, number: int, progress: Progress = no_progress) -> list[tuple[Trial, Score]]:
         """If the lead's clusters lack a size, all are built from the text of the documents."""
         if number > 2 and not self.has_clusters():
             text = keyed(document.text for document in self._documents)

@@ -20,7 +20,7 @@ from ner.errors import UserError
 from ner.extras import require
 from ner.lists import list_files
 from ner.sentences import sentences
-from ner.suggester import Progress, silent
+from ner.suggester import Progress, no_progress
 
 #: The paper's settings: skip-gram with negative sampling, over words that occur at least three times.
 DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3
@@ -63,7 +63,9 @@ def keyed(texts: Iterable[str]) -> list[Sentence]:
     return found
 
 
-def build(text: Sequence[Sentence], w2v: Sequence[int], lda: Sequence[int], progress: Progress = silent) -> Clusters:
+def build(
+    text: Sequence[Sentence], w2v: Sequence[int], lda: Sequence[int], progress: Progress = no_progress
+) -> Clusters:
     """A clustering for each of the sizes. The same text gives the same clusters."""
     require("brat-assist clusters", "gensim", "sklearn")
     counts = Counter(key for sentence in text for key in sentence)

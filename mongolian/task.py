@@ -7,6 +7,7 @@ from pydantic import Field
 from mongolian.clusters import Clusters
 from mongolian.scripts import MENKSOFT, MENKSOFT_ADVICE, native
 from mongolian.suffixes import stem_end, tokenise
+from ner.messages import Message
 from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
@@ -36,6 +37,8 @@ _CONTEXT = 200
 
 class MongolianTask(CrfTask):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
+
+    title = Message("Mongolian")
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     suffixes: Suffixes = Field(

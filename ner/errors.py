@@ -1,12 +1,14 @@
 """The one kind of error that users see."""
 
-from collections.abc import Sequence
+from ner.messages import Message, Value
 
 
 class UserError(Exception):
-    """A fault the user can mend. Its text is a sentence that names the file, the cause and the next step."""
+    """A fault that the user can mend. Its message names the file, the cause and the next step.
 
+    It takes a `Message`, or the arguments of one.
+    """
 
-def some(names: Sequence[str], most: int) -> str:
-    """The first few, and how many more there are, for a message."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    def __init__(self, message: str | Message, /, **values: Value) -> None:
+        self.message = message if isinstance(message, Message) else Message(message, **values)
+        super().__init__(self.message)

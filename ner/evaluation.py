@@ -7,7 +7,7 @@ from ner.documents import Document
 from ner.errors import UserError
 from ner.scores import Score, scores_by_type
 from ner.spans import Span
-from ner.suggester import Progress, Suggester, silent
+from ner.suggester import Progress, Suggester, no_progress
 
 FOLDS = 5
 
@@ -26,7 +26,7 @@ def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
 
 
 def predictions(
-    documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = silent
+    documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = no_progress
 ) -> Iterator[tuple[Document, list[Span]]]:
     """Each done document, with what a new suggester offers on its target side after learning the other folds.
 
@@ -44,7 +44,7 @@ def predictions(
 
 
 def cross_validate(
-    documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = silent
+    documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = no_progress
 ) -> dict[str, Score]:
     """CoNLL scores by type, pooled over the folds."""
     return scores_by_type(

@@ -17,7 +17,7 @@ _SPREAD = 0.4
 class Pending(NamedTuple):
     """A document that is not done: its `Proposal.doubts`, and its length in tokens."""
 
-    doubts: Mapping[str, float]
+    uncertainty: Mapping[str, float]
     tokens: int
 
 
@@ -27,12 +27,12 @@ def rank(documents: Mapping[str, Pending]) -> list[str]:
     A word counts once, for the first document chosen that is in doubt about it. A gain can only fall as others are
     chosen, so only the head of the queue need be worked out again (Minoux's lazy greedy method).
     """
-    holders = Counter(word for pending in documents.values() for word in pending.doubts)
+    holders = Counter(word for pending in documents.values() for word in pending.uncertainty)
     worth = {word: count**_SPREAD for word, count in holders.items()}
 
     def place(name: str) -> tuple[float, str]:
-        doubts, tokens = documents[name]
-        return -math.fsum(doubt * worth[word] for word, doubt in doubts.items()) / (tokens + _OVERHEAD), name
+        uncertainty, tokens = documents[name]
+        return -math.fsum(doubt * worth[word] for word, doubt in uncertainty.items()) / (tokens + _OVERHEAD), name
 
     queue = list(map(place, documents))
     heapq.heapify(queue)
@@ -43,5 +43,5 @@ def rank(documents: Mapping[str, Pending]) -> list[str]:
             heapq.heappush(queue, head)
         else:
             chosen.append(head[1])
-            worth.update(dict.fromkeys(documents[head[1]].doubts, 0))
+            worth.update(dict.fromkeys(documents[head[1]].uncertainty, 0))
     return chosen + [name for _, name in sorted(queue)]

@@ -10,24 +10,24 @@ from ner.spans import Span
 class Score:
     """Counts of spans. The measures are in percent, and 0 where they are undefined."""
 
-    right: int = 0
-    offered: int = 0
-    wanted: int = 0
+    correct: int = 0
+    predicted: int = 0
+    gold: int = 0
 
     def __add__(self, other: "Score") -> "Score":
-        return Score(self.right + other.right, self.offered + other.offered, self.wanted + other.wanted)
+        return Score(self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold)
 
     @property
     def precision(self) -> float:
-        return 100 * self.right / max(self.offered, 1)
+        return 100 * self.correct / max(self.predicted, 1)
 
     @property
     def recall(self) -> float:
-        return 100 * self.right / max(self.wanted, 1)
+        return 100 * self.correct / max(self.gold, 1)
 
     @property
     def f1(self) -> float:
-        return 200 * self.right / max(self.offered + self.wanted, 1)
+        return 200 * self.correct / max(self.predicted + self.gold, 1)
 
 
 def scores_by_type(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> dict[str, Score]:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from ner.messages import Message
+
 Bounds = tuple[int, int]
 Side = Literal["source", "target"]
 
@@ -44,7 +46,7 @@ class Suggestion(NamedTuple):
 
     span: Span
     confidence: float
-    reason: str
+    reason: Message
     source: Source | None = None
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, float], None]
 
 
-def silent(stage: str, share: float) -> None:
+def no_progress(stage: str, share: float) -> None:
     """The progress report that nobody reads."""
 
 
@@ -37,7 +37,7 @@ class Setup:
     #: Another collection's model, to suggest with at first and to go on learning from.
     parent: "Model | None" = None
     #: A folder of its own, for work that is too large for a model. It may not exist.
-    workshop: Path | None = None
+    work_folder: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class Proposal:
     #: In text order. None overlaps another or a human span, or has rejected bounds. One may run over a line break.
     suggestions: Sequence[Suggestion] = ()
     #: How much the suggester would learn from each word of the document; words it is sure of are left out.
-    doubts: Mapping[str, float] = field(default_factory=dict)
+    uncertainty: Mapping[str, float] = field(default_factory=dict)
     #: Source-side spans of this document that have no counterpart, suggested or human, in the translation.
     unmatched: Sequence[Span] = ()
 
@@ -78,7 +78,7 @@ class Suggester(Protocol):
     def needs_full_learning(self) -> bool:
         """Whether slow work is due that only a `full` training does. Whoever asks for training then gets a full one."""
 
-    def learn(self, *, full: bool = False, progress: Progress = silent) -> "Model":
+    def learn(self, *, full: bool = False, progress: Progress = no_progress) -> "Model":
         """A new model of the observed documents, continued from the one in use unless `full`. It is not put in use.
 
         Raises `UserError` when there is nothing to learn from.

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ner.documents import Document
+from ner.messages import Message
+from ner.parallel import UntypedName, Verse
 from ner.spans import Bounds, Segment, Span, stripped
 from ner.suggester import Setup, Suggester
 
@@ -15,7 +17,7 @@ class Flaw(NamedTuple):
     """Something wrong with a text, where it starts, and a sentence about it for the lead."""
 
     offset: int
-    message: str
+    message: Message
 
 
 class Task(BaseModel, ABC):
@@ -25,6 +27,11 @@ class Task(BaseModel, ABC):
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    #: What a collection with this task holds, for a lead who chooses one.
+    title: ClassVar[Message]
+    #: Whether its text has a source side beside the target side.
+    is_parallel: ClassVar[bool] = False
 
     threshold: float = Field(default=0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
 
@@ -46,6 +53,26 @@ class Task(BaseModel, ABC):
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         """What keeps parts of a document from getting good suggestions."""
+        return []
+
+    def document_group(self, name: str) -> str:
+        """What the documents that belong together, such as the two files of a pair, have in common."""
+        return name
+
+    def source_document(self, name: str) -> str | None:
+        """The other document that would hold this one's source side. It may not exist."""
+        return None
+
+    def verses(self, documents: Iterable[Document]) -> list[Verse]:
+        """Every verse of parallel text with its two sides. Nothing else may pair segments."""
+        return []
+
+    def pairing_flaws(self, documents: Iterable[Document]) -> Iterable[tuple[str, Flaw]]:
+        """The flaws that only neighbouring verses or the other file of a pair show, each with its document."""
+        return []
+
+    def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
+        """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
         return []
 
     def document(

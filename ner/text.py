@@ -4,6 +4,7 @@ from abc import abstractmethod
 
 from pydantic import Field
 
+from ner.messages import Message
 from ner.sentences import sentences
 from ner.spans import Bounds, Segment
 from ner.suggester import Setup, Suggester
@@ -34,11 +35,13 @@ class CrfTask(Task):
         def crf(threshold: float) -> Suggester:
             return self.model_copy(update={"threshold": threshold}).crf(setup)
 
-        return TaughtSuggester(self, crf, self.encoder, setup.workshop)
+        return TaughtSuggester(self, crf, self.encoder, setup.work_folder)
 
 
 class TextTask(CrfTask):
     """Any one language, with a CRF whose features need no knowledge of it."""
+
+    title = Message("Text in one language")
 
     threshold: float = Field(default=0.4, ge=0, le=1, description=Task.model_fields["threshold"].description)
 

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ner.documents import Document
+from ner.parallel import Passage
 from ner.spans import Span, Suggestion
 from ner.suggester import Setup
 from projector import tagger
 from projector.batches import Pair
-from projector.layouts import LONGEST_VERSE
+from projector.corpus.layouts import LONGEST_VERSE
+from projector.corpus.pairing import family, verses
 from projector.memory import SideMemory, holding
 from projector.readings import Reading
-from projector.verses import Passage, family, verses
 from projector.words import Tokens, Vocabulary
 
 

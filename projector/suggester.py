@@ -9,7 +9,7 @@ from ner.errors import UserError
 from ner.extras import require
 from ner.model import Model
 from ner.spans import Bounds, Span, Suggestion
-from ner.suggester import Progress, Proposal, Setup, silent
+from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task
 from projector import learning, recogniser, tagger
 from projector.knowledge import Knowledge
@@ -49,7 +49,7 @@ class ProjectionSuggester:
         entries = library.entries(name for name in names if not library.readings[name].document.done)
         suggestions: defaultdict[str, set[Suggestion]] = defaultdict(set)
         unmatched: defaultdict[str, set[Span]] = defaultdict(set)
-        doubts: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        uncertainty: defaultdict[str, dict[str, float]] = defaultdict(dict)
         alone = {index: entry.target for index, entry in enumerate(entries) if entry.target and not entry.pair}
         recognised = dict(zip(alone, self._recognise(list(alone.values())), strict=True))
         for index, picks in enumerate(project(entries, library.vocabulary, knowledge)):
@@ -60,10 +60,10 @@ class ProjectionSuggester:
                 continue
             offered = offers(entries[index], picks, recognised.get(index, ()), library, knowledge)
             suggestions[target.reading.document.name].update(offered.suggestions)
-            _note_doubts(doubts[target.reading.document.name], target.reading, offered.doubtful)
+            _note_doubts(uncertainty[target.reading.document.name], target.reading, offered.doubtful)
             if source:
                 unmatched[source.reading.document.name].update(offered.unmatched)
-        return [Proposal(sorted(suggestions[name]), doubts[name], sorted(unmatched[name])) for name in names]
+        return [Proposal(sorted(suggestions[name]), uncertainty[name], sorted(unmatched[name])) for name in names]
 
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         library, knowledge, vocabulary = self._library, self._knowledge, Vocabulary()
@@ -95,7 +95,7 @@ class ProjectionSuggester:
     def needs_full_learning(self) -> bool:
         return self._knowledge.partial or self.needs_learning()
 
-    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+    def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         library = self._library
         if self._tagger and (unread := self._unread()):
             library.use_tags(library.tags | tagger.read(self._tagger, unread, progress))
@@ -115,8 +115,8 @@ class ProjectionSuggester:
         return tagger.unread(self._library.readings.values(), self._library.tags) if self._tagger else {}
 
 
-def _note_doubts(doubts: dict[str, float], reading: Reading, suggestions: list[Suggestion]) -> None:
+def _note_doubts(uncertainty: dict[str, float], reading: Reading, suggestions: list[Suggestion]) -> None:
     """A word's doubt is the greatest of the spans over it: 1 at even odds, and 0 at certainty."""
     for span, confidence, *_ in suggestions:
         for word in reading.name(*reading.range(span)).lower().split():
-            doubts[word] = max(doubts.get(word, 0), round(2 * min(confidence, 1 - confidence), 2))
+            uncertainty[word] = max(uncertainty.get(word, 0), round(2 * min(confidence, 1 - confidence), 2))

@@ -1,23 +1,25 @@
 """The `projection` task: parallel text whose source side is annotated first."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from ner.documents import Document
+from ner.messages import Message
+from ner.parallel import UntypedName, Verse
 from ner.spans import Bounds, Segment
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
 from ner.tokens import tokenise
-from projector import layouts
-
-if TYPE_CHECKING:
-    from projector.unlabelled import Unlabelled
+from projector.corpus import layouts, pairing
 
 
 class ProjectionTask(Task):
     """Names marked in the source are projected onto its translation."""
+
+    title = Message("Parallel text")
+    is_parallel = True
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     source_language: str = Field(
@@ -47,11 +49,25 @@ class ProjectionTask(Task):
         ]
         return sorted([*layouts.flaws(name, text, self.source_language), *long])
 
-    def unlabelled_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> "list[Unlabelled]":
-        """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
-        from projector.unlabelled import unlabelled_names
+    def document_group(self, name: str) -> str:
+        return pairing.family(name)
 
-        return unlabelled_names(documents, given)
+    def source_document(self, name: str) -> str | None:
+        stem, language = layouts.stem_and_language(name)
+        return None if language in ("", self.source_language.lower()) else f"{stem}.{self.source_language}"
+
+    def verses(self, documents: Iterable[Document]) -> list[Verse]:
+        return pairing.verses(documents)
+
+    def pairing_flaws(self, documents: Iterable[Document]) -> Iterable[tuple[str, Flaw]]:
+        from projector.corpus.shifts import missteps
+
+        return missteps(documents)
+
+    def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
+        from projector.unlabelled import untyped_names
+
+        return untyped_names(documents, given)
 
     def suggester(self, setup: Setup) -> Suggester:
         if self.method == "network":

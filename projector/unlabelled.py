@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ner.documents import Document
+from ner.parallel import UntypedName
 from ner.spans import Side, segment_at
 from projector.readings import Finder, Reading
 from projector.words import STOPS, Vocabulary
@@ -14,19 +14,7 @@ from projector.words import STOPS, Vocabulary
 _EVERYDAY = 1 / 5000
 
 
-@dataclass(frozen=True)
-class Unlabelled:
-    """A name as it is first written, how often it occurs, and where it first does."""
-
-    name: str
-    count: int
-    document: str
-    reference: str
-    start: int
-    end: int
-
-
-def unlabelled_names(documents: Iterable[Document], given: Iterable[str] = ()) -> list[Unlabelled]:
+def untyped_names(documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
     """The commonest first, but later the more a word is also in use without its capital, as a pronoun for God is.
 
     Names that a person has marked or rejected anywhere, or has `given` a type, are left out.
@@ -93,8 +81,8 @@ def _runs(reading: Reading, tokens: list[int], proper: set[str]) -> Iterator[tup
         yield first, after
 
 
-def _entry(count: int, reading: Reading, first: int, after: int) -> Unlabelled:
+def _entry(count: int, reading: Reading, first: int, after: int) -> UntypedName:
     document = reading.document
     start, end = reading.bounds(first, after)
     reference = document.segments[segment_at(document.segments, start) or 0].reference
-    return Unlabelled(reading.wording((start, end)), count, document.name, reference, start, end)
+    return UntypedName(reading.wording((start, end)), count, document.name, reference, start, end)

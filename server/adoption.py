@@ -9,9 +9,9 @@ from brat_plugin.configure import Changes, configure
 from brat_plugin.documents import DocumentFiles, document_names
 from brat_plugin.usage import declarable
 from ner.errors import UserError
-from server.access import locate
+from server.documents import scanning
 from server.project import Collection, Project, check_name, check_separate
-from server.review import catalogue
+from server.team.access import locate
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def add_collection(project: Project, name: str, task: str) -> tuple[Collection, 
             "Rename them in the .ann files with A-Z, a-z, 0-9, _ and -.",
             ", ".join(odd),
         )
-    catalogue.scan(collection)
+    scanning.scan(collection)
     return collection, changed
 
 

@@ -1,18 +1,24 @@
-"""Faults of the machine, in words for the person who can mend them."""
+"""Errors that are no bug of ours, in words for the person who can mend them."""
 
 import errno
-import sqlite3
 
-from server.database import Restored
+from ner.errors import UserError
+from ner.messages import Message
+from server.storage.ledger import LedgerError, explain_ledger_error
+
+#: What users' input or the machine can cause.
+EXPECTED_ERRORS = (UserError, OSError, LedgerError)
 
 
-def explain(error: Exception) -> str:
-    """A sentence about an error that is no bug of ours."""
-    if isinstance(error, sqlite3.Error) and not isinstance(error, Restored):
-        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE):
-            return "The disk that holds the project's state is full. Free some space; nothing was lost."
-        return f"The ledger cannot be used: {error}. Check the project's `state` folder; the .ann files are unharmed."
-    if isinstance(error, OSError):
-        advice = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Mend that"
-        return f"{error.filename or 'A file'}: {error.strerror or error}. {advice} and try again."
-    return str(error)
+def explain(error: Exception) -> Message:
+    """A message for any error. One that is not expected is named as a bug."""
+    if isinstance(error, UserError):
+        return error.message
+    if isinstance(error, LedgerError):
+        return explain_ledger_error(error)
+    if not isinstance(error, OSError):
+        return Message("An internal error occurred: %(error)s. The server's log has the details.", error=repr(error))
+    file, cause = str(error.filename) if error.filename else Message("A file"), error.strerror or str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Message("%(file)s: %(cause)s. Free some space and try again.", file=file, cause=cause)
+    return Message("%(file)s: %(cause)s. Mend that and try again.", file=file, cause=cause)

@@ -13,9 +13,11 @@ from brat_plugin.documents import is_hidden
 from ner.errors import UserError
 from ner.task import Task
 from server import settings
-from server.database import Database
 from server.locks import Locks
-from server.mounts import network_file_system
+from server.storage.documents import DocumentRow
+from server.storage.ledger import Ledger
+from server.storage.mounts import network_file_system
+from server.tasks import task_class
 
 
 class Project:
@@ -41,7 +43,7 @@ class Project:
         self.collections = self._listed(self.settings)
         self.state.mkdir(mode=0o700, exist_ok=True)
         self.locks = Locks(self.state / "locks")
-        self.database = Database(self.state / "ledger.sqlite", self.locks)
+        self.ledger = Ledger(self.state / "ledger.sqlite", self.locks)
 
     @classmethod
     def create(cls, root: Path, data: Path | None = None) -> Self:
@@ -59,7 +61,7 @@ class Project:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.database.close()
+        self.ledger.close()
 
     def reload(self) -> None:
         """Follow the settings file, or raise and change nothing. This is cheap enough for every request.
@@ -113,6 +115,10 @@ class Collection:
         self.folder = project.data / name
         self.lists = project.root / "lists" / name
 
+    @property
+    def ledger(self) -> Ledger:
+        return self.project.ledger
+
     @cached_property
     def task(self) -> Task:
         return settings.read_task(self.project.settings_file, self.name, self.settings)
@@ -120,11 +126,15 @@ class Collection:
     @cached_property
     def has_unknown_key(self) -> bool:
         """Whether `task` reports a key that is no setting, and so may be a mistyped `accounts`."""
-        return not settings.task_class(self.settings.task).model_fields.keys() >= set(self.settings.model_extra or ())
+        return not task_class(self.settings.task).model_fields.keys() >= set(self.settings.model_extra or ())
 
     def types(self, document: str = "") -> tuple[str, ...]:
         """The entity types that Brat offers in a document, or at the top of the collection."""
         return entity_types(self.project.data, self.folder / document.rpartition("/")[0])
+
+    def documents(self) -> list[DocumentRow]:
+        """Those that were there at the last scan, by name."""
+        return self.ledger.documents.listed(self.name)
 
     def is_blind(self, identifier: int) -> bool:
         """Whether the document with this ledger ID is kept free of suggestions. A larger share only adds documents."""

@@ -2,23 +2,18 @@
 
 import re
 import tomllib
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError, field_validator
 
 from ner.errors import UserError
 from ner.files import decode, write_atomically
 from ner.task import Task
+from server.tasks import TASKS, task_class
 
 FILE_NAME = "brat-assist.toml"
 FORMAT = 1
-TASKS = {
-    "projection": ("projector.task", "ProjectionTask"),
-    "mongolian": ("mongolian.task", "MongolianTask"),
-    "text": ("ner.text", "TextTask"),
-}
 _NEW_FILE = f"""\
 # The settings of a brat-assist project. A running `serve` picks up changes to collections.
 format = {FORMAT}
@@ -33,12 +28,19 @@ class CollectionSettings(BaseModel):
 
     model_config = ConfigDict(extra="allow", frozen=True)
 
-    task: Literal["projection", "mongolian", "text"] = Field(description="How its documents are read.")
+    task: str = Field(description="How its documents are read.")
     auto_train: bool = Field(True, description="Whether a done document starts training by itself.")
     blind_share: float = Field(0, ge=0, le=1, description="The share of documents that get no suggestions.")
     aliases: dict[str, str] = Field({}, description="Other names for its types, such as `{ PER = 'Hun' }`.")
     start_from: str | None = Field(None, description="Another collection, whose model it starts from.")
     accounts: list[str] | None = Field(None, description="The only annotators who may open it. Leads always may.")
+
+    @field_validator("task")
+    @classmethod
+    def _known_task(cls, task: str) -> str:
+        if task not in TASKS:
+            raise ValueError(f"it must be one of {', '.join(TASKS)}")
+        return task
 
 
 class Settings(BaseModel):
@@ -70,12 +72,6 @@ def parse_settings(content: bytes, path: Path) -> Settings:
         return Settings.model_validate(table)
     except ValidationError as error:
         raise _explained(error, path) from None
-
-
-def task_class(task: str) -> type[Task]:
-    module, name = TASKS[task]
-    found: type[Task] = getattr(import_module(module), name)
-    return found
 
 
 def read_task(path: Path, name: str, settings: CollectionSettings) -> Task:

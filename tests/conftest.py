@@ -22,5 +22,5 @@ def workspace(tmp_path, monkeypatch):
     """An empty project. Commands in this process do not wait for files to be quiet: the test has finished them."""
     from tests.workspace import Workspace
 
-    monkeypatch.setattr("server.review.held.QUIET", 0)
+    monkeypatch.setattr("server.documents.locking.QUIET", 0)
     return Workspace(tmp_path / "project")

@@ -1,6 +1,5 @@
 """The real `brat-assist serve` in a process of its own, on a free loopback port."""
 
-import signal
 import subprocess
 import sys
 import time
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from server.accounts import Accounts
+from server.team.accounts import Accounts
 
 COMMAND = str(Path(sys.executable).with_name("brat-assist"))
 
@@ -42,7 +41,7 @@ def running(command, log):
             assert url, log.read_text()
             yield url, process
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()
             try:
                 process.wait(60)
             finally:
@@ -61,5 +60,5 @@ def eventually(condition, seconds=60):
 def caught_up(runner):
     """The documents of a runner that has dealt with every change it knows of; otherwise none."""
     with runner._working:
-        busy = runner._noticed or runner._stale or runner._busy or runner._assistant is None
-        return set() if busy else set(runner._assistant.mirror.documents)
+        busy = runner._noticed or runner._stale or runner._busy or runner._writer is None
+        return set() if busy else set(runner._writer.session.documents)

@@ -6,6 +6,7 @@ import pytest
 
 from server import settings
 from server.cli import cli
+from server.tasks import TASKS, task_class
 
 ROOT = Path(__file__).parents[1]
 COMMANDS, SETTINGS = (ROOT / "docs/reference.md").read_text().split("## Settings")
@@ -32,7 +33,7 @@ def test_the_reference_has_exactly_the_commands_and_their_options():
 
 def test_the_reference_has_exactly_the_settings_and_their_defaults():
     listed = {row[0].strip(" `"): row[-2] for row in rows(SETTINGS)}
-    models = (settings.Settings, settings.CollectionSettings, *map(settings.task_class, settings.TASKS))
+    models = (settings.Settings, settings.CollectionSettings, *map(task_class, TASKS))
     fields = [(name, field.default) for model in models for name, field in model.model_fields.items()]
     assert set(listed) == {name for name, _ in fields} - {"collections"}
     for name, default in fields:

@@ -14,7 +14,7 @@ class Workspace:
     def __init__(self, root):
         self.root = root
         self.data = root / "data"
-        Project.create(root).database.close()
+        Project.create(root).ledger.close()
 
     def run(self, *words, fails=False, input=None):
         result = CliRunner().invoke(cli, ["-C", str(self.root), *map(str, words)], input, catch_exceptions=False)
@@ -60,7 +60,7 @@ class Workspace:
         """Let five minutes pass, as far as open documents go."""
         self.run("status")
         with self.project() as project:
-            project.database.query("UPDATE documents SET opened_at = 0")
+            project.ledger.documents._database.query("UPDATE documents SET opened_at = 0")
 
     def status(self, name):
         return json.loads(self.run("status", "--json").stdout)["collections"][name]

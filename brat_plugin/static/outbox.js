@@ -2,7 +2,7 @@
 // the annotator gives it up. Until then it is also in the browser's storage, so it outlives the page and the login.
 
 /**
- * @typedef {{id: string, kind: string}} Step see `Step` in server/review/steps.py
+ * @typedef {{id: string, kind: string}} Step see `Step` in server/annotation/steps.py
  * @typedef {{path: string, step: Step, effect: import("./review.js").Effect, time: number, refusal?: string}} Letter
  * @typedef {{view?: import("./review.js").View, refused: Record<string, string>, next?: string | null}} Answer
  * @typedef {{exchange(path: string, steps: Step[]): Promise<Answer>}} Server throws `Failure`

@@ -90,7 +90,7 @@ export class Review {
     return entity ?? (bounds && this.entities.find((each) => !inOrder(each, bounds)));
   }
 
-  /** The entities that a decision on the focus removes; see `without_overlapped` in server/review/actions.py. */
+  /** The entities that a decision on the focus removes; see `without_overlapped` in server/annotation/actions.py. */
   get displaced() {
     const { subject, focus } = this;
     if (!focus.bounds) return [];

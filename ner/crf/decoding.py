@@ -63,7 +63,7 @@ class Decoding:
                 reason = marked_before(kind, times) if times else unknown[number]
                 yield text, Suggestion(Span(start, end, kind), chance, reason)
 
-    def doubts(self) -> Iterable[tuple[int, str, float]]:
+    def uncertainty(self) -> Iterable[tuple[int, str, float]]:
         """For each token in doubt: the number of its text, its key, and how much its label would teach.
 
         That is the chance that its best label is wrong, over the root of how often its word would then have been

@@ -81,10 +81,10 @@ class Objective:
 
     def curvature(self) -> Reals:
         """An estimate of the Hessian's diagonal at the vector last given: how far the labels there are in doubt."""
-        doubts = np.abs(self._errors)
-        totals = doubts.sum(axis=0)
+        uncertainty = np.abs(self._errors)
+        totals = uncertainty.sum(axis=0)
         moves = np.minimum(np.minimum.outer(totals, totals), self._transitions + 1)
-        return np.append(self._pairs.sums(doubts), moves) + np.float32(2 * self.penalty)
+        return np.append(self._pairs.sums(uncertainty), moves) + np.float32(2 * self.penalty)
 
     def _split(self, vector: Reals) -> tuple[Reals, Reals]:
         pairs = len(self._pairs.places)

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ner.collector import collector_paused
 from ner.crf.batch import Batch
 from ner.crf.choosing import choose, clear_of
 from ner.crf.corpus import Corpus, Entry, groups
@@ -16,10 +15,11 @@ from ner.crf.training import Training
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import Trained
 from ner.documents import Document
+from ner.gc_pause import gc_paused
 from ner.model import Model
 from ner.sentences import LINE_BREAK
 from ner.spans import Span, Suggestion
-from ner.suggester import Progress, Proposal, Setup, silent
+from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task
 
 #: Guesses and remembered names lose their own say as a model learns this many names, and remain as its features.
@@ -40,7 +40,7 @@ class CrfSuggester:
         self._parent = Trained.from_model(setup.parent).renamed(setup.types) if setup.parent else None
         self._trained: Trained | None = None
 
-    @collector_paused()
+    @gc_paused()
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
         entries = self._corpus.entries
         changes: dict[str, Entry | None] = {name: None for name in removed if entries.pop(name, None)}
@@ -53,12 +53,12 @@ class CrfSuggester:
         entries = [self._corpus.entries[name] for name in names]
         proposals = {}
         for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
-            doubts: list[dict[str, float]] = [{} for _ in group]
-            for entry, candidates, words in zip(group, self._candidates(batch, doubts), doubts, strict=True):
+            uncertainty: list[dict[str, float]] = [{} for _ in group]
+            for entry, candidates, words in zip(group, self._candidates(batch, uncertainty), uncertainty, strict=True):
                 proposals[entry.document.name] = Proposal(self._settle(entry, candidates), words)
         return [proposals.get(name, Proposal()) for name in names]
 
-    @collector_paused()
+    @gc_paused()
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         tagged: list[list[Suggestion]] = []
         for group in groups(lines, len):
@@ -77,7 +77,7 @@ class CrfSuggester:
     def needs_full_learning(self) -> bool:
         return False
 
-    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+    def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         if self._trained and not self._corpus.lessons():
             return Model.blank()
         training = Training(self._corpus, self._features, self._parent, self._settings)
@@ -102,7 +102,7 @@ class CrfSuggester:
         trained = self._trained or self._parent
         return max(0, 1 - trained.names / _GROWN) if trained else 1
 
-    def _candidates(self, batch: Batch, doubts: Sequence[dict[str, float]] = ()) -> list[list[Suggestion]]:
+    def _candidates(self, batch: Batch, uncertainty: Sequence[dict[str, float]] = ()) -> list[list[Suggestion]]:
         """For each text of the batch, what the model and the guesses offer. Any `doubts` are filled in too."""
         trained, youth = self._trained or self._parent, self._youth
         candidates: list[list[Suggestion]] = [[] for _ in range(len(batch.limits) - 1)]
@@ -111,8 +111,8 @@ class CrfSuggester:
                 decoding = Decoding(self._features, trained, part)
                 for text, suggestion in decoding.suggestions(self._task.threshold, self._types):
                     candidates[text].append(suggestion)
-                for text, word, doubt in decoding.doubts() if doubts else ():
-                    doubts[text][word] = max(doubt, doubts[text].get(word, 0))
+                for text, word, doubt in decoding.uncertainty() if uncertainty else ():
+                    uncertainty[text][word] = max(doubt, uncertainty[text].get(word, 0))
             for first, stop, kind, confidence, reason in part.guesses if youth else ():
                 for text, start, end in part.places(first, stop):
                     candidates[text] += self._offered([Suggestion(Span(start, end, kind), confidence, reason)], youth)

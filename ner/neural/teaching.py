@@ -13,7 +13,7 @@ from ner.errors import UserError
 from ner.extras import require
 from ner.model import Model
 from ner.spans import Span, Suggestion, by_segment
-from ner.suggester import Progress, Proposal, Suggester, silent
+from ner.suggester import Progress, Proposal, Suggester, no_progress
 from ner.task import Task
 
 if TYPE_CHECKING:
@@ -34,9 +34,9 @@ class TaughtSuggester:
     `crf` builds a CRF suggester with the given threshold.
     """
 
-    def __init__(self, task: Task, crf: Callable[[float], Suggester], encoder: str, workshop: Path | None) -> None:
+    def __init__(self, task: Task, crf: Callable[[float], Suggester], encoder: str, work_folder: Path | None) -> None:
         require("encoder", "torch", "transformers")
-        self._task, self._crf, self._encoder, self._workshop = task, crf, encoder, workshop
+        self._task, self._crf, self._encoder, self._workshop = task, crf, encoder, work_folder
         self._student = crf(task.threshold)
         self._documents: dict[str, Document] = {}
         #: None until the encoder has taught.
@@ -70,7 +70,7 @@ class TaughtSuggester:
     def needs_full_learning(self) -> bool:
         return self._labels is None
 
-    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+    def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         labels = self._teach(progress) if full else self._labels
         model = self._taught(labels or {}).learn(progress=progress)
         return Model(model.data | {"taught": {self._encoder: labels}}, model.arrays)

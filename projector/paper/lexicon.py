@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ner.errors import UserError
+from ner.parallel import Verse
 from ner.suggester import Progress
 from projector.paper.measure import OTHER, label, words
 from projector.paper.network import Networks
 from projector.paper.signatures import signatures
-from projector.verses import Verse
 
 #: The paper's ten epochs, but more for a vocabulary so small that they would be over before anything is learnt.
 _EPOCHS, _LEAST_STEPS, _BATCH = 10, 1000, 32

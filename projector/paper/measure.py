@@ -43,9 +43,9 @@ def score_words(occurrences: Iterable[tuple[str, str, str]]) -> Score:
     for form, wanted, offered in occurrences:
         first.setdefault(form, (wanted, offered))
     return Score(
-        right=sum(wanted == offered != OTHER for wanted, offered in first.values()),
-        offered=sum(offered != OTHER for _, offered in first.values()),
-        wanted=sum(wanted != OTHER for wanted, _ in first.values()),
+        correct=sum(wanted == offered != OTHER for wanted, offered in first.values()),
+        predicted=sum(offered != OTHER for _, offered in first.values()),
+        gold=sum(wanted != OTHER for wanted, _ in first.values()),
     )
 
 

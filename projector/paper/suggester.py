@@ -13,10 +13,10 @@ from ner.documents import Document
 from ner.extras import require
 from ner.model import Model
 from ner.spans import Segment, Span, Suggestion, by_segment, overlap
-from ner.suggester import Progress, Proposal, Setup, is_refused, silent
+from ner.suggester import Progress, Proposal, Setup, is_refused, no_progress
 from ner.task import Task
+from projector.corpus.pairing import family, verses
 from projector.paper.measure import OTHER, Word, words
-from projector.verses import family, verses
 
 #: How many decisions the network's verdict on a word is worth.
 _VERDICT_WEIGHT = 2
@@ -84,7 +84,7 @@ class NetworkSuggester:
     def needs_full_learning(self) -> bool:
         return False
 
-    def learn(self, *, full: bool = False, progress: Progress = silent) -> Model:
+    def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         from projector.paper.lexicon import learn_lexicon
 
         digest, lexicon = self._digest(), self._lexicon

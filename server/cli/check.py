@@ -21,7 +21,7 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
 
     The exit status is 1 if there are errors, and 0 if there are only warnings.
     """
-    from server.corpus.check import check
+    from server.quality.check import check
 
     project = open_project()
     if against is not None:
@@ -38,7 +38,9 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
     for finding in findings:
         level = "error" if finding.is_error else "warning"
         line = f"{finding.file}:{finding.line or 1}: {level}: {finding.message}"
-        click.echo(json.dumps({**finding._asdict(), "level": level}) if as_json else line.encode(errors="replace"))
+        click.echo(
+            json.dumps({**finding._asdict(), "level": level}, default=str) if as_json else line.encode(errors="replace")
+        )
     errors = sum(finding.is_error for finding in findings)
     say(f"Found {counted(errors, 'error')} and {counted(len(findings) - errors, 'warning')}.")
     if repairable := sum(finding.repairable for finding in findings):
@@ -48,7 +50,7 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
 
 
 def _repair(collection: "Collection") -> None:
-    from server.corpus.repair import repair
+    from server.quality.repair import repair
 
     with progress_bar(collection.name) as progress:
         report = repair(collection, progress=progress)
@@ -59,7 +61,7 @@ def _repair(collection: "Collection") -> None:
 
 def _compare(collection: "Collection", other: str) -> None:
     from ner.scores import total
-    from server.corpus.agreement import agreement
+    from server.quality.agreement import agreement
 
     found = agreement(collection, other)
     for document, line, *sides in found.differences:
@@ -67,7 +69,7 @@ def _compare(collection: "Collection", other: str) -> None:
         click.echo(f"{collection.name}/{document}.txt:{line}: {ours} here, {theirs} there")
     click.echo(f"{'type':24} {'here':>6} {'there':>6} {'both':>6} {'F1':>6}")
     for kind, score in (*found.scores.items(), ("all", total(found.scores))):
-        click.echo(f"{kind:24} {score.wanted:6} {score.offered:6} {score.right:6} {score.f1:6.1f}")
+        click.echo(f"{kind:24} {score.gold:6} {score.predicted:6} {score.correct:6} {score.f1:6.1f}")
     for document, why in found.skipped.items():
         say(f"Skipped {document}: {why}")
     say(f"Compared {counted(found.documents, 'document')}.")

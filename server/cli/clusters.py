@@ -28,7 +28,7 @@ def clusters(
 
     from mongolian import ablation, clustering
     from mongolian.task import MongolianTask
-    from server.review.recorded import current_documents
+    from server.documents.recorded import current_documents
 
     collection = open_project().collection(name)
     if not isinstance(collection.task, MongolianTask):

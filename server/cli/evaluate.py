@@ -31,8 +31,8 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     """
     from ner.evaluation import cross_validate
     from ner.scores import total
-    from server.learning.mirror import setup_of
-    from server.review.recorded import current_documents
+    from server.documents.recorded import current_documents
+    from server.suggestions.session import setup_of
 
     collection = open_project().collection(name)
     documents, setup = current_documents(collection), setup_of(collection)
@@ -83,6 +83,6 @@ def _show(fields: Mapping[str, object], label: str, score: "Score", as_json: boo
     measures = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
     if as_json:
         rounded = {measure: round(value, 2) for measure, value in measures.items()}
-        click.echo(json.dumps({**fields, **rounded, "names": score.wanted}, ensure_ascii=False))
+        click.echo(json.dumps({**fields, **rounded, "names": score.gold}, ensure_ascii=False))
     else:
-        click.echo(" ".join([label, *(f"{value:9.2f}" for value in measures.values()), f"{score.wanted:9}"]))
+        click.echo(" ".join([label, *(f"{value:9.2f}" for value in measures.values()), f"{score.gold:9}"]))

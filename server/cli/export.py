@@ -36,7 +36,7 @@ from server.cli.root import cli, counted, open_project, progress_bar, say
 )
 def export(name: str, output: Path, **options: Any) -> None:
     """Write the done documents as a corpus, with a data card beside it."""
-    from server.corpus.export import ExportOptions, export
+    from server.exporting.exporter import ExportOptions, export
 
     with progress_bar(name) as progress:
         report = export(open_project().collection(name), ExportOptions(**options), output, progress)

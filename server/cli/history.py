@@ -11,7 +11,7 @@ from server.cli.root import cli, open_project, say
 
 if TYPE_CHECKING:
     from brat_plugin.standoff import Line
-    from server.review.history import Change
+    from server.annotation.history import Change
 
 _LINES_SHOWN = 10
 _CAUSES = {
@@ -38,9 +38,9 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
 
     DOC is NAME/DOCUMENT. Restoring and undoing are changes too, so nothing is lost by trying them.
     """
-    from server.review import history as past
-    from server.review.finishing import locate
-    from server.review.held import Held, change, hold
+    from server.annotation import history as past
+    from server.annotation.finishing import locate
+    from server.documents.locking import LockedDocument, change_document, lock_document
 
     if (restore is not None) + (undo is not None) + dismiss + as_json > 1:
         raise click.UsageError("Give only one of --restore, --undo, --dismiss and --json.")
@@ -48,17 +48,17 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     if not name:
         raise click.UsageError(f"`{path}` is a collection. Name a document in it: {collection.name}/DOCUMENT.")
     if restore is not None:
-        change(collection, name, partial(past.restore, snapshot=restore, author=""))
+        change_document(collection, name, partial(past.restore, snapshot=restore, author=""))
         say(f"Restored {path} as it was after change {restore}.")
     elif undo is not None:
-        change(collection, name, partial(past.undo, snapshot=undo, author=""))
+        change_document(collection, name, partial(past.undo, snapshot=undo, author=""))
         say(f"Took back change {undo} of {path}.")
     elif dismiss:
-        change(collection, name, Held.dismiss_loss)
+        change_document(collection, name, LockedDocument.dismiss_loss)
         say(f"{path} is no longer reported.")
     else:
-        with hold(collection, name) as held:
-            changes, lost = past.changes(held), held.record["lost"]
+        with lock_document(collection, name) as locked:
+            changes, lost = past.changes(locked), locked.record.lost
         click.echo(json.dumps(list(map(_plain, changes)), indent=1) if as_json else "\n".join(map(_described, changes)))
         if lost:
             say(f"Human work has vanished from this file. `--restore {lost}` brings it back; `--dismiss` accepts that.")

@@ -8,7 +8,7 @@ import click
 from server.cli.root import cli, counted, open_project, progress_bar, say
 
 if TYPE_CHECKING:
-    from server.corpus.importing import ImportReport
+    from server.importing.importer import ImportReport
 
 
 @cli.command("import")
@@ -30,7 +30,7 @@ def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target:
     It reads USFM, verse tables, line-aligned text, saved web pages, plain text, CoNLL, JSONL and Brat folders.
     Nothing is overwritten, and nothing is added twice.
     """
-    from server.corpus.importing import ImportOptions, import_files
+    from server.importing.importer import ImportOptions, import_files
 
     if source == target and not paths:  # One table holds both sides.
         paths, source, target = tuple(map(Path, source)), (), ()
@@ -53,15 +53,16 @@ def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target:
 @click.option("--from", "folder", metavar="DIR", type=Path, help="Use files that were downloaded already.")
 def fetch(corpus: str, name: str | None, folder: Path | None) -> None:
     """Download a public corpus from its owners, and set up a collection with a trained model."""
-    from server.corpus import fetching
-    from server.corpus.public import CORPORA
+    from server.importing import fetching
+    from server.importing.public_corpora import CORPORA
+    from server.training.registry import training_outcome
 
     project, name = open_project(), name or corpus
     say(CORPORA[corpus].credit)
     with progress_bar(name) as progress:
         report, model = fetching.fetch(project, CORPORA[corpus], name, folder, progress)
     _tell(report, name)
-    say(f"{name}: {model.outcome if model else 'the model in service has learnt everything that is done.'}")
+    say(f"{name}: {training_outcome(model) if model else 'the model in service has learnt everything that is done.'}")
 
 
 def _tell(report: "ImportReport", name: str) -> None:

@@ -16,16 +16,17 @@ from server.cli.root import cli, open_project, progress_bar, say, say_left_out
 @click.option("--full", is_flag=True, help="Start afresh instead of going on from the model in service.")
 def train(name: str, full: bool) -> None:
     """Learn from the done documents now."""
-    from server.learning import training
-    from server.learning.mirror import Mirror
+    from server.suggestions.session import SuggesterSession
+    from server.training import train
+    from server.training.registry import training_outcome
 
     collection = open_project().collection(name)
     try:
         with progress_bar(name) as progress:
-            model = training.train(Mirror(collection), full=full, asked=True, progress=progress)
+            model = train.train(SuggesterSession(collection), full=full, asked=True, progress=progress)
     finally:
         say_left_out(collection)
-    say(f"{name}: {model.outcome if model else 'the model in service has learnt everything that is done.'}")
+    say(f"{name}: {training_outcome(model) if model else 'the model in service has learnt everything that is done.'}")
     if model and model.refusal:
         raise SystemExit(1)
 
@@ -39,7 +40,7 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
 
     FILE is UTF-8; `-` is standard input.
     """
-    from server.learning import passes
+    from server.suggestions import passes
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
     for line, found in passes.tag(passes.tagger(open_project().collection(name)), _lines(file)):
@@ -75,10 +76,10 @@ def models(name: str, version: int | None, pause: bool | None) -> None:
     F1 is what a model scored on the documents that were finished while it served, before they were learnt.
     """
     from ner.scores import total
-    from server.learning.models import Models
+    from server.training.registry import ModelRegistry
 
     project = open_project()
-    registry = Models(project.collection(name))
+    registry = ModelRegistry(project.collection(name))
     if version is not None:
         registry.put_in_service(version)
         say(f"Model {version} is in service. The next training goes on from it.")

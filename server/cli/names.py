@@ -21,25 +21,25 @@ def names(name: str, words: tuple[str, ...], kind: str | None, not_a_name: bool,
     \b
     brat-assist names verses --type Person Paul "John Mark"
     """
-    from server.insights import waiting
-    from server.learning.names import typed_names
-    from server.review import catalogue
+    from server.documents import scanning
+    from server.suggestions import untyped_names
+    from server.suggestions.typed_names import typed_names
 
     answers = bool(kind) + not_a_name + forget
     if answers != bool(words) or answered + answers > 1:
         raise click.UsageError("Give names with one of --type, --not-a-name and --forget, or give neither.")
     collection = open_project().collection(name)
-    waiting.parallel_task(collection)
-    catalogue.scan(collection)
+    untyped_names.parallel_task(collection)
+    scanning.scan(collection)
     if words:
-        for absent in waiting.answer(collection, words, None if forget else kind or ""):
+        for absent in untyped_names.answer(collection, words, None if forget else kind or ""):
             say(f"“{absent}” stands nowhere in {collection.name} yet. If that is a slip, take it back with `--forget`.")
         say(f"Saved {counted(len(words), 'answer')}. `serve` follows at once; without it, run `brat-assist suggest`.")
     elif answered:
         for each, its_type in typed_names(collection).items():
             click.echo(f"{each}\t{its_type or '(not a name)'}")
     else:
-        found = waiting.waiting_names(collection)
+        found = untyped_names.waiting_names(collection)
         for first in found:
             click.echo(f"{first.count}\t{first.name}\t{first.document} {first.reference}".rstrip())
         say(f"{counted(len(found), 'name')} without a type.")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from server.cli.root import cli, counted, open_project, say
+from server.tasks import TASKS
 
 
 @cli.command()
@@ -15,7 +16,7 @@ def init(folder: Path, data: Path | None) -> None:
     from server.project import Project
 
     with Project.create(folder, data):
-        say(f"Made the project {folder}. Next: brat-assist -C {folder} add NAME --task projection|mongolian|text")
+        say(f"Made the project {folder}. Next: brat-assist -C {folder} add NAME --task {'|'.join(TASKS)}")
 
 
 @cli.command()
@@ -23,7 +24,7 @@ def init(folder: Path, data: Path | None) -> None:
 @click.option(
     "--task",
     required=True,
-    type=click.Choice(["projection", "mongolian", "text"]),
+    type=click.Choice([*TASKS]),
     help="Parallel text, Mongolian, or any one other language.",
 )
 def add(name: str, task: str) -> None:
@@ -32,12 +33,11 @@ def add(name: str, task: str) -> None:
     Spans that are there count as human work. Nothing is suggested yet.
     """
     from server.adoption import add_collection
-    from server.review import catalogue
 
     collection, changed = add_collection(open_project(), name, task)
     for path, backup in changed.items():
         say(f"Added lines to {path}; the old file is {backup}" if backup else f"Wrote {path}")
-    documents = counted(found := len(catalogue.entries(collection)), "document")
+    documents = counted(found := len(collection.documents()), "document")
     say(f"Added {collection.name}, with {documents} and the types {', '.join(collection.types())}.")
     if found:
         say("Mark those that are finished with `done`, so that they are learnt and exported. Then `serve`.")

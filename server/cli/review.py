@@ -19,8 +19,8 @@ def suggest(name: str | None) -> None:
     Without NAME, for every collection.
     """
     from ner.errors import UserError
-    from server.learning.passes import suggest_once
-    from server.status import counts
+    from server.suggestions.passes import suggest_once
+    from server.training.registry import training_outcome
 
     project = open_project()
     if not project.collections:
@@ -35,16 +35,16 @@ def suggest(name: str | None) -> None:
             failed = True
             continue
         if result.model:
-            say(f"{collection.name}: {result.model.outcome}")
+            say(f"{collection.name}: {training_outcome(result.model)}")
         say_left_out(collection)
         missed = f"; {result.failed:,} could not be" if result.failed else ""
         say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
-        if collection.settings.task == "projection":
-            facts = counts(collection)
-            if facts["documents"] and not facts["spans"] + facts["pending"]:
+        if collection.task.is_parallel:
+            facts = collection.ledger.documents.counts(collection.name)
+            if facts.documents and not facts.spans + facts.pending:
                 say(f"There is no name to project yet. Give some a type with `brat-assist names {collection.name}`.")
         failed |= bool(result.failed)
-    project.database.back_up()
+    project.ledger.back_up()
     if failed:
         raise SystemExit(1)
 
@@ -59,7 +59,7 @@ def done(paths: tuple[str, ...], accept: bool, reject: bool, undo: bool) -> None
 
     A PATH is a collection, or a folder or document in one: NAME/FOLDER/DOCUMENT.
     """
-    from server.review.finishing import finish_all, reopen_all
+    from server.annotation.finishing import finish_all, reopen_all
 
     if accept + reject + undo > 1:
         raise click.UsageError("Give only one of --accept, --reject and --undo.")
@@ -75,15 +75,15 @@ def done(paths: tuple[str, ...], accept: bool, reject: bool, undo: bool) -> None
 @click.option("--json", "as_json", is_flag=True, help="For programs, with every problem listed.")
 def status(as_json: bool) -> None:
     """Show each collection's progress, model and problems."""
-    from server.review import catalogue
+    from server.documents import scanning
     from server.status import collection_status
 
     found = {}
     for name, collection in open_project().collections.items():
-        catalogue.scan(collection)
+        scanning.scan(collection)
         found[name] = collection_status(collection)
     if as_json:
-        click.echo(json.dumps({"collections": found}, ensure_ascii=False, indent=2))
+        click.echo(json.dumps({"collections": found}, ensure_ascii=False, indent=2, default=str))
     else:
         text = "\n\n".join(_described(name, facts) for name, facts in found.items())
         click.echo(text or "The project has no collection. Add one with `brat-assist add`.")
@@ -106,7 +106,7 @@ def _described(name: str, facts: dict[str, Any]) -> str:
     places: dict[str, list[str]] = {}
     for problem in problems:
         line = f":{problem['line']}" if problem["line"] else ""
-        places.setdefault(problem["message"], []).append(f"{problem['file']}{line}")
+        places.setdefault(str(problem["message"]), []).append(f"{problem['file']}{line}")
     for message, (first, *others) in islice(places.items(), _PROBLEMS_SHOWN):
         lines.append(f"  {'problem':10} {first}{f' and {len(others):,} more' if others else ''}: {message}")
     if len(problems) > min(len(places), _PROBLEMS_SHOWN):

@@ -3,7 +3,6 @@
 import errno
 import logging
 import os
-import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ner.errors import UserError, some
+from ner.messages import first_few
 
 if TYPE_CHECKING:
     from ner.suggester import Progress
@@ -23,12 +22,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (UserError, OSError, sqlite3.Error) as error:
-            from server.faults import explain
+        except Exception as error:
+            from server.faults import EXPECTED_ERRORS, explain
 
-            if isinstance(error, OSError) and error.errno == errno.EPIPE:
+            if not isinstance(error, EXPECTED_ERRORS) or (isinstance(error, OSError) and error.errno == errno.EPIPE):
                 raise
-            raise click.ClickException(explain(error)) from error
+            raise click.ClickException(str(explain(error))) from error
 
 
 class _Messages(logging.Handler):
@@ -67,15 +66,15 @@ def say(message: str) -> None:
 def left_out_lines(reasons: dict[str, str]) -> list[str]:
     """A line for each reason why documents are kept out of the gold data."""
     return [
-        f"{some([name for name in reasons if reasons[name] == reason], 5)}: {reason}"
+        f"{first_few([name for name in reasons if reasons[name] == reason], 5)}: {reason}"
         for reason in dict.fromkeys(reasons.values())
     ]
 
 
 def say_left_out(collection: "Collection") -> None:
-    from server.review import catalogue
+    from server.documents import scanning
 
-    for line in left_out_lines(catalogue.left_out(collection)):
+    for line in left_out_lines(scanning.left_out(collection)):
         say(f"Left out of {collection.name}: {line}")
 
 

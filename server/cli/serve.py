@@ -15,7 +15,7 @@ _port = click.option(
 @click.option("--watch-only", is_flag=True, help="Run no Brat: work beside one that somebody else runs.")
 def serve(port: int, host: str, watch_only: bool) -> None:
     """Serve Brat and the dashboard, and keep suggestions fresh."""
-    from server.accounts import Accounts
+    from server.team.accounts import Accounts
     from server.web import serving
 
     project = open_project()
@@ -38,8 +38,8 @@ def demo(port: int) -> None:
     import tempfile
     from pathlib import Path
 
-    from server.accounts import Accounts
     from server.demo import FIRST_DOCUMENT, build_demo
+    from server.team.accounts import Accounts
     from server.web import serving
     from server.web.guard import Welcome
 

@@ -8,7 +8,7 @@ import click
 from server.cli.root import cli, open_project, say
 
 if TYPE_CHECKING:
-    from server.accounts import Accounts, Role
+    from server.team.accounts import Accounts, Role
 
 _roles = click.Choice(["annotator", "lead"])
 _ask = click.option("--ask", is_flag=True, help="Take the password from the keyboard or standard input.")
@@ -87,7 +87,7 @@ def token(name: str, label: str, revoke: bool) -> None:
 
 
 def _accounts() -> "Accounts":
-    from server.accounts import Accounts
+    from server.team.accounts import Accounts
 
     return Accounts(open_project())
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from brat_plugin import standoff
 from ner.spans import Span
 from server.adoption import add_collection
-from server.learning.passes import suggest_once
+from server.annotation.finishing import finish_all
 from server.project import Project
-from server.review.finishing import finish_all
+from server.suggestions.passes import suggest_once
 
 FIRST_DOCUMENT = "verses/journey-1"
 _COLLECTIONS = {"verses": "projection", "news-cyrillic": "mongolian", "news-traditional": "mongolian"}

@@ -1,1 +1,1 @@
-"""What runs under `serve`: the watcher, and a loop and a training process for each collection."""
+"""What runs under `serve`: Brat, the watcher, and a loop for each collection."""

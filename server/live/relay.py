@@ -10,11 +10,11 @@ from brat_plugin.archive import SUFFIXES, archive
 from brat_plugin.documents import MAX_SIZE
 from brat_plugin.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
 from ner.errors import UserError
-from server.access import Access, check_inside
-from server.accounts import Account
-from server.live.edits import edit, view
+from server.annotation.brat_edits import edit, view
 from server.live.sidecar import Sidecar
 from server.project import Project, check_name
+from server.team.access import Access, check_inside
+from server.team.accounts import Account
 
 #: What Brat's page asks wherever it is. None of these reads a document.
 _PAGE_ACTIONS = frozenset(

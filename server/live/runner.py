@@ -2,7 +2,6 @@
 
 import logging
 import math
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -11,12 +10,11 @@ from itertools import islice
 from brat_plugin.documents import QUIET
 from ner.errors import UserError
 from ner.spans import Suggestion
-from server.faults import explain
-from server.learning.assistant import Assistant
-from server.learning.mirror import setup_digest
-from server.live.trainer import Trainer
+from server.faults import EXPECTED_ERRORS, explain
 from server.project import Collection
-from server.review import catalogue
+from server.suggestions.session import setup_digest
+from server.suggestions.writer import SuggestionWriter
+from server.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +37,7 @@ class Runner:
         #: Why the collection is not being served with suggestions, if it is not.
         self.trouble = ""
         self._watched = watched
-        self._assistant: Assistant | None = None
+        self._writer: SuggestionWriter | None = None
         self._working = threading.Lock()
         self._wake = threading.Condition()
         self._noticed: set[str] = set()
@@ -67,14 +65,14 @@ class Runner:
 
     def failures(self) -> list[str]:
         """A sentence for each document that cannot be written."""
-        assistant = self._assistant
-        return list(assistant.failures.copy().values()) if assistant else []
+        writer = self._writer
+        return list(writer.failures.copy().values()) if writer else []
 
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         with self._working:
-            if self._assistant is None:
+            if self._writer is None:
                 raise UserError(self.trouble or f"{self.collection.name} is still starting. Try again in a moment.")
-            return self._assistant.mirror.suggester.tag(lines)
+            return self._writer.session.suggester.tag(lines)
 
     def stop(self) -> None:
         with self._wake:
@@ -107,37 +105,37 @@ class Runner:
     def _step(self, noticed: set[str], chores: set[str]) -> None:
         if "check" in chores:
             self._schedule("check", _CHECK_EVERY)
-            if self._assistant is None or self._assistant.mirror.setup_digest != setup_digest(self.collection):
-                self._assistant = Assistant(self.collection, patience=0)
+            if self._writer is None or self._writer.session.setup_digest != setup_digest(self.collection):
+                self._writer = SuggestionWriter(self.collection, patience=0)
                 chores.add("rescan")
-        if (assistant := self._assistant) is None:
+        if (writer := self._writer) is None:
             return
-        if "check" in chores and assistant.mirror.adopt_model():
-            self._stale |= dict.fromkeys(self._by_urgency(assistant.mirror.documents))
+        if "check" in chores and writer.session.adopt_model():
+            self._stale |= dict.fromkeys(self._by_urgency(writer.session.documents))
         if "retry" in chores:
             self._stale = dict.fromkeys(sorted(self._busy)) | self._stale
             noticed, self._busy = noticed | self._busy, set()
         if noticed or "rescan" in chores:
-            self._catch_up(assistant, None if "rescan" in chores else noticed)
+            self._catch_up(writer, None if "rescan" in chores else noticed)
         self.trouble = ""
         if "train" in chores and self.collection.settings.auto_train:
             self.trainer.request()
         if batch := list(islice(self._stale, _DOCUMENTS_AT_ONCE)):
             for name in batch:
                 del self._stale[name]
-            self._retry(assistant.refresh(batch))
+            self._retry(writer.refresh(batch))
         if self._stale or (batch and "rank" not in chores):
             self._schedule("rank", _RANK_AFTER)
         elif "rank" in chores:
-            assistant.rank()
+            writer.rank()
 
-    def _catch_up(self, assistant: Assistant, names: set[str] | None) -> None:
-        news = assistant.catch_up(names)
+    def _catch_up(self, writer: SuggestionWriter, names: set[str] | None) -> None:
+        news = writer.sync_documents(names)
         self._retry(news.busy)
         changed = news.changed.copy()
         if names is None:
             self._schedule("rescan", _RESCAN_EVERY if self._watched() else _RESCAN_UNWATCHED)
-            changed |= assistant.spared | assistant.failures.keys()
+            changed |= writer.spared | writer.failures.keys()
         first = self._by_urgency(changed) + self._by_urgency(news.affected)
         self._stale = dict.fromkeys(first) | self._stale
         for name in news.busy:
@@ -155,16 +153,16 @@ class Runner:
         names = sorted(names)
         if len(names) <= _DOCUMENTS_AT_ONCE:
             return names
-        listed = catalogue.queue(catalogue.entries(self.collection))
+        listed = self.collection.ledger.documents.queue(self.collection.name)
         places = {entry.name: (not entry.is_open, place) for place, entry in enumerate(listed)}
         return sorted(names, key=lambda name: places.get(name, (True, len(places))))
 
     def _set_aside(self, error: Exception) -> None:
         """Report a fault once, and start afresh at the next check."""
-        expected = isinstance(error, UserError | OSError | sqlite3.Error)
+        expected = isinstance(error, EXPECTED_ERRORS)
         trouble = explain(error) if expected else f"An internal error stopped the suggestions: {error!r}."
         if trouble != self.trouble:
             log.warning("%s: %s", self.collection.name, trouble, exc_info=None if expected else error)
-        self.trouble, self._assistant = trouble, None
+        self.trouble, self._writer = trouble, None
         self._stale.clear()
         self._schedule("check", _CHECK_EVERY)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,7 +11,7 @@ from typing import Self
 from brat_plugin.process import Brat, brat_root
 from ner.errors import UserError
 from ner.files import remove_leftovers
-from server.faults import explain
+from server.faults import EXPECTED_ERRORS, explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher
 from server.locks import Locked, hold_folder
@@ -144,11 +143,11 @@ class Sidecar:
                 if self._reconfigured.is_set() and self.brat:
                     self._reconfigured.clear()
                     self.brat.restart()
-                self.project.database.back_up()
+                self.project.ledger.back_up()
                 self.project.reload()
                 self._sync_runners()
                 self.trouble = ""
-            except (UserError, OSError, sqlite3.Error) as error:
+            except EXPECTED_ERRORS as error:
                 if explain(error) != self.trouble:
                     self.trouble = explain(error)
                     log.warning("%s", self.trouble)

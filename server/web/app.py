@@ -3,7 +3,6 @@
 import hashlib
 import pkgutil
 import secrets
-import sqlite3
 from importlib import import_module
 
 from flask import Flask, Response, jsonify, make_response, render_template
@@ -11,13 +10,14 @@ from werkzeug.exceptions import HTTPException
 
 from ner.errors import UserError
 from ner.files import write_atomically
-from server.accounts import LOGIN_LASTS, Accounts
+from server.documents.locking import DocumentMissing
+from server.faults import EXPECTED_ERRORS, explain
 from server.live.sidecar import Sidecar
-from server.review.held import Missing
+from server.team.accounts import LOGIN_LASTS, Accounts
 from server.web import routes
 from server.web.guard import MAX_REQUEST, Welcome, guard, wants_page
 from server.web.headers import finish
-from server.web.sentences import worded
+from server.web.languages import shown
 from server.web.site import Site
 from server.web.throttle import Throttle
 
@@ -48,7 +48,7 @@ def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | 
     app.before_request(guard)
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
-    for kind in (UserError, OSError, sqlite3.Error, HTTPException):
+    for kind in (*EXPECTED_ERRORS, HTTPException):
         app.register_error_handler(kind, _refusal)
     return app
 
@@ -58,8 +58,8 @@ def _refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description
     else:
-        status = 404 if isinstance(error, Missing) else 400 if isinstance(error, UserError) else 503
-        message = worded(error)
+        status = 404 if isinstance(error, DocumentMissing) else 400 if isinstance(error, UserError) else 503
+        message = shown(explain(error))
     return make_response(
         render_template("refusal.html", message=message) if wants_page() else jsonify(error=message), status
     )

@@ -6,8 +6,8 @@ from flask import Response, request, send_file
 from pydantic import TypeAdapter, ValidationError
 
 from ner.errors import UserError
-from server.corpus.download import packed_export
-from server.corpus.export import ExportOptions
+from server.exporting.download import packed_export
+from server.exporting.exporter import ExportOptions
 from server.project import Collection
 
 

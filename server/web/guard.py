@@ -9,11 +9,12 @@ from flask import abort, current_app, g, redirect, request, session, url_for
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
-from server.access import Access, Shut, check_inside
-from server.accounts import Account, Accounts, Login
+from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Collection
-from server.web.sentences import worded
+from server.team.access import Access, Shut, check_inside
+from server.team.accounts import Account, Accounts, Login
+from server.web.languages import shown
 from server.web.site import Site
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -86,7 +87,7 @@ def _unavailable_while_shut() -> Iterator[None]:
     try:
         yield
     except Shut as error:
-        abort(503, worded(error))
+        abort(503, shown(explain(error)))
 
 
 def begin_login(found: Account) -> None:

@@ -1,18 +1,30 @@
 """The languages of the pages. Each `.po` file is compiled in memory, so no catalogue on disk can go stale."""
 
+from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
 from pathlib import Path
 
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from flask import Flask, request
-from flask_babel import Babel, Domain, get_locale
+from flask.json.provider import DefaultJSONProvider
+from flask_babel import Babel, Domain, format_decimal, get_locale
 
-SOURCES = {path.parents[1].name: path for path in sorted(Path(__file__).parent.glob("translations/*/*/messages.po"))}
+from ner.messages import Audience, Message
+
+#: For each language, its `.po` files: one for each part of the product.
+SOURCES = {folder.name: sorted(folder.glob("*.po")) for folder in sorted(Path(__file__).parent.glob("translations/*"))}
 LANGUAGES = ("en", *SOURCES)
 COOKIE = "language"
+
+
+def read_catalogues(language: str) -> Iterator[tuple[Path, Catalog]]:
+    for path in SOURCES.get(language, ()):
+        with path.open("rb") as source:
+            yield path, read_po(source)
 
 
 @cache
@@ -20,11 +32,25 @@ def translations(language: str) -> NullTranslations:
     """What is not translated, or only fuzzily, stays English."""
     if language not in SOURCES:
         return NullTranslations()
-    compiled = BytesIO()
-    with SOURCES[language].open("rb") as source:
-        write_mo(compiled, read_po(source))
+    (catalogue, *others), compiled = (each for _, each in read_catalogues(language)), BytesIO()
+    for entry in (entry for other in others for entry in other if entry.id):
+        catalogue[entry.id] = entry
+    write_mo(compiled, catalogue)
     compiled.seek(0)
     return Translations(compiled)
+
+
+def shown(message: Message | str) -> str:
+    """A message as a page shows it, in the language of the request."""
+    if isinstance(message, str):
+        return message
+    return message.render(Audience(translations(str(get_locale())), format_decimal, on_page=True))
+
+
+class _Json(DefaultJSONProvider):
+    @staticmethod
+    def default(value: object) -> object:
+        return shown(value) if isinstance(value, Message) else DefaultJSONProvider.default(value)
 
 
 class _Messages(Domain):  # type: ignore[misc]
@@ -35,6 +61,7 @@ class _Messages(Domain):  # type: ignore[misc]
 def translate(app: Flask) -> None:
     """Answer each request in the language that its sender chose, or else in the one that their browser prefers."""
     Babel(app, locale_selector=_wanted).domain_instance = _Messages()
+    app.json = _Json(app)
 
 
 def _wanted() -> str | None:

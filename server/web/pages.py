@@ -9,11 +9,12 @@ from flask import flash, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from ner.errors import UserError
+from server.documents.records import Action
+from server.faults import explain
 from server.project import Collection
-from server.review.ledger import Action
 from server.status import collection_status
 from server.web.guard import sidecar
-from server.web.sentences import worded
+from server.web.languages import shown
 
 T = TypeVar("T")
 
@@ -56,7 +57,7 @@ def telling_refusals() -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        tell(worded(error), failed=True)
+        tell(shown(explain(error)), failed=True)
 
 
 def same_page() -> Response:

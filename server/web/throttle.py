@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 
-from server.accounts import folded
+from server.team.accounts import folded
 
 #: In seconds.
 WINDOW = 600

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from server.accounts import Accounts
+from server.team.accounts import Accounts
 from tests.browser.annotator import Annotator
 
 #: Beside the template's types, what lets a span have a relation and an attribute.

@@ -1,4 +1,4 @@
-"""The dashboard in Chromium, in front of a real Brat. What needs no browser is in tests/server/dashboard."""
+"""The dashboard in Chromium, in front of a real Brat. What needs no browser is in tests.server.web."""
 
 import re
 import zipfile
@@ -6,9 +6,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from server.accounts import Accounts
+from server.team.accounts import Accounts
 from tests.server.conftest import LESSONS
-from tests.server.dashboard.conftest import VERSES
+from tests.server.web.conftest import VERSES
 from tests.serving import eventually, served
 from tests.workspace import Workspace
 

@@ -5,7 +5,7 @@ from urllib.parse import quote, urldefrag
 import pytest
 from playwright.sync_api import expect
 
-from server.accounts import Accounts
+from server.team.accounts import Accounts
 from tests.serving import served
 from tests.workspace import Workspace
 

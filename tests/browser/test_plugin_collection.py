@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from server.accounts import Accounts
-from server.review.held import hold
+from server.documents.locking import lock_document
+from server.team.accounts import Accounts
 from tests.browser.plugin_site import write
 
 
@@ -36,8 +36,8 @@ def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(des
     workspace, page = desk.workspace, desk.page
     write(workspace, "queue/b", "A colleague reads [Person? Boris].\n")
     write(workspace, "queue/c 1#", "Free is [Person? Clara].\n")
-    with workspace.project() as project, hold(project.collection("queue"), "b") as held:
-        held.touch("colleague")
+    with workspace.project() as project, lock_document(project.collection("queue"), "b") as locked:
+        locked.mark_open("colleague")
     desk.start("[Person? Anna] and [Person? Monday].\n", at="queue/a")
     desk.press("Enter", "Control+Enter")
     expect(page.locator("#assist-leftovers")).to_contain_text("nobody has reviewed: 1.")

@@ -104,17 +104,17 @@ def test_the_threshold_is_the_least_confidence(model):
 
 def test_doubts_are_about_the_words_that_are_unlike_what_was_learnt(model):
     ours = suggester([document("a", "Prices rose by 7 percent.\nrose by Zork Bork Gork")], model)
-    doubts = ours.suggest(["a"])[0].doubts
-    assert doubts["zork"] > 0.2
-    assert "percent" not in doubts
+    uncertainty = ours.suggest(["a"])[0].uncertainty
+    assert uncertainty["zork"] > 0.2
+    assert "percent" not in uncertainty
 
 
 def test_a_word_that_people_differ_on_teaches_less_than_a_new_one():
     quarrel = document("quarrel", "It hit [Zork|LOC] today.\nIt hit [Zork|PER] today.\n" * 20, done=True)
     ours = suggester([*DONE, quarrel, document("a", "It hit Zork today.\nIt hit Bimbam today.")])
     ours.use(ours.learn())
-    doubts = ours.suggest(["a"])[0].doubts
-    assert 0 < 3 * doubts["zork"] < doubts["bimbam"]
+    uncertainty = ours.suggest(["a"])[0].uncertainty
+    assert 0 < 3 * uncertainty["zork"] < uncertainty["bimbam"]
 
 
 def test_only_done_documents_teach():

@@ -88,4 +88,4 @@ def test_a_held_out_document_shows_its_source_side_and_is_scored_on_its_target_s
     spans = Span(0, 2, "PER"), Span(6, 8, "PER"), Span(9, 11, "LOC")
     documents = [Document(str(n), f"Al {n:2}\nAl Ur", segments, spans, done=True) for n in range(2)]
     scores = cross_validate(documents, Copier, 2)
-    assert (scores["PER"].f1, scores["PER"].wanted, scores["LOC"].recall) == (100, 2, 0)
+    assert (scores["PER"].f1, scores["PER"].gold, scores["LOC"].recall) == (100, 2, 0)

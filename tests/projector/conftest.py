@@ -7,7 +7,7 @@ import pytest
 from ner.spans import Span
 from ner.suggester import Setup
 from ner.types import Types
-from projector.layouts import interleave
+from projector.corpus.layouts import interleave
 from projector.task import ProjectionTask
 
 VERSES = [

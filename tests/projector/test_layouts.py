@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from projector.layouts import interleave
+from projector.corpus.layouts import interleave
+from projector.corpus.pairing import verses
 from projector.task import ProjectionTask
-from projector.verses import verses
 
 TASK = ProjectionTask()
 ROWS = [

@@ -9,7 +9,7 @@ from ner.model import Model
 from ner.spans import Source
 from ner.suggester import Setup
 from ner.types import Types
-from projector.layouts import LONGEST_VERSE
+from projector.corpus.layouts import LONGEST_VERSE
 from projector.task import ProjectionTask
 
 UNSEEN = ("Then [Person Barnabas] praised [Misc God] in [Location Joppa].", "Ndò Barnabas angalugu Zamba a Yoppe.")
@@ -76,8 +76,8 @@ def test_doubts_name_only_the_uncertain_words(bench, learnt):
     learnt.observe(
         [bench.chapter("new", ("Then [Person Peter] saw the [Misc Temple].", "Ndò Petrus angayen Nda Mbë."))]
     )
-    doubts = learnt.suggest(["new"])[0].doubts
-    assert "nda" in doubts and "petrus" not in doubts
+    uncertainty = learnt.suggest(["new"])[0].uncertainty
+    assert "nda" in uncertainty and "petrus" not in uncertainty
 
 
 def modern(text):

@@ -1,6 +1,6 @@
 def listed(bench, *sources, given=()):
     document = bench.chapter("a", *((source, "Ndò Paulus angazu.") for source in sources))
-    return [(one.name, one.count) for one in bench.task.unlabelled_names([document], given)]
+    return [(one.name, one.count) for one in bench.task.untyped_names([document], given)]
 
 
 def test_names_are_listed_by_frequency_wherever_they_stand(bench):
@@ -24,5 +24,5 @@ def test_a_pronoun_with_a_capital_comes_after_rarer_names(bench):
 
 def test_each_name_has_a_place(bench):
     document = bench.chapter("acts/9", ("He came.", "Angazu."), ("He saw Paul.", "Angayen Paulus."))
-    (paul,) = bench.task.unlabelled_names([document])
+    (paul,) = bench.task.untyped_names([document])
     assert (paul.document, paul.reference, document.text[paul.start : paul.end]) == ("acts/9", "2", "Paul")

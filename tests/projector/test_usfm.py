@@ -1,7 +1,7 @@
 import pytest
 
 from ner.errors import UserError
-from projector import references, usfm
+from projector.formats import references, usfm
 
 
 def verses(text):

@@ -1,4 +1,11 @@
+from contextlib import ExitStack
+
 import pytest
+from werkzeug.security import generate_password_hash
+
+from server.live.sidecar import Sidecar
+from tests.server.desk import Desk
+from tests.server.front import Front
 
 LESSONS = """\
 Yesterday [Person Anna] flew to [Location Paris] again.
@@ -20,3 +27,41 @@ def news(workspace):
     workspace.run("suggest")
     assert workspace.pending("c/a") == [("Anna", "Person"), ("Lima", "Location")]
     return workspace
+
+
+@pytest.fixture
+def desk(workspace, tmp_path):
+    return Desk(workspace, tmp_path, "text")
+
+
+@pytest.fixture
+def bible(workspace, tmp_path):
+    return Desk(workspace, tmp_path, "projection")
+
+
+@pytest.fixture
+def mongolian(workspace, tmp_path):
+    return Desk(workspace, tmp_path, "mongolian")
+
+
+@pytest.fixture(autouse=True)
+def quick_hashes(monkeypatch):
+    monkeypatch.setattr(
+        "server.team.accounts.generate_password_hash",
+        lambda password, method: generate_password_hash(password, "pbkdf2:sha256:1"),
+    )
+
+
+@pytest.fixture
+def front(workspace):
+    """Call it once the project is set up."""
+    with ExitStack() as stack:
+
+        def front():
+            project = stack.enter_context(workspace.project())
+            sidecar = Sidecar(project)
+            stack.callback(sidecar.brat.close)
+            stack.callback(sidecar._stop_runners)
+            return Front(project, sidecar)
+
+        yield front

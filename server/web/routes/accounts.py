@@ -6,7 +6,7 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.accounts import PASSWORD_LENGTHS, Accounts, Role
+from server.team.accounts import PASSWORD_LENGTHS, Accounts, Role
 from server.web.forms import submit_once, take_result
 from server.web.guard import account, begin_login, lead_only, sidecar
 from server.web.pages import same_page, tell, telling_refusals

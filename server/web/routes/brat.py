@@ -1,7 +1,6 @@
 """Brat's page, its static files and its one endpoint, behind our login and our locks."""
 
 import hashlib
-import sqlite3
 from io import BytesIO
 from pathlib import Path
 
@@ -14,9 +13,10 @@ from brat_plugin.client import COMPARISON_PAGE, MENDS, mended
 from brat_plugin.install import edition, with_plugin
 from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
+from server.faults import EXPECTED_ERRORS, explain
 from server.live.relay import relay
 from server.web.guard import account, sidecar
-from server.web.sentences import worded
+from server.web.languages import shown
 
 blueprint = Blueprint("brat", __name__)
 
@@ -71,8 +71,8 @@ def ajax() -> ResponseReturnValue:
         if request.method != "POST" and action not in _LINKED_ACTIONS:
             raise UserError(f"Brat's action “{action}” must be sent with POST.")
         reply = relay(sidecar(), params, account())
-    except (UserError, OSError, sqlite3.Error) as error:
+    except EXPECTED_ERRORS as error:
         # In the form that Brat's client shows until it is dismissed. It takes a message for markup.
-        messages = [[escape(worded(error)), "error", -1]]
+        messages = [[escape(shown(explain(error))), "error", -1]]
         return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages)
     return Response(reply.body, headers=reply.headers)

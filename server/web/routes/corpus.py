@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from ner.errors import UserError
-from server.corpus.importing import ImportOptions
-from server.corpus.readers import Format
-from server.corpus.upload import import_uploads
+from server.importing.importer import ImportOptions
+from server.importing.readers import Format
+from server.importing.upload import import_uploads
 from server.web.downloads import export_download
 from server.web.forms import submit_once, take_result
 from server.web.guard import MAX_UPLOAD, collection_named, lead_only, sidecar

@@ -14,9 +14,10 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from flask_babel import format_decimal, get_locale
 
+from ner.messages import Message
 from ner.types import Types
 from server.web.guard import public, sidecar
-from server.web.languages import COOKIE, LANGUAGES, translate
+from server.web.languages import COOKIE, LANGUAGES, shown, translate
 from server.web.links import brat_url
 from server.web.pages import go_back, here
 
@@ -60,6 +61,8 @@ def _ticks(largest: int) -> range:
 
 def _writable(value: object) -> object:
     """Bytes of an `.ann` that are not UTF-8 are held as surrogates, which no page can carry."""
+    if isinstance(value, Message):
+        value = shown(value)
     return type(value)(value.encode(errors="replace").decode()) if isinstance(value, str) else value
 
 

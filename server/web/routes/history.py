@@ -4,9 +4,9 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.review import history
-from server.review.effects import effects
-from server.review.held import change, hold
+from server.annotation import history
+from server.annotation.effects import effects
+from server.documents.locking import change_document, lock_document
 from server.web.guard import account, collection_named, document_at, lead_only, sidecar
 from server.web.pages import collection_page, go_back, tell, telling_refusals
 
@@ -17,8 +17,8 @@ blueprint = Blueprint("history", __name__)
 @lead_only
 def page(path: str) -> ResponseReturnValue:
     collection, name = document_at(path)
-    with hold(collection, name) as held:
-        steps, known, lost = history.changes(held), dict(held.state.annotations.entities), held.record["lost"]
+    with lock_document(collection, name) as locked:
+        steps, known, lost = history.changes(locked), dict(locked.state.annotations.entities), locked.record.lost
     rows = [(step, effects(step, known)) for step in steps]
     return collection_page("history.html", collection, path=path, document=name, rows=rows, lost=lost)
 
@@ -29,11 +29,11 @@ def restore(path: str) -> ResponseReturnValue:
     collection, name = document_at(path)
     with telling_refusals():
         if "dismiss" in request.form:
-            change(collection, name, lambda held: held.dismiss_loss(request.form.get("dismiss", 0, int)))
+            change_document(collection, name, lambda locked: locked.dismiss_loss(request.form.get("dismiss", 0, int)))
             tell(gettext("The document stays as it is."))
         else:
             snapshot = request.form.get("snapshot", type=int) or abort(400)
-            change(collection, name, lambda held: history.restore(held, snapshot, account().name))
+            change_document(collection, name, lambda locked: history.restore(locked, snapshot, account().name))
             tell(gettext("The earlier state is back. The one that it replaced stays in the history."))
         sidecar().runner(collection.name).notice([name])
     return go_back()

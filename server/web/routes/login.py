@@ -8,7 +8,7 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.accounts import Accounts
+from server.team.accounts import Accounts
 from server.web.guard import begin_login, current_login, public, sidecar
 from server.web.links import brat_url
 from server.web.pages import go_back

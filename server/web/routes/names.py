@@ -4,11 +4,11 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, ngettext
 
-from server.corpus.consistency import Name, labelled_names
-from server.corpus.relabelling import retype
-from server.insights.listing import matching
+from server.annotation.relabelling import retype
+from server.documents.recorded import recorded_documents
 from server.project import Collection
-from server.review.recorded import recorded_documents
+from server.quality.consistency import Name, labelled_names
+from server.team.listing import matching
 from server.web.guard import account, collection_named, lead_only, sidecar
 from server.web.pages import collection_page, paged, tell
 

@@ -6,11 +6,10 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.insights import listing
-from server.review import catalogue
-from server.review.steps import Step, take
-from server.settings import TASKS
+from server.annotation.steps import Step, apply_step
 from server.status import collection_status
+from server.tasks import TASKS
+from server.team import listing
 from server.web.guard import account, collection_named, sidecar, visible_collections
 from server.web.links import brat_url
 from server.web.pages import collection_page, paged, same_page, tell, telling_refusals, troubles
@@ -29,7 +28,7 @@ def documents(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
     if (shown := request.args.get("show", "all")) not in listing.FILTERS:
         abort(404)
-    found = listing.listed(catalogue.entries(collection), shown, request.args.get("search", ""))
+    found = listing.listed(collection, shown, request.args.get("search", ""))
     return collection_page("documents.html", collection, page=paged(found), shown=shown)
 
 
@@ -39,7 +38,7 @@ def finish(name: str) -> ResponseReturnValue:
     collection, document, is_done = collection_named(name), request.form["document"], "done" in request.form
     with telling_refusals():
         step = Step(id=secrets.token_hex(8), kind="done" if is_done else "reopen")
-        sidecar().runner(name).notice(take(collection, document, step, account().name))
+        sidecar().runner(name).notice(apply_step(collection, document, step, account().name))
         done = gettext("%(document)s is done.", document=document)
         tell(done if is_done else gettext("%(document)s is reopened.", document=document))
     return same_page()

@@ -7,12 +7,13 @@ from pydantic import BaseModel, Field, ValidationError
 
 from brat_plugin.install import STATIC, STRINGS
 from ner.errors import UserError
-from server.review.guidelines import guidelines
-from server.review.places import MAX_PLACES, places
-from server.review.steps import PATIENCE, Step, claim_next, take
-from server.review.view import news, view
+from server.annotation.places import MAX_PLACES, places
+from server.annotation.steps import PATIENCE, Step, apply_step, claim_next
+from server.annotation.view import news, view
+from server.faults import explain
+from server.team.guidelines import guidelines
 from server.web.guard import account, document_at, sidecar
-from server.web.sentences import translated, worded
+from server.web.languages import shown
 from server.web.strings import plugin_strings
 
 blueprint = Blueprint("plugin", __name__, url_prefix="/plugin")
@@ -59,16 +60,12 @@ def review() -> ResponseReturnValue:
             refused[step.id] = next(iter(refused.values()))
             continue
         try:
-            reached |= take(collection, name, step, asked.account)
+            reached |= apply_step(collection, name, step, asked.account)
         except UserError as error:
-            refused[step.id] = worded(error)
+            refused[step.id] = shown(explain(error))
     if reached:
         sidecar().runner(collection.name).notice(reached)
     parts = view(collection, name, asked.account, patience=PATIENCE)
-    language = str(get_locale())
-    for entity in parts["entities"]:
-        if "reason" in entity:
-            entity["reason"] = translated(entity["reason"], language)
     if any(step.kind in ("done", "next") and step.id not in refused for step in asked.steps):
         onward = claim_next(collection, name, asked.account)
     return {"refused": refused, "parts": news(parts, asked.known), "next": onward and f"{collection.name}/{onward}"}

@@ -4,9 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, ngettext
 
-from server.corpus.check import check
-from server.corpus.repair import repair
-from server.review import catalogue
+from server.quality.check import check
+from server.quality.repair import repair
 from server.web.guard import account, collection_named, lead_only, sidecar
 from server.web.pages import collection_page, paged, same_page, tell, telling_refusals
 
@@ -22,13 +21,13 @@ def page(name: str) -> ResponseReturnValue:
         # Conflicts have a page of their own.
         audited = sorted((each for each in check(collection) if each.kind != "conflict"), key=lambda e: not e.is_error)
         found = [each._asdict() | {"is_warning": not each.is_error} for each in audited]
-    entries = catalogue.entries(collection)
+    entries = collection.documents()
     if not is_audit:
         found = [
             {"file": f"{name}/{entry.name}{suffix}", "line": line, "message": message, "document": entry.name}
             | {"repairable": suffix == ".ann" and line > 0}
             for entry in entries
-            for suffix, line, message in entry._replace(lost=None).problems
+            for suffix, line, message in entry.read_problems()
         ]
     return collection_page(
         "problems.html",

@@ -4,12 +4,12 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.access import is_allowed
-from server.accounts import Accounts, folded
 from server.adoption import add_collection
 from server.project import Collection
-from server.review.guidelines import guidelines, store_guidelines
-from server.settings import TASKS
+from server.tasks import TASKS
+from server.team.access import is_allowed
+from server.team.accounts import Accounts, folded
+from server.team.guidelines import guidelines, store_guidelines
 from server.web.forms import form_edits, shown_values, tell_conflicts
 from server.web.guard import collection_named, lead_only, sidecar
 from server.web.pages import collection_page, same_page, tell, telling_refusals

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from ner.scores import total
-from server.insights.scores import collection_scores
-from server.insights.shares import decision_shares
-from server.learning.models import Models
+from server.team.decision_counts import decision_shares
+from server.training.registry import ModelRegistry
+from server.training.scores import collection_scores
 from server.web.guard import collection_named, lead_only, sidecar, visible_collections
 from server.web.pages import collection_page, paged, tell, telling_refusals
 
@@ -20,7 +20,7 @@ def page(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
     # Before the models, so that a round which ends in between is not missed.
     training = sidecar().runner(name).trainer.status
-    models = Models(collection)
+    models = ModelRegistry(collection)
     scores = {version: total(by_type) for version, by_type in models.scores().items()}
     values = {"page": paged(models.versions(), 10), "latest": models.latest(), "is_kept": models.is_kept}
     return collection_page("training.html", collection, training=training, scores=scores, **values)
@@ -45,7 +45,7 @@ def retrain(name: str) -> ResponseReturnValue:
 @lead_only
 def use_model(name: str, version: int) -> ResponseReturnValue:
     with telling_refusals():
-        Models(collection_named(name)).put_in_service(version)
+        ModelRegistry(collection_named(name)).put_in_service(version)
         sidecar().runner(name).check()
         tell(gettext("Model %(version)d is in service. The next training goes on from it.", version=version))
     return redirect(url_for(".page", name=name))

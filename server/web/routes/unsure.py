@@ -4,8 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from server.insights.unsure import questions, settle
-from server.review import catalogue
+from server.annotation.unsure import questions, settle
 from server.web.guard import account, collection_named, lead_only
 from server.web.pages import collection_page, paged, same_page, tell, telling_refusals
 
@@ -16,7 +15,7 @@ blueprint = Blueprint("unsure", __name__)
 @lead_only
 def page(name: str) -> ResponseReturnValue:
     collection = collection_named(name)
-    documents = paged([entry for entry in catalogue.entries(collection) if entry.unsure], 20)
+    documents = paged([entry for entry in collection.documents() if entry.unsure], 20)
     found = [question for entry in documents.items for question in questions(collection, entry)]
     return collection_page("unsure.html", collection, page=documents, questions=found)
 

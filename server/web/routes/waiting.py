@@ -4,9 +4,9 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from flask_babel import ngettext
 
-from server.insights.listing import matching
-from server.insights.waiting import first_places, parallel_task, waiting_names
-from server.learning.names import type_names, typed_names
+from server.suggestions.typed_names import type_names, typed_names
+from server.suggestions.untyped_names import first_places, parallel_task, waiting_names
+from server.team.listing import matching
 from server.web.forms import form_edits, tell_conflicts
 from server.web.guard import collection_named, lead_only, sidecar
 from server.web.pages import collection_page, paged, same_page, tell, telling_refusals

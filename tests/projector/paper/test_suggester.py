@@ -7,7 +7,7 @@ from ner.model import Model
 from ner.spans import Span
 from ner.suggester import Setup
 from ner.types import Types
-from projector.layouts import interleave
+from projector.corpus.layouts import interleave
 from projector.paper.suggester import NetworkSuggester
 from projector.task import ProjectionTask
 

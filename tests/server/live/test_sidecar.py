@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from brat_plugin.process import BratError
-from server.learning.models import Models
 from server.live.sidecar import Sidecar
-from server.live.trainer import Trainer
 from server.locks import Locked, hold_folder
+from server.training.registry import ModelRegistry
+from server.training.trainer import Trainer
 from tests.serving import caught_up, eventually, served
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
@@ -33,7 +33,7 @@ def suggested(workspace, path):
 
 
 def version(runner):
-    return Models(runner.collection).in_service().version
+    return ModelRegistry(runner.collection).in_service().version
 
 
 def test_documents_are_followed_as_they_come_change_move_and_go(news, runner):
@@ -106,7 +106,7 @@ def test_brat_waits_while_another_server_has_the_copy(news):
         with hold_folder(copy):
             news.data.rename(news.root / "old")
             copy.rename(news.data)
-            eventually(lambda: "being served already" in sidecar.trouble)
+            eventually(lambda: "being served already" in str(sidecar.trouble))
             with pytest.raises(BratError):
                 sidecar.brat.call({"action": "whoami"}, "lead")
         eventually(lambda: not sidecar.trouble)

@@ -14,10 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from brat_plugin import standoff
 from brat_plugin.documents import DocumentFiles
 from ner.spans import Span, Suggestion
-from server.review import actions, history
-from server.review.held import Held, change, hold
-from server.review.ledger import Action
-from server.review.reconcile import reconcile
+from server.annotation import actions, history
+from server.documents.locking import LockedDocument, change_document, lock_document
+from server.documents.records import Action
+from server.suggestions.reconcile import reconcile
 from tests.workspace import Workspace
 
 TEXT = "Anna met Boris in Lima\nand Clara left\n"
@@ -35,7 +35,7 @@ class Crash(BaseException):
 class Life(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.folder, self.impatient = tempfile.TemporaryDirectory(), patch("server.review.held.QUIET", 0)
+        self.folder, self.impatient = tempfile.TemporaryDirectory(), patch("server.documents.locking.QUIET", 0)
         self.impatient.start()
         self.workspace, self.name = Workspace(Path(self.folder.name)), "a"
         self.workspace.write("c/a", TEXT.replace("Anna", "[Person Anna]"))
@@ -47,7 +47,7 @@ class Life(RuleBasedStateMachine):
         self.next_number, self.deleted_unseen = 2, set()
 
     def teardown(self):
-        self.project.database.close()
+        self.project.ledger.close()
         self.impatient.stop()
         self.folder.cleanup()
 
@@ -72,19 +72,19 @@ class Life(RuleBasedStateMachine):
         """Take a step of ours, dying at that point, and say whether the file was replaced."""
         before = self.ann.read_bytes()
         with suppress(Crash), dying(crash):
-            change(self.collection, self.name, step)
+            change_document(self.collection, self.name, step)
         if crash:
-            self.project.database.close()
+            self.project.ledger.close()
             self.project = self.workspace.project()
         return self.ann.read_bytes() != before
 
     @rule(offered=st.lists(spans, min_size=1, max_size=4), is_open=st.booleans(), crash=crashes)
     def model_writes(self, offered, is_open, crash):
-        def step(held):
+        def step(locked):
             suggestions = [Suggestion(span, 0.9, "") for span in offered]
-            marks, offers = reconcile(held.state, suggestions, TYPES, is_open=is_open)
+            marks, suggestions = reconcile(locked.state, suggestions, TYPES, is_open=is_open)
             if not marks.done:
-                held.write(marks, Action("model"), offers=offers)
+                locked.write(marks, Action("model"), suggestions=suggestions)
 
         if self.write(step, crash) or not crash:
             #: The spans that we have had a chance to see.
@@ -93,10 +93,10 @@ class Life(RuleBasedStateMachine):
     @rule(span=spans, verdict=verdicts, seen_at_once=st.booleans())
     def annotator_edits_in_brat(self, span, verdict, seen_at_once):
         if seen_at_once:
-            with hold(self.collection, self.name) as held:
+            with lock_document(self.collection, self.name) as locked:
                 self.seen = set(self.marks().entities)
                 self.save(span, verdict)
-                held.look()
+                locked.sync_from_disk()
             self.seen = set(self.marks().entities)
         else:
             self.save(span, verdict)
@@ -119,7 +119,7 @@ class Life(RuleBasedStateMachine):
     def annotator_reviews_through_us(self, bounds, accepts, crash):
         if old := self.entity_at(bounds):
             verb = actions.accept if accepts else actions.reject
-            if self.write(lambda held: verb(held, {old.id}, Action("review", "annotator")), crash):
+            if self.write(lambda locked: verb(locked, {old.id}, Action("review", "annotator")), crash):
                 self.human.pop(old.span, None)
                 self.human |= {old.span: old.raw} if accepts else {}
                 self.refused |= set() if accepts else {bounds}
@@ -128,8 +128,10 @@ class Life(RuleBasedStateMachine):
     def annotator_finishes_or_reopens(self, accepts, crash):
         pending = {line.span: line.raw for line in self.marks().pending.values()}
         if self.done:
-            self.done = not self.write(lambda held: actions.reopen(held, Action("reopen")), crash)
-        elif self.write(lambda held: actions.finish(held, Action("done"), "accept" if accepts else "reject"), crash):
+            self.done = not self.write(lambda locked: actions.reopen(locked, Action("reopen")), crash)
+        elif self.write(
+            lambda locked: actions.finish(locked, Action("done"), "accept" if accepts else "reject"), crash
+        ):
             self.done = True
             self.human |= pending if accepts else {}
             self.refused |= set() if accepts else {span.bounds for span in pending}
@@ -141,20 +143,20 @@ class Life(RuleBasedStateMachine):
         self.model_writes(offered, is_open=False, crash=crash)
         self.ann.write_bytes(before)
         # By design nothing is decided in a file that was set back, until we have seen it.
-        change(self.collection, self.name, Held.look)
+        change_document(self.collection, self.name, LockedDocument.sync_from_disk)
         self.seen = set(self.marks().entities)
 
     @precondition(lambda self: not self.done and self.marks().pending)
     @rule(offered=st.lists(spans, max_size=4), crash=crashes)
     def stock_brat_saves_a_deletion_over_a_write_of_ours(self, offered, crash):
-        change(self.collection, self.name, Held.look)
+        change_document(self.collection, self.name, LockedDocument.sync_from_disk)
         read = self.marks()
         deleted = min(read.pending.values())
         self.model_writes(offered, is_open=True, crash=crash)
         self.ann.write_bytes(read.without({deleted.id}).to_bytes())
-        with hold(self.collection, self.name) as held:
+        with lock_document(self.collection, self.name) as locked:
             # It is passed over only where an old copy could look the same.
-            (self.refused if deleted.span.bounds in held.state.rejected else self.deleted_unseen).add(
+            (self.refused if deleted.span.bounds in locked.state.rejected else self.deleted_unseen).add(
                 deleted.span.bounds
             )
         self.seen = set(self.marks().entities)
@@ -162,9 +164,9 @@ class Life(RuleBasedStateMachine):
     @precondition(lambda self: self.human)
     @rule()
     def stock_brat_empties_the_file_and_the_lead_restores_it(self):
-        change(self.collection, self.name, Held.look)
+        change_document(self.collection, self.name, LockedDocument.sync_from_disk)
         self.ann.write_bytes(b"")
-        change(self.collection, self.name, lambda held: history.restore(held, held.record["lost"], "lead"))
+        change_document(self.collection, self.name, lambda locked: history.restore(locked, locked.record.lost, "lead"))
         self.seen = set(self.marks().entities)
 
     @rule()
@@ -192,16 +194,16 @@ class Life(RuleBasedStateMachine):
 
     @rule()
     def nothing_pending_is_gold_and_no_rejection_is_invented(self):
-        with hold(self.collection, self.name) as held:
-            assert set(held.state.document.spans) == self.human.keys() and not held.record["lost"]
+        with lock_document(self.collection, self.name) as locked:
+            assert set(locked.state.document.spans) == self.human.keys() and not locked.record.lost
         sql = "SELECT start, end FROM decisions WHERE kind = 'rejected' AND NOT undone"
-        assert self.refused <= held.state.rejected
-        assert set(map(tuple, self.project.database.query(sql))) <= self.refused | self.deleted_unseen
+        assert self.refused <= locked.state.rejected
+        assert set(map(tuple, self.project.ledger.documents._database.query(sql))) <= self.refused | self.deleted_unseen
 
 
 @contextmanager
 def dying(point):
-    replace, record = DocumentFiles.replace_annotations, Held._record
+    replace, record = DocumentFiles.replace_annotations, LockedDocument._record
 
     def replace_and_die(files, old, new, sync):
         if point == "after the file":
@@ -215,7 +217,7 @@ def dying(point):
     if point is None:
         yield
     elif point == "in the ledger":
-        with patch.object(Held, "_record", record_and_die):
+        with patch.object(LockedDocument, "_record", record_and_die):
             yield
     else:
         with patch.object(DocumentFiles, "replace_annotations", replace_and_die):

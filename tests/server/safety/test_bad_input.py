@@ -15,9 +15,9 @@ from brat_plugin.marks import Annotations
 from ner.spans import Span, Suggestion
 from ner.text import TextTask
 from projector.task import ProjectionTask
-from server.review.decisions import decisions, is_lost_write, vanished
-from server.review.reconcile import reconcile
-from server.review.state import State, tidied
+from server.documents.decisions import decisions, is_lost_write, vanished
+from server.documents.state import DocumentState, without_stale_markers
+from server.suggestions.reconcile import reconcile
 from tests.serving import COMMAND
 
 VERSES = "1\nPaul went home.\n\nPaulus akë a nda.\n\n"
@@ -34,9 +34,9 @@ texts = st.lists(st.sampled_from([VERSES, "0\n", "2\n", "9" * 5000 + "\n", "²\n
 
 @given(files, files, texts.map("".join), st.sampled_from([TextTask(), ProjectionTask()]))
 def test_any_annotations_on_any_verses_are_reviewed_and_keep_every_human_span(old, new, text, task):
-    before, after = (tidied(Annotations.parse(content), {}, text) for content in (old, new))
+    before, after = (without_stale_markers(Annotations.parse(content), {}, text) for content in (old, new))
     decisions(before, after, text), vanished(before, after), is_lost_write(old, new)
-    state = State("a", task, text, after, {}, frozenset())
+    state = DocumentState("a", task, text, after, {}, frozenset())
     state.problems()
     offered = [Suggestion(Span(start, end, "Person"), 0.5, "") for start, end, *_ in state.document.segments]
     written = Annotations.parse(

@@ -10,11 +10,11 @@ import pytest
 
 from brat_plugin.documents import MAX_SIZE
 from ner.errors import UserError
-from server.database import Restored
+from server.documents.locking import lock_document
 from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Project
-from server.review.held import hold
+from server.storage.database import Restored
 from tests.serving import COMMAND, caught_up, eventually
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
@@ -57,7 +57,7 @@ def test_annotators_work_on_without_the_ledger_which_then_catches_up(news, front
     client, settings = front.client("annotator"), front.project.settings_file
     sound = settings.read_text()
     if fault == "ledger":
-        front.project.database.query("PRAGMA query_only = ON")
+        front.project.ledger.documents._database.query("PRAGMA query_only = ON")
     else:
         settings.write_text(f"{sound}\nthreshold = 5\n")
         front.project.reload()
@@ -115,25 +115,25 @@ def test_corrupt_ledger_goes_on_from_its_backup(news, spoil):
 
 def test_damage_deep_in_the_ledger_is_mended_for_every_process(news):
     with news.project() as project:
-        page = project.database.value("SELECT rootpage FROM sqlite_schema WHERE name = 'documents'")
+        page = project.ledger.documents._database.value("SELECT rootpage FROM sqlite_schema WHERE name = 'documents'")
     with (news.root / "state/ledger.sqlite").open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"?" * 4096)
     with news.project() as other:
         assert "restored from its backup" in news.run("status", fails=True).stderr
         assert news.status("c")["documents"] == 3
-        with pytest.raises(Restored), other.database.transaction():
+        with pytest.raises(Restored), other.ledger.documents._database.transaction():
             pass
-        assert other.database.value("SELECT count(*) FROM documents") == 3
+        assert other.ledger.documents._database.value("SELECT count(*) FROM documents") == 3
 
 
 def test_full_ledger_says_so_and_works_again(news):
     with news.project() as project:
-        database = project.database
+        database = project.ledger.documents._database
         database.query("PRAGMA max_page_count = 1")
         with pytest.raises(sqlite3.Error) as caught, database.transaction():
             database.insert("texts", document=1, digest="", content=bytes(10**6))
-        assert "is full. Free some space" in explain(caught.value)
+        assert "is full. Free some space" in str(explain(caught.value))
         with database.transaction():
             database.update("documents", 1, rank=1)
 
@@ -174,7 +174,7 @@ def test_second_server_on_the_project_or_its_data_is_refused(news, tmp_path):
 
 def test_command_waits_for_an_edit_under_the_lock(news):
     with news.project() as project, ExitStack() as stack:
-        with hold(project.collection("c"), "a"):
+        with lock_document(project.collection("c"), "a"):
             words = [COMMAND, "-C", news.root, "done", "c/sub/b", "c/a", "--accept"]
             command = stack.enter_context(subprocess.Popen(words))
             eventually(lambda: news.marks("c/sub/b").done)

@@ -14,11 +14,11 @@ import pytest
 from brat_plugin.documents import Changed, DocumentFiles
 from brat_plugin.process import Brat, brat_root
 from ner.spans import Span
-from server.learning.assistant import Assistant
+from server.annotation import actions
+from server.documents.locking import DocumentBusy, change_document, lock_document
+from server.documents.records import Action
 from server.live.sidecar import Sidecar
-from server.review import actions
-from server.review.held import Busy, change, hold
-from server.review.ledger import Action
+from server.suggestions.writer import SuggestionWriter
 from tests.serving import caught_up, eventually
 
 BRAT, SIDECAR, GROUP = 61001, 61002, 61003
@@ -90,8 +90,8 @@ def test_only_a_file_that_holds_nobodys_work_is_written_without_waiting_for_the_
         news.append("c/new", "T1\tMisc 0 9\tYesterday" if work == "a span" else "#1\tAnnotatorNotes #1\tlook")
     synced = []
     monkeypatch.setattr("os.fsync", synced.append)
-    with news.project() as project, hold(project.collection("c"), "new") as held:
-        held.write(held.state.annotations.suggesting([Span(28, 33, "Person")], held.state.text), Action("model"))
+    with news.project() as project, lock_document(project.collection("c"), "new") as locked:
+        locked.write(locked.state.annotations.suggesting([Span(28, 33, "Person")], locked.state.text), Action("model"))
     assert bool(synced) == bool(work)
 
 
@@ -139,9 +139,9 @@ def race(news, path, edit):
     """Stock Brat reads the file, a model writes it, and Brat saves an edit of what it had read."""
     news.run("status")
     read = news.marks(path)
-    with news.project() as project, hold(project.collection("c"), path[2:]) as held:
-        more = held.state.annotations.suggesting([Span(28, 33, "Person")], held.state.text)
-        held.write(more, Action("model"))
+    with news.project() as project, lock_document(project.collection("c"), path[2:]) as locked:
+        more = locked.state.annotations.suggesting([Span(28, 33, "Person")], locked.state.text)
+        locked.write(more, Action("model"))
     news.ann(path).write_bytes(edit(read).to_bytes())
 
 
@@ -174,11 +174,13 @@ def test_id_that_stock_brat_has_given_to_other_words_is_a_deletion_and_an_additi
 
 
 def test_file_whose_save_has_stalled_is_neither_believed_nor_written(news, monkeypatch):
-    monkeypatch.setattr("server.review.held.QUIET", 10)
+    monkeypatch.setattr("server.documents.locking.QUIET", 10)
     monkeypatch.setattr(DocumentFiles, "age", lambda files: 20)
     news.ann("c/a").write_bytes(b"")
-    with news.project() as project, pytest.raises(Busy):
-        change(project.collection("c"), "a", lambda held: actions.finish(held, Action("done", "lead")), patience=0)
+    with news.project() as project, pytest.raises(DocumentBusy):
+        change_document(
+            project.collection("c"), "a", lambda locked: actions.finish(locked, Action("done", "lead")), patience=0
+        )
     assert not news.ann("c/a").read_bytes()
 
 
@@ -186,7 +188,9 @@ def test_acceptance_that_brat_undoes_is_reported(news):
     before = news.ann("c/a").read_bytes()
     with news.project() as project:
         accepted = {news.id_of("c/a", "Anna")}
-        change(project.collection("c"), "a", lambda held: actions.accept(held, accepted, Action("review", "lead")))
+        change_document(
+            project.collection("c"), "a", lambda locked: actions.accept(locked, accepted, Action("review", "lead"))
+        )
     news.ann("c/a").write_bytes(before)
     assert len(lost(news)) == 1
 
@@ -213,7 +217,7 @@ def test_authors_come_from_brats_annotation_log(news):
     news.accept("c/a", "Lima")
     news.run("status")
     with news.project() as project:
-        found = project.database.query("SELECT kind, author FROM decisions ORDER BY id")
+        found = project.ledger.documents._database.query("SELECT kind, author FROM decisions ORDER BY id")
     assert list(map(tuple, found)) == [("rejected", "first"), ("added", "second"), ("accepted", "")]
 
 
@@ -248,7 +252,7 @@ def test_server_follows_a_collection_that_was_renamed_away_and_back(news):
         runner = sidecar.runner("c")
         eventually(lambda: caught_up(runner))
         (news.data / "c").rename(news.data / "away")
-        assert "Put it back" in eventually(lambda: runner.trouble)
+        assert "Put it back" in str(eventually(lambda: runner.trouble))
         (news.data / "away").rename(news.data / "c")
         eventually(lambda: not runner.trouble)
         news.write("c/sub/new", "Later Clara walked to Oslo alone.\n")
@@ -269,24 +273,24 @@ def test_moved_document_keeps_its_history(news, moves):
 
 def test_document_that_is_moved_over_another_gets_its_own_suggestions(news):
     with news.project() as project:
-        assistant = Assistant(project.collection("c"))
-        assistant.catch_up()
+        writer = SuggestionWriter(project.collection("c"))
+        writer.sync_documents()
         move(news, "c/sub/b", "c/a")
-        assistant.catch_up()
-        assert "Oslo" in assistant.mirror.documents["a"].text and not assistant.refresh(["a"])
+        writer.sync_documents()
+        assert "Oslo" in writer.session.documents["a"].text and not writer.refresh(["a"])
 
 
 def test_document_that_could_not_be_written_is_no_longer_reported_once_it_is_gone(news):
     news.write("c/new", "Yesterday Boris flew to Oslo again.\n")
     news.ann("c/new").chmod(0o444)
     with news.project() as project:
-        assistant = Assistant(project.collection("c"))
-        assistant.mirror.adopt_model()
-        assistant.refresh(sorted(assistant.catch_up().changed))
-        assert list(assistant.failures) == ["new"]
+        writer = SuggestionWriter(project.collection("c"))
+        writer.session.adopt_model()
+        writer.refresh(sorted(writer.sync_documents().changed))
+        assert list(writer.failures) == ["new"]
         (news.data / "c/new.txt").unlink()
-        assistant.catch_up()
-    assert not assistant.failures
+        writer.sync_documents()
+    assert not writer.failures
 
 
 def test_write_that_would_make_a_file_too_large_to_read_is_refused(news, monkeypatch):

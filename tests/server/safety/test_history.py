@@ -5,10 +5,10 @@ import pytest
 
 from ner.errors import UserError
 from ner.spans import Span
-from server.review import actions, history
-from server.review.held import hold
-from server.review.ledger import Action
-from server.review.steps import Seen, Step, take
+from server.annotation import actions, history
+from server.annotation.steps import Seen, Step, apply_step
+from server.documents.locking import lock_document
+from server.documents.records import Action
 
 
 def changes(workspace, path="c/a"):
@@ -62,34 +62,34 @@ def test_history_prints_nothing_that_a_terminal_obeys(news):
 
 def test_snapshots_are_bounded_and_keep_the_state_before_each_loss(news, monkeypatch):
     clock, before_loss = [time.time()], []
-    monkeypatch.setattr("server.review.ledger.time", type("Clock", (), {"time": lambda: clock[0]}))
-    with news.project() as project, hold(project.collection("c"), "a") as held:
+    monkeypatch.setattr("server.documents.records.time", type("Clock", (), {"time": lambda: clock[0]}))
+    with news.project() as project, lock_document(project.collection("c"), "a") as locked:
         for step in range(170):
             clock[0] += 20_000
-            (actions.reopen if held.state.annotations.done else finish)(held, Action("review", "lead"))
+            (actions.reopen if locked.state.annotations.done else finish)(locked, Action("review", "lead"))
             if step in (20, 41):
-                actions.add(held, Span(0, 9, "Location"), Action("review", "lead"))
-                before_loss.append(held.record.latest_snapshot())
+                actions.add(locked, Span(0, 9, "Location"), Action("review", "lead"))
+                before_loss.append(locked.ledger.snapshots.latest(locked.record.id).id)
                 news.ann("c/a").write_bytes(b"")
-                held.look()
+                locked.sync_from_disk()
     kept = [change["id"] for change in changes(news)]
     assert 50 < len(kept) <= 100 and set(before_loss) <= set(kept)
 
 
-def finish(held, action):
-    actions.finish(held, action, "accept")
+def finish(locked, action):
+    actions.finish(locked, action, "accept")
 
 
 def busy_with(collection, name):
     """So many changes that the older snapshots are thinned out."""
-    with hold(collection, name) as held:
+    with lock_document(collection, name) as locked:
         for turn in range(110):
-            actions.correct(held, "T9", Span(0, 9, ("Person", "Location")[turn % 2]), Action("review", "bob"))
+            actions.correct(locked, "T9", Span(0, 9, ("Person", "Location")[turn % 2]), Action("review", "bob"))
 
 
 def spread(collection, *names):
     spans = [Seen(start=15, end=19, type="Location", words="flew", document=name) for name in names]
-    take(collection, "a", step := Step(id="0" * 16, kind="spread", spans=spans), "ann")
+    apply_step(collection, "a", step := Step(id="0" * 16, kind="spread", spans=spans), "ann")
     return step
 
 
@@ -100,7 +100,7 @@ def test_a_step_whose_snapshot_was_thinned_out_is_undone_and_not_taken_twice(new
         busy_with(collection, "a")
         assert step.id not in [change["action"] for change in changes(news)]
         history.undo_action(collection, step.id, "ann")
-        take(collection, "a", step, "ann")
+        apply_step(collection, "a", step, "ann")
     assert (news.human("c/a"), news.human("c/sub/b")) == ([("Yesterday", "Location")], [])
 
 

@@ -20,7 +20,7 @@ def test_lock_is_taken_on_a_file_that_is_open_for_writing(tmp_path, monkeypatch)
 def test_state_on_a_network_drive_is_refused_until_it_is_a_link_to_a_local_disk(tmp_path, monkeypatch):
     mounts, root = tmp_path / "mounts", tmp_path / "our share/project"
     mounts.write_text(f"/dev/sda1 / ext4 rw 0 0\nserver:/x {tmp_path}/our\\040share nfs4 rw 0 0\n")
-    monkeypatch.setattr("server.mounts.MOUNTS", mounts)
+    monkeypatch.setattr("server.storage.mounts.MOUNTS", mounts)
     with pytest.raises(UserError, match=r"network drive \(nfs4\)"):
         Project.create(root)
     assert not root.exists()

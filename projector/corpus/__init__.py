@@ -1,0 +1,1 @@
+"""A parallel corpus: its layouts, its verses, and how their sides are paired."""

@@ -1,0 +1,58 @@
+"""Retyping or removing a name in many documents, as one step."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from brat_plugin import standoff
+from ner.errors import UserError
+from ner.spans import Span
+from server.annotation import actions
+from server.documents.locking import LockedDocument, change_document
+from server.documents.records import Action
+from server.project import Collection
+from server.quality.consistency import Place, wording
+
+
+@dataclass
+class Outcome:
+    action: Action
+    changed: int = 0
+    documents: set[str] = field(default_factory=set)
+    refusals: list[str] = field(default_factory=list)
+
+
+def retype(collection: Collection, places: Iterable[Place], kind: str, author: str) -> Outcome:
+    """Give the spans a type, or remove them if it is empty. A span that somebody has changed since is left alone."""
+    by_document: defaultdict[str, dict[Span, str]] = defaultdict(dict)
+    for document, span in places:
+        if span.type != kind:
+            by_document[document.name][span] = wording(document.text, span)
+    outcome = Outcome(Action("review", author, bulk=sum(map(len, by_document.values())) > 1))
+    for name, spans in by_document.items():
+        try:
+            changed = change_document(collection, name, partial(_retype, spans=spans, kind=kind, action=outcome.action))
+        except UserError as error:
+            outcome.refusals.append(str(error))
+        else:
+            outcome.changed += changed
+            outcome.documents.add(name)
+    return outcome
+
+
+def _retype(locked: LockedDocument, spans: Mapping[Span, str], kind: str, action: Action) -> int:
+    """In one write, which is one change in the document's history."""
+    state, marks = locked.state, locked.state.annotations
+    lines = []
+    for key, line in marks.human.items():
+        span = state.task.trim(state.text, line.span)
+        if key not in marks.unsure | state.misaligned and spans.get(span) == wording(state.text, span):
+            lines.append(line)
+    if not kind:
+        actions.reject(locked, {line.id for line in lines}, action)
+    elif lines:
+        actions.checked(locked, lines[0].span._replace(type=kind))
+        retyped = {line: standoff.fragmented(line.id, kind, line.fragments, state.text) for line in lines}
+        locked.write(marks.with_lines(retyped.get(line, line) for line in marks.lines), action)
+    return len(lines)

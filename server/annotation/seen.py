@@ -1,0 +1,73 @@
+"""What a page showed when somebody made a change, and refusing the change if the document has moved on since."""
+
+import zlib
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from brat_plugin.documents import MAX_SIZE
+from brat_plugin.marks import SUGGESTED, Annotations
+from ner.errors import UserError
+from ner.spans import Span
+from server.documents.state import DocumentState
+
+Offset = Annotated[int, Field(ge=0, le=MAX_SIZE)]
+Status = Literal["pending", "unsure", "settled"]
+
+
+class Seen(BaseModel):
+    """A span as the page showed it. One that the page has only just added has no ID yet."""
+
+    id: str | None = None
+    start: Offset
+    end: Offset
+    type: str
+    words: str = Field(min_length=1)
+    status: Status | None = None
+    #: Only from Brat's dialog, which writes them back: its note, and its attributes as `Name` or `Name value`.
+    details: list[str] | None = None
+    #: Only in a `spread`, which reaches other documents.
+    document: str | None = None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.type)
+
+
+def text_checksum(text: str) -> int:
+    """CRC-32, which a page can work out for itself: browsers offer their own hashes only over HTTPS."""
+    return zlib.crc32(text.encode())
+
+
+def status_of(marks: Annotations, identifier: str) -> Status:
+    return "unsure" if identifier in marks.unsure else "pending" if identifier in marks.pending else "settled"
+
+
+def check_text(text: str, checksum: int | None) -> None:
+    """Refuse a change from a page that shows another text."""
+    if checksum not in (None, text_checksum(text)):
+        raise UserError("The text has changed since it was shown, so nothing was saved. Read it again first.")
+
+
+def check_unchanged(state: DocumentState, identifier: str | None, seen: Seen) -> None:
+    """Refuse a change to an entity that somebody has removed, corrected or decided on since it was shown."""
+    marks = state.annotations
+    if identifier is None or (line := marks.entities.get(identifier)) is None:
+        raise UserError(f"Somebody else has removed “{seen.words}” meanwhile.")
+    if line.span != seen.span:
+        raise UserError(f"Somebody else has corrected “{seen.words}” meanwhile.")
+    status = status_of(marks, identifier)
+    # A source span is accepted along with its translation, which may be this annotator's own last step.
+    decided = seen.status not in (None, status) and status != "pending" and state.side(line) == "target"
+    if decided or (seen.details is not None and _plain(seen.details) != _plain(_details(marks, identifier))):
+        raise UserError(f"Somebody else has changed “{seen.words}” meanwhile.")
+
+
+def _details(marks: Annotations, identifier: str) -> list[str]:
+    attributes = (line for line in marks.lines if line.id[:1] in ("A", "M") and identifier in line.targets)
+    found = [" ".join([line.type, *line.content.split()[3:]]) for line in attributes if line.type != SUGGESTED]
+    return [*found, note.tail] if (note := marks.note(identifier)) else found
+
+
+def _plain(details: list[str]) -> set[str]:
+    return {" ".join(detail.split()) for detail in details} - {""}

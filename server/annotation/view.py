@@ -1,0 +1,105 @@
+"""What the plugin shows of a document. `static/review.js` describes the same shapes for the browser."""
+
+import json
+from typing import Any
+
+from brat_plugin.standoff import Line
+from ner.documents import Document
+from ner.messages import to_json
+from ner.spans import Bounds, Segment, Span, segment_at
+from server.annotation import history
+from server.annotation.seen import status_of, text_checksum
+from server.documents.locking import DocumentMissing, LockedDocument, lock_document
+from server.documents.state import DocumentState
+from server.project import Collection
+from server.storage.texts import digest
+
+#: How many of an annotator's earlier steps the page is told of. It learns of more as it undoes these.
+_UNDOABLE = 10
+
+
+def view(collection: Collection, name: str, author: str, *, patience: float) -> dict[str, Any]:
+    """The parts of the view, by name. Asking for it keeps the document open. Hold nothing."""
+    with lock_document(collection, name, patience=patience) as locked:
+        locked.mark_open(author)
+        undoable = _undoable(locked, author)
+    source = locked
+    if partner := collection.task.source_document(name):
+        try:
+            with lock_document(collection, partner, patience=patience) as source:
+                pass
+        except DocumentMissing:
+            source = locked
+    state, marks = locked.state, locked.state.annotations
+    triggers = {line.targets[0] for line in marks.lines if line.id.startswith("E") and line.targets}
+    hidden = state.misaligned | triggers
+    verses, checksum = _verses(state, source.state), text_checksum(state.text)
+    return {
+        "status": {"done": marks.done, "reviewable": bool(locked.record.reviewable), "checksum": checksum},
+        "entities": [_entity(state, line) for key, line in marks.entities.items() if key not in hidden],
+        "verses": [{"start": verse.start, "end": verse.end, "source": bounds} for verse, bounds in verses],
+        "sourceText": None if source is locked else source.state.text,
+        "unread": [{"start": segment.start, "end": segment.end} for segment in state.unread],
+        "hints": _hints(locked, source, verses),
+        "undoable": undoable,
+    }
+
+
+def news(parts: dict[str, Any], known: dict[str, str]) -> dict[str, tuple[str, Any]]:
+    """The digest and value of each part that the page does not have yet, so that a slow link carries little."""
+    digests = {key: digest(to_json(value)) for key, value in parts.items()}
+    return {key: (digests[key], value) for key, value in parts.items() if known.get(key) != digests[key]}
+
+
+def _entity(state: DocumentState, line: Line) -> dict[str, Any]:
+    marks = state.annotations
+    status = status_of(marks, line.id)
+    shown = {"id": line.id, **line.span._asdict(), "status": status, "side": state.side(line)}
+    if offer := state.suggestions.get(line.id):
+        shown["source"] = offer.source and offer.source.span.bounds
+        if status == "pending":
+            shown |= {"confidence": round(offer.confidence, 2), "reason": offer.reason}
+    if status == "unsure" and (note := marks.note(line.id)):
+        shown["note"] = note.tail
+    return shown
+
+
+def _verses(state: DocumentState, source: DocumentState) -> list[tuple[Segment, Bounds | None]]:
+    """Each target segment with the bounds of its source, as the task pairs them."""
+    states = {each.name: each for each in (source, state)}.values()
+    paired = state.task.verses(Document(each.name, each.text, tuple(each.segments)) for each in states)
+    targets = [segment for segment in state.segments if segment.side == "target"]
+    sources: dict[int | None, Bounds] = {}
+    for _, original, translation in paired:
+        if original and translation and translation.document.name == state.name:
+            first, last = (
+                segment_at(targets, offset) for offset in (translation.segment.start, translation.segment.end - 1)
+            )
+            sources |= dict.fromkeys(range(first or 0, (last or 0) + 1), original.segment[:2])
+    return [(segment, sources.get(index)) for index, segment in enumerate(targets)]
+
+
+def _hints(
+    locked: LockedDocument, source: LockedDocument, verses: list[tuple[Segment, Bounds | None]]
+) -> list[dict[str, Any]]:
+    """The source spans without a counterpart that nobody has dismissed, each with the index of its verse."""
+    if locked.state.annotations.done or locked.collection.is_blind(locked.record.id):
+        return []
+    dismissed = locked.ledger.dismissed_hints.of(locked.record.id)
+    sources = sorted((Segment(*bounds), index) for index, (_, bounds) in enumerate(verses) if bounds)
+    segments = [segment for segment, _ in sources]
+    return [
+        {**span._asdict(), "verse": sources[found][1]}
+        for span in map(Span._make, json.loads(source.record.unmatched))
+        if span.bounds not in dismissed and (found := segment_at(segments, span.start)) is not None
+    ]
+
+
+def _undoable(locked: LockedDocument, author: str) -> list[dict[str, Any]]:
+    """The author's latest steps, the newest first, each with the entity that it was about."""
+    about: dict[str, str | None] = {}
+    for step in history.changes(locked):
+        if step.author == author and step.cause in ("edit", "review") and not step.undone:
+            lines = (*step.removed, *step.added)
+            about[step.action] = next((key for line in lines for key in line.targets or [line.id]), None)
+    return [{"step": action, "entity": key} for action, key in about.items()][:_UNDOABLE]

@@ -1,1 +1,0 @@
-"""Material into a collection, and the corrected corpus out of it."""

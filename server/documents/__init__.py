@@ -1,0 +1,1 @@
+"""A document between its files and the ledger: its lock, its state, its changes, and whether it is gold."""

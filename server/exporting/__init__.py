@@ -1,0 +1,1 @@
+"""Taking the corpus out, with its data card."""

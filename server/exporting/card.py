@@ -1,0 +1,93 @@
+"""The data card: what an export holds, who reviewed it, and where its spans came from. It holds no date."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from server.exporting.selection import Chosen, Selection
+from server.project import Collection
+
+_SINGLY, _BULK, _CORRECTED, _ADDED, _FOUND, _PENDING = _ORIGINS = (
+    "suggested, and accepted one by one",
+    "suggested, and accepted in bulk",
+    "suggested, and corrected",
+    "added by an annotator",
+    "imported, or of unrecorded origin",
+    "suggested, and reviewed by nobody",
+)
+_SILVER = "**Silver data.** It holds suggestions and documents that nobody has reviewed. Do not evaluate on it."
+_GOLD = "Gold data: every document was marked done, and no pending suggestion is in it."
+
+
+@dataclass
+class Counts:
+    """What one split holds."""
+
+    documents: set[str] = field(default_factory=set)
+    segments: int = 0
+    types: Counter[str] = field(default_factory=Counter)
+    #: The document and the ID of each span that was written.
+    entities: list[tuple[str, str]] = field(default_factory=list)
+
+
+def data_card(
+    collection: Collection, selection: Selection, counts: Mapping[str, Counts], settings: str, *, silver: bool
+) -> str:
+    """The card as Markdown, up to its checksums."""
+    splits = counts.values()
+    types = sorted({kind for split in splits for kind in split.types})
+    contents: list[Sequence[object]] = [
+        ("documents", *(len(split.documents) for split in splits)),
+        ("segments", *(split.segments for split in splits)),
+        *((kind, *(split.types[kind] for split in splits)) for kind in types),
+    ]
+    documents = [selection.documents[name] for name in sorted(set().union(*(split.documents for split in splits)))]
+    origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
+    sections = [
+        f"# {_plain(collection.name)}\n\n{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
+        _table("Contents", ("", *(name or "all" for name in counts)), contents),
+        _table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
+        _table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
+        _table("Left out", ("what", "count"), sorted((+selection.left_out).items())),
+        _table("Skipped documents", ("document", "why"), sorted(selection.skipped.items())),
+    ]
+    return "\n".join(filter(None, sections)) + "\n"
+
+
+def _provenance(
+    collection: Collection, documents: Sequence[Chosen], entities: Iterable[tuple[str, str]]
+) -> tuple[Counter[str], list[tuple[str, int, int]]]:
+    """How many of the entities have each origin, and each reviewer with their documents and decisions."""
+    exported = {chosen.id for chosen in documents}
+    origin: dict[tuple[int, str], str] = {}
+    reviewed: dict[str, set[int]] = {}
+    decided: Counter[str] = Counter()
+    for decision in collection.ledger.decisions.standing(collection.name):
+        document, _, _, author, bulk, kind, suggested, entity, *_ = decision
+        if document in exported:
+            reviewed.setdefault(author, set()).add(document)
+            decided[author] += 1
+            if kind == "added":
+                origin[document, entity] = _ADDED
+            elif suggested and kind != "rejected":
+                origin[document, entity] = _CORRECTED if kind == "corrected" else _BULK if bulk else _SINGLY
+    for document, author in collection.ledger.snapshots.finishers(collection.name):
+        if document in exported:
+            reviewed.setdefault(author, set()).add(document)
+    origins: Counter[str] = Counter()
+    by_name = {chosen.state.name: chosen for chosen in documents}
+    for name, key in entities:
+        chosen = by_name[name]
+        origins[_PENDING if key in chosen.state.annotations.pending else origin.get((chosen.id, key), _FOUND)] += 1
+    return origins, [(name or "(not signed in)", len(ids), decided[name]) for name, ids in sorted(reviewed.items())]
+
+
+def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = ["| " + " | ".join(_plain(str(cell)) for cell in row) + " |\n" for row in (header, *rows)]
+    return f"## {title}\n\n{lines[0]}{'|---' * len(header)}|\n{''.join(lines[1:])}" if lines[1:] else ""
+
+
+def _plain(text: str) -> str:
+    """Users' text, such that Markdown shows it as typed."""
+    return re.sub(r"[\\|<>\[\]*&]", r"\\\g<0>", " ".join(text.splitlines()))

@@ -1,0 +1,168 @@
+"""Adding drafts to a collection: none twice, none over another document, and all or none."""
+
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from unicodedata import normalize
+
+from brat_plugin import conf
+from brat_plugin.documents import DocumentFiles, document_names, is_hidden
+from brat_plugin.marks import Annotations
+from ner.errors import UserError
+from ner.files import write_atomically
+from ner.suggester import Progress
+from server.documents.locking import document_lock
+from server.importing.drafts import Draft
+from server.project import Collection
+from server.storage.texts import digest
+
+#: In bytes, for each part of a name.
+_LONGEST_NAME = 200
+
+
+class Store:
+    """Whoever uses it holds the collection's import lock."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection, self._folder = collection, collection.folder
+        #: For each draft that the collection has already or that an earlier draft repeats, that document.
+        self.repeated: list[str] = []
+        #: The documents that have a draft's text and lack its labels, and those that have its name and another text.
+        self.relabelled: list[str] = []
+        self.differing: list[str] = []
+
+    def new_among(self, drafts: Sequence[Draft], into: str) -> list[Draft]:
+        """The drafts that are not there yet, under free names. A document counts with every text it has had."""
+        names = set(document_names(self._folder))
+        earlier = {
+            key: name
+            for key, name in self._collection.ledger.texts.document_names(self._collection.name).items()
+            if name in names
+        }
+        present = dict(self._fingerprints(names))
+        taken = {name.casefold() for name in names}
+        new, seen = [], dict[tuple[bytes, str], str]()
+        for draft in drafts:
+            name, key = _plain(f"{into}/{draft.name}"), _fingerprint(draft.text)
+            # Two annotators' copies of one text, or the source file of two pairs, are two documents.
+            identity = (key, name) if draft.labelled or draft.named else (key, "")
+            if twin := present.get(key) or earlier.get(digest(draft.text)):
+                self.repeated.append(twin)
+                if draft.marks.human and not self._has_labels(twin):
+                    self.relabelled.append(twin)
+            elif identity in seen:
+                self.repeated.append(seen[identity])
+            elif draft.named and name.casefold() in taken:
+                self.differing.append(name)
+            else:
+                spellings = (f"{name}-{number}" if number > 1 else name for number in count(1))
+                name = next(each for each in spellings if each.casefold() not in taken and self._is_free(each, draft))
+                taken.add(name.casefold())
+                seen[identity] = name
+                new.append(replace(draft, name=name))
+        return new
+
+    @contextlib.contextmanager
+    def keeping_configuration(self) -> Iterator[None]:
+        """If anything inside fails, the `.conf` files are put back as they were."""
+        data = self._collection.project.data
+        paths = {*self._folder.rglob("*.conf"), *(conf.nearest(data, self._folder, name) for name in conf.FILES)}
+        before = {path.resolve(): path.read_bytes() for path in paths if path and path.is_file()}
+        try:
+            yield
+        except BaseException:
+            for path, content in before.items():
+                if path.read_bytes() != content:
+                    write_atomically(path, content)
+            raise
+
+    def add(self, drafts: Sequence[Draft], progress: Progress) -> None:
+        """Write them all out of Brat's sight, and then move each in: its `.ann` first, as the `.txt` makes it exist."""
+        staging, made = self._folder / ".importing", list[Path]()
+        shutil.rmtree(staging, ignore_errors=True)
+        try:
+            staging.mkdir()
+            for index, draft in enumerate(drafts):
+                progress("writing", index / len(drafts))
+                for suffix, content in ((".ann", draft.marks.to_bytes()), (".txt", draft.text.encode())):
+                    (path := staging / f"{index}{suffix}").write_bytes(content)
+                    self._share(path, 0o666)
+            for index, draft in enumerate(drafts):
+                self._move_in(staging / str(index), draft, made)
+        except BaseException:
+            for path in reversed(made):
+                with contextlib.suppress(OSError):
+                    path.rmdir() if path.is_dir() else path.unlink()
+            raise
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+    def _move_in(self, staged: Path, draft: Draft, made: list[Path]) -> None:
+        files = self._files(draft.name)
+        for folder in (self._folder / inside for inside in reversed(Path(draft.name).parents[:-1])):
+            if folder.is_symlink():
+                raise UserError(f"{folder} is a link, and documents are not looked for behind one. Use `--into`.")
+            if not folder.exists():
+                folder.mkdir()
+                made.append(folder)
+                self._share(folder, 0o2777)
+        with document_lock(self._collection, draft.name):
+            if not self._is_free(draft.name, draft):
+                raise UserError(f"{files.label} appeared during the import, so nothing was imported. Run it again.")
+            for path in (files.ann, files.txt):
+                if not (path.exists() and path.stat().st_size):
+                    staged.with_suffix(path.suffix).replace(path)
+                    made.append(path)
+
+    def _share(self, path: Path, bits: int) -> None:
+        """Whoever may write the collection's folder, as Brat's user must, may write what we put into it."""
+        folder = self._folder.stat()
+        with contextlib.suppress(PermissionError):
+            os.chown(path, folder.st_uid if os.geteuid() == 0 else -1, folder.st_gid)
+        with contextlib.suppress(PermissionError):
+            path.chmod(folder.st_mode & bits)
+
+    def _is_free(self, name: str, draft: Draft) -> bool:
+        """An `.ann` with no text is kept. It may stay with a draft that has its spans, as after a killed import."""
+        files = self._files(name)
+        if any(os.path.lexists(files.stem + suffix) for suffix in (".txt", ".a1", ".a2")):
+            return False
+        content = files.read_annotations()
+        return not content or _names(Annotations.parse(content)) == _names(draft.marks)
+
+    def _has_labels(self, name: str) -> bool:
+        return bool(Annotations.parse(self._files(name).read_annotations()).human)
+
+    def _fingerprints(self, names: set[str]) -> Iterator[tuple[bytes, str]]:
+        for name in sorted(names):
+            with contextlib.suppress(UserError, OSError):  # `check` reports documents that cannot be read.
+                yield _fingerprint(self._files(name).read_text()), name
+
+    def _files(self, name: str) -> DocumentFiles:
+        return DocumentFiles(f"{self._folder}/{name}", f"{self._collection.name}/{name}")
+
+
+def _names(marks: Annotations) -> set[tuple[object, ...]]:
+    return {(line.fragments, line.tail) for line in marks.entities.values()}
+
+
+def _fingerprint(text: str) -> bytes:
+    """The same for texts that differ only in white space, a byte-order mark or the composition of letters."""
+    return hashlib.blake2b(" ".join(normalize("NFC", text.lstrip("\ufeff")).split()).encode(), digest_size=12).digest()
+
+
+def _plain(name: str) -> str:
+    """A path inside the collection that Brat shows, that fits in its links, and that any file system takes."""
+    parts = []
+    for part in filter(None, (part.strip(". ") for part in normalize("NFC", name).split("/"))):
+        part = re.sub(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff\\:*?"<>|#%&]', "_", part)
+        if len(whole := part.encode()) > _LONGEST_NAME:  # Its end may number a part, or name a language.
+            part = (whole[: _LONGEST_NAME - 20] + b"_" + whole[-19:]).decode(errors="ignore")
+        parts.append(f"_{part}" if is_hidden(part) else part)
+    return "/".join(parts[-10:]) or "document"

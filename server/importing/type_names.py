@@ -1,0 +1,112 @@
+"""Giving imported spans the collection's type names, and declaring what it lacks."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from anyascii import anyascii
+
+from brat_plugin import conf
+from brat_plugin.configure import TEMPLATES, declare_types
+from brat_plugin.standoff import parse_line
+from brat_plugin.usage import declarable
+from ner.errors import UserError
+from ner.files import write_atomically
+from ner.types import Types
+from server.importing.drafts import Draft
+from server.project import Collection
+
+MAX_TYPES = 200
+
+
+def retyped(collection: Collection, drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
+    """The drafts with the collection's names for their types, after declaring the rest.
+
+    A collection with no spans and the template's types has chosen no names yet, so it takes those of the corpus.
+    """
+    brought = _entity_types(drafts)
+    if len(brought) > MAX_TYPES:
+        examples = ", ".join(kind[:20] for kind in brought[-3:])
+        raise UserError(f"These files bring more than {MAX_TYPES} types, such as {examples}. Check their labels.")
+    if brought and _is_untouched(collection):
+        _take_names(collection, _synonyms(brought, Types(collection.types())), notes)
+    types = Types(collection.types(), collection.settings.aliases)
+    spelt = {kind: kind if declarable(kind) or types.resolve(kind) else _declarable(kind) for kind in brought}
+    synonyms = _synonyms(list(spelt.values()), types)
+    names = {kind: name for kind, plain in spelt.items() if (name := synonyms.get(plain, plain)) != kind}
+    if names:
+        notes.append(f"Renamed the types {', '.join(f'{old} to {new}' for old, new in names.items())}.")
+        drafts = [_renamed(draft, names) for draft in drafts]
+    known = collection.types()
+    _declare(collection, drafts, [names.get(kind, kind) for kind in brought])
+    if new := [kind for kind in collection.types() if kind not in known]:
+        notes.append(f"Declared the types {', '.join(new)}.")
+    return list(drafts)
+
+
+def _declare(collection: Collection, drafts: Sequence[Draft], types: Sequence[str]) -> None:
+    """At the top of the collection, and wherever another annotation.conf applies to a draft."""
+    data, backups = collection.project.data, collection.project.state / "backups"
+    links = "".join(line.raw for draft in drafts for line in draft.marks.lines if line.targets)
+    if types or links:
+        folders = {collection.folder, *((collection.folder / draft.name).parent for draft in drafts)}
+        by_file = {conf.nearest(data, folder, conf.ANNOTATION): folder for folder in sorted(folders, reverse=True)}
+        for folder in by_file.values():
+            declare_types(data, folder, types, backups, links)
+
+
+def _entity_types(drafts: Sequence[Draft]) -> list[str]:
+    """The most frequent first. The types of events are not among them."""
+    lines = [line for draft in drafts for line in draft.marks.lines]
+    events = {line.type for line in lines if line.id[:1] == "E"}
+    counts = Counter(line.type for line in lines if line.fragments and line.type not in events)
+    return [kind for kind, _ in counts.most_common()]
+
+
+def _synonyms(brought: Sequence[str], types: Types) -> dict[str, str]:
+    """The types that the collection knows by another name. GPE and LOC stay apart in a corpus that has both."""
+    meant = {kind: found for kind in brought if (found := types.resolve(kind))}
+    rivals = Counter(meant.values())
+    return {
+        kind: found
+        for kind, found in meant.items()
+        if kind != found and (rivals[found] == 1 or kind in types.aliases or found[:3].lower() == kind[:3].lower())
+    }
+
+
+def _is_untouched(collection: Collection) -> bool:
+    own, template = (folder / conf.ANNOTATION for folder in (collection.folder, TEMPLATES / collection.settings.task))
+    if collection.settings.aliases or not own.is_file() or own.read_bytes() != template.read_bytes():
+        return False
+    return not any(
+        re.search(rb"(?m)^(\xef\xbb\xbf)?T\d", path.read_bytes()) for path in collection.folder.rglob("*.ann")
+    )
+
+
+def _take_names(collection: Collection, synonyms: Mapping[str, str], notes: list[str]) -> None:
+    names = {ours: theirs for theirs, ours in reversed([*synonyms.items()])}
+    if not names:
+        return
+    for path in (collection.folder / name for name in conf.FILES):
+        if path.is_file():
+            text = re.sub(rf"\b({'|'.join(names)})\b", lambda word: names[word[0]], conf.read(path))
+            write_atomically(path, text.encode())
+    notes.append(f"The collection had no spans yet, so its types are now {', '.join(collection.types())}.")
+
+
+def _declarable(kind: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", anyascii(kind)).strip("_")
+    if not declarable(name):
+        raise UserError(f"Brat cannot declare the type “{kind[:40]}”. Give it one of the collection's in `aliases`.")
+    return name
+
+
+def _renamed(draft: Draft, names: Mapping[str, str]) -> Draft:
+    lines = (
+        parse_line(line.raw.replace(f"\t{line.type} ", f"\t{names[line.type]} ", 1))
+        if line.fragments and line.type in names
+        else line
+        for line in draft.marks.lines
+    )
+    return replace(draft, marks=draft.marks.with_lines(lines))

@@ -1,1 +1,0 @@
-"""Suggesting and training for a collection, and the models that result."""

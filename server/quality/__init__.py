@@ -1,0 +1,1 @@
+"""Checking a collection's files and labels, and repairing offsets."""

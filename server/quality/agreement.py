@@ -1,0 +1,128 @@
+"""How far two annotators' copies of the same documents agree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from brat_plugin.documents import DocumentFiles, document_names
+from brat_plugin.marks import Annotations
+from ner.errors import UserError
+from ner.scores import Score, scores_by_type
+from ner.spans import Span, overlap, segment_at
+from server.documents import scanning
+from server.documents.locking import lock_document
+from server.documents.offsets import TextEdit
+from server.documents.state import DocumentState, without_stale_markers
+from server.project import Collection
+
+
+class Difference(NamedTuple):
+    """Spans that overlap one another and are not the same in both copies, as (words, type). One side may have none."""
+
+    document: str
+    line: int
+    ours: list[tuple[str, str]]
+    theirs: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    documents: int
+    #: `wanted` counts the collection's spans, and `offered` the other copy's. F1 is the same either way round.
+    scores: dict[str, Score]
+    differences: list[Difference]
+    #: The documents that could not be compared, and why.
+    skipped: dict[str, str]
+
+
+def agreement(collection: Collection, other: str) -> Agreement:
+    """Compare human spans with those of another collection, or of a folder, in the documents that both have begun.
+
+    Of parallel text only the translation counts, and segments that either is unsure of do not.
+    """
+    twin = collection.project.collections.get(other.rstrip("/"))
+    if not twin and not Path(other).is_dir():
+        raise UserError(f"`{other}` is neither a collection nor a folder. Give `--against` the other copy.")
+    scanning.scan(collection)
+    ours, theirs = (set(document_names(place)) for place in (collection.folder, twin.folder if twin else Path(other)))
+    skipped = dict.fromkeys(ours ^ theirs, "Only one copy has it.")
+    pairs, differences = [], list[Difference]()
+    for name in sorted(ours & theirs):
+        try:
+            state = _state(collection, name)
+            spans = _comparable(state, _state(twin, name) if twin else _outside(collection, other, name))
+        except UserError as error:
+            skipped[name] = str(error)
+            continue
+        if any(segment.side == "target" for segment in state.segments):
+            pairs.append(spans)
+            differences += _differences(state, *spans)
+    if not pairs:
+        why = "".join(f" {name}: {reason}" for name, reason in sorted(skipped.items())[:3])
+        raise UserError(f"{collection.name} and {other} have no annotated document of the same name and text.{why}")
+    return Agreement(len(pairs), scores_by_type(pairs), differences, dict(sorted(skipped.items())))
+
+
+def _state(collection: Collection, name: str) -> DocumentState:
+    with lock_document(collection, name) as locked:
+        return locked.state
+
+
+def _outside(collection: Collection, folder: str, name: str) -> DocumentState:
+    files = DocumentFiles(f"{folder}/{name}", f"{folder}/{name}")
+    text = files.read_text()
+    return DocumentState(
+        name,
+        collection.task,
+        text,
+        without_stale_markers(Annotations.parse(files.read_annotations()), {}, text),
+        {},
+        frozenset(),
+    )
+
+
+def _comparable(one: DocumentState, other: DocumentState) -> tuple[set[Span], set[Span]]:
+    """The spans of both, in the offsets of the first."""
+    if one.text.removeprefix("\ufeff").split() != other.text.removeprefix("\ufeff").split():
+        raise UserError("The two texts differ.")
+    if not (one.is_aligned and other.is_aligned):
+        raise UserError("In one copy, spans do not fit the text.")
+    if not all(_on_target(state, state) or state.annotations.done for state in (one, other)):
+        raise UserError("In one copy, it is not done and has no spans.")
+    return _on_target(one, other), set(_moved(_on_target(other, one), other.text, one.text))
+
+
+def _on_target(state: DocumentState, twin: DocumentState) -> set[Span]:
+    """The spans in target segments that neither copy is unsure of."""
+    sure = set(twin.document.segments)
+    doubted = {index for index, segment in enumerate(twin.segments) if segment not in sure}
+    kept = set(state.document.segments)
+    segments = [
+        segment
+        for index, segment in enumerate(state.segments)
+        if segment.side == "target" and segment in kept and index not in doubted
+    ]
+    return {span for span in state.document.spans if segment_at(segments, span.start) is not None}
+
+
+def _moved(spans: set[Span], old: str, new: str) -> Iterator[Span]:
+    """Across a change of line ends, which may fall inside a name."""
+    edit = TextEdit(old, new)
+    for start, end, kind in spans:
+        first, last = edit.moved((start, start + 1)), edit.moved((end - 1, end))
+        yield Span(first[0] if first else start, last[1] if last else end, kind)
+
+
+def _differences(state: DocumentState, ours: set[Span], theirs: set[Span]) -> Iterator[Difference]:
+    clusters: list[list[Span]] = []
+    for span in sorted(ours ^ theirs):
+        if clusters and any(overlap(span, other) for other in clusters[-1]):
+            clusters[-1].append(span)
+        else:
+            clusters.append([span])
+    text = state.text
+    for cluster in clusters:
+        named = [(span in ours, (" ".join(text[span.start : span.end].splitlines()), span.type)) for span in cluster]
+        line = text.count("\n", 0, cluster[0].start) + 1
+        yield Difference(state.name, line, [x for own, x in named if own], [x for own, x in named if not own])

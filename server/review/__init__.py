@@ -1,1 +1,0 @@
-"""The life of a suggestion: what the files say, what people decided, and what is written next."""

@@ -1,0 +1,36 @@
+"""The ledger, as the rest of the server sees it."""
+
+import sqlite3
+from pathlib import Path
+
+from server.locks import Locks
+from server.storage.database import Database, explain_ledger_error
+from server.storage.decisions import Decisions
+from server.storage.documents import Documents
+from server.storage.models import Models, Trials
+from server.storage.names import TypedNames
+from server.storage.snapshots import Snapshots
+from server.storage.steps import DismissedHints, IdleSteps
+from server.storage.texts import Texts
+
+__all__ = ["Ledger", "LedgerError", "explain_ledger_error"]
+
+#: What any use of the ledger may raise.
+LedgerError = sqlite3.Error
+
+
+class Ledger:
+    """An object for each table. Threads may share one; close it when finished."""
+
+    def __init__(self, path: Path, locks: Locks) -> None:
+        database = Database(path, locks)
+        self.transaction, self.back_up, self.close = database.transaction, database.back_up, database.close
+        self.documents = Documents(database)
+        self.texts = Texts(database)
+        self.snapshots = Snapshots(database)
+        self.decisions = Decisions(database)
+        self.models = Models(database)
+        self.trials = Trials(database)
+        self.typed_names = TypedNames(database)
+        self.dismissed_hints = DismissedHints(database)
+        self.idle_steps = IdleSteps(database)

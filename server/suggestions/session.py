@@ -1,0 +1,126 @@
+"""A suggester that is kept in step with a collection: its setup, its documents and the model in service."""
+
+import hashlib
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ner.documents import Document
+from ner.errors import UserError
+from ner.gc_pause import gc_paused
+from ner.spans import Source
+from ner.suggester import Setup, Suggester
+from ner.types import Types
+from server.annotation.actions import accepted_sources
+from server.documents import recorded, scanning
+from server.documents.locking import PATIENCE, DocumentBusy, lock_document
+from server.documents.state import DocumentState
+from server.project import Collection
+from server.suggestions.typed_names import typed_names
+from server.training.registry import ModelRegistry
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class ChangeSet:
+    """What catching up with the files found."""
+
+    changed: set[str] = field(default_factory=set)
+    #: For those of them that have any, the sources of their accepted spans.
+    sources: dict[str, set[Source]] = field(default_factory=dict)
+    #: Other documents whose suggestions may now differ.
+    affected: set[str] = field(default_factory=set)
+    #: Documents that somebody was still writing.
+    busy: set[str] = field(default_factory=set)
+    #: Whether a text or a done document came, went or changed, which is worth a new model at once.
+    teaches: bool = False
+
+
+def setup_of(collection: Collection) -> Setup:
+    models, types = ModelRegistry(collection), Types(collection.types(), collection.settings.aliases)
+    return Setup(types, collection.lists, typed_names(collection), models.parent(), models.folder)
+
+
+def setup_digest(collection: Collection) -> str:
+    """What changes whenever a collection needs a new suggester."""
+    files = sorted(path for path in collection.lists.rglob("*") if path.is_file() and not path.name.startswith("."))
+    lists = [
+        (path.relative_to(collection.lists).as_posix(), path.stat().st_mtime_ns, path.stat().st_size) for path in files
+    ]
+    chosen = collection.settings.model_dump(exclude={"auto_train", "accounts"})
+    return hashlib.sha256(ascii((chosen, collection.types(), typed_names(collection), lists)).encode()).hexdigest()
+
+
+class SuggesterSession:
+    def __init__(self, collection: Collection) -> None:
+        self.collection = collection
+        self.models = ModelRegistry(collection)
+        self.setup_digest = setup_digest(collection)
+        self.suggester: Suggester = collection.task.suggester(setup_of(collection))
+        self.documents: dict[str, Document] = {}
+        self.versions: dict[str, tuple[int, int]] = {}
+        #: The version of the model in use, or 0.
+        self.model = 0
+        self._tried = 0
+
+    def adopt_model(self) -> bool:
+        """Use the model that is in service, and say whether it is another. A damaged one is reported once."""
+        current = self.models.in_service()
+        if current is None or current.version == self._tried:
+            return False
+        self._tried = current.version
+        try:
+            self.suggester.use(self.models.load(current.version))
+        except UserError as error:
+            log.warning("%s", error)
+            return False
+        self.model = current.version
+        return True
+
+    def note_model(self, version: int) -> None:
+        """Say which model the suggester has been handed directly, so that it is not loaded again, or is replaced."""
+        self.model = self._tried = version
+
+    @gc_paused()
+    def sync_documents(self, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> ChangeSet:
+        """Show the suggester what has changed in these documents, or in all."""
+        if not self.collection.folder.is_dir():
+            raise UserError(f"The folder {self.collection.folder} is gone. Put it back; every decision is kept.")
+        asked = None if names is None else set(names)
+        scan = scanning.scan(self.collection, asked, patience=patience)
+        news, documents = ChangeSet(busy=scan.busy), []
+        for name in [name for name, version in scan.versions.items() if self.versions.get(name) != version]:
+            # One state at a time: all those of a large collection take more memory than its model.
+            try:
+                state = scan.states.pop(name, None) or self._read(name, patience)
+            except DocumentBusy:
+                news.busy.add(name)
+            except UserError:
+                del scan.versions[name]
+            else:
+                self.versions[name] = scan.versions[name]
+                news.changed.add(name)
+                if sources := accepted_sources(state):
+                    news.sources[name] = sources
+                if (old := self.documents.get(name)) != (new := state.document):
+                    news.teaches |= old is None or old.done or new.done or old.text != new.text
+                    self.documents[name] = new
+                    documents.append(new)
+                recorded.keep(self.collection, self.documents[name], scan.versions[name])
+        known = self.documents.keys() if asked is None else self.documents.keys() & asked
+        removed = sorted(known - scan.versions.keys() - scan.busy)
+        news.teaches |= bool(removed)
+        for name in removed:
+            del self.documents[name], self.versions[name]
+        if documents or removed:
+            news.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - news.changed
+        return news
+
+    def basis(self) -> str:
+        """What changes whenever there may be something new to learn."""
+        return hashlib.sha256(ascii((self.setup_digest, sorted(self.versions.items()))).encode()).hexdigest()
+
+    def _read(self, name: str, patience: float) -> DocumentState:
+        with lock_document(self.collection, name, patience=patience) as locked:
+            return locked.state

@@ -1,0 +1,1 @@
+"""The people of a project: their accounts, what each may reach, and their work."""

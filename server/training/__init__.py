@@ -1,0 +1,1 @@
+"""Training a collection, in a process of its own under `serve`, and the models that result."""

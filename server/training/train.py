@@ -1,0 +1,102 @@
+"""One round of learning: try the model in service on what is newly done, train, and check the result."""
+
+import time
+from collections.abc import Sequence
+
+from ner.documents import Document
+from ner.messages import Message
+from ner.model import Model
+from ner.scores import Score, scores_by_type, total
+from ner.suggester import Progress, no_progress
+from server.storage.models import ModelRow, Trial
+from server.suggestions.session import SuggesterSession
+
+#: A new model is refused if it loses this many F1 points on documents that the one in service had learnt too.
+_CLEARLY_WORSE = 15
+_CHECKED_DOCUMENTS = 12
+_ENOUGH_SPANS = 30
+
+
+def train(
+    session: SuggesterSession, *, full: bool = False, asked: bool = False, progress: Progress = no_progress
+) -> ModelRow | None:
+    """Learn what is new and return the model that results, or None if nothing was new.
+
+    Unless somebody `asked`, the same documents are not learnt again after a refusal or a roll-back.
+    """
+    collection = session.collection
+    with collection.project.locks.hold(f"training {collection.name}"):
+        session.adopt_model()
+        session.sync_documents()
+        current, latest = session.models.in_service(), session.models.latest()
+        healthy = current is not None and session.model == current.version
+        full |= asked and session.suggester.needs_full_learning()
+        settled = not asked and latest is not None and latest.basis == session.basis() and (healthy or current is None)
+        if not full and not (asked and not healthy) and (settled or not session.suggester.needs_learning()):
+            return None
+
+        started = time.perf_counter()
+        listed = collection.documents()
+        done = {each.id: found for each in listed if (found := session.documents.get(each.name)) and found.done}
+        _try_on_new(session, done)
+        content = session.suggester.learn(full=full, progress=progress).to_bytes()
+        progress("checking the model", 1)
+        refusal = _objection(session, Model.from_bytes(content, "just trained"), done)
+        version = session.models.add(
+            content,
+            done.keys(),
+            seconds=time.perf_counter() - started,
+            full=full or not healthy,
+            basis=session.basis(),
+            refusal=Message(refusal) if refusal else None,
+        )
+        session.note_model(version.version)
+        session.adopt_model()
+        return version
+
+
+def _try_on_new(session: SuggesterSession, done: dict[int, Document]) -> None:
+    """Score the model in service on the done documents that no model has met."""
+    met = {trial.document for trial in session.models.trials()} | session.models.learnt(session.model)
+    new = sorted(done.keys() - met)
+    scores = _scores(session, [done[key] for key in new])
+    blind = session.collection.is_blind
+    session.collection.ledger.trials.add(
+        Trial(key, session.model, blind(key), each) for key, each in zip(new, scores, strict=True)
+    )
+
+
+def _objection(session: SuggesterSession, new: Model, done: dict[int, Document]) -> str:
+    """Put a new model in use, and say why it should not go into service, if there is a reason."""
+    shared = sorted(done.keys() & session.models.learnt(session.model), key=lambda key: -len(done[key].spans))
+    sample = [done[key] for key in shared[:_CHECKED_DOCUMENTS]]
+    before = sum(map(total, _scores(session, sample)), Score())
+    try:
+        session.suggester.use(new)
+        after = sum(map(total, _scores(session, sample)), Score())
+        if not sample:
+            session.suggester.suggest(list(session.documents)[:1])
+    except Exception as error:  # Whatever breaks here would break every pass with this model.
+        return f"it failed its smoke test ({type(error).__name__}: {error})"
+    if before.gold < _ENOUGH_SPANS or after.f1 > before.f1 - _CLEARLY_WORSE:
+        return ""
+    return (
+        f"its F1 on documents done earlier fell from {before.f1:.0f} to {after.f1:.0f}; "
+        "look for documents that were marked done without their names"
+    )
+
+
+def _scores(session: SuggesterSession, documents: Sequence[Document]) -> list[dict[str, Score]]:
+    """How the suggester does on done documents when it is not shown their answers."""
+    if not documents:
+        return []
+    session.suggester.observe([document.unworked() for document in documents])
+    try:
+        proposals = session.suggester.suggest([document.name for document in documents])
+    finally:
+        session.suggester.observe(documents)
+    offered = ([suggestion.span for suggestion in proposal.suggestions] for proposal in proposals)
+    return [
+        scores_by_type([(document.on("target", document.spans), document.on("target", spans))])
+        for document, spans in zip(documents, offered, strict=True)
+    ]
