@@ -4,24 +4,11 @@ Never make `stored/format-1` again: add a folder beside it. Its texts and labels
 """
 
 import json
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from server.team.access import is_allowed
 from server.team.accounts import Accounts
-
-
-@pytest.fixture
-def stored(workspace):
-    shutil.rmtree(workspace.root)
-    shutil.copytree(Path(__file__).parents[1] / "stored/format-1", workspace.root)
-    with closing(sqlite3.connect(workspace.root / "state/ledger.sqlite")) as ledger:
-        ledger.executescript((workspace.root / "state/ledger.sql").read_text("utf-8"))
-    return workspace
 
 
 def test_status_shows_the_work_and_the_models(stored):
