@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import learning_news as news
 from benchmarks.harness import report
-from ner.crf.calibration import BINS
+from ner.crf.inference.calibration import BINS
 from ner.documents import Document
 from ner.model import Model
 from ner.ranking import Pending, rank

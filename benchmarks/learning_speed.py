@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks import learning_news as news
 from benchmarks.harness import report
-from ner.crf import crfsuite
+from ner.crf.training import crfsuite
 from ner.model import Model
 from ner.ranking import Pending, rank
 from ner.text import TextTask

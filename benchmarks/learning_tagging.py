@@ -13,9 +13,9 @@ import pycrfsuite
 
 from benchmarks import learning_news as news
 from benchmarks.harness import report
-from ner.crf.features import Features
+from ner.crf.features.attributes import Features
+from ner.crf.features.neutral import shape
 from ner.crf.language import Language, Ngram, Word, WordBag, WordFeature
-from ner.crf.neutral import shape
 from ner.sentences import sentences
 from ner.spans import Bounds, Span
 from ner.task import Task

@@ -16,11 +16,12 @@ from pathlib import Path
 from benchmarks import learning_news as news
 from benchmarks.harness import corpora, report, run_parts
 from benchmarks.learning_tagging import LESSONS, PlainPeer, WordPeer, race
-from mongolian import ablation, clustering
-from mongolian.clusters import Clusters
+from mongolian import ablation
+from mongolian.features import clustering
+from mongolian.features.clusters import Clusters
 from mongolian.language import Mongolian
-from mongolian.lexicon import Lexicon
-from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
+from mongolian.lexicons.lexicon import Lexicon
+from mongolian.orthography.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
 from mongolian.task import MongolianTask
 from ner.documents import Document
 from ner.scores import Score

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
-from mongolian.clustering import build, keyed
-from mongolian.clusters import Clusters
+from mongolian.features.clustering import build, keyed
+from mongolian.features.clusters import Clusters
 from mongolian.language import Mongolian
 from mongolian.suggester import load_lexicon
 from mongolian.task import Family, MongolianTask, Suffixes
 from ner.crf.suggester import CrfSuggester
 from ner.documents import Document
-from ner.evaluation import FOLDS, cross_validate
+from ner.evaluation.cross_validation import FOLDS, cross_validate
 from ner.scores import Score, total
 from ner.suggester import Progress, Setup, no_progress
 

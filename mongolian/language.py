@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 from unicodedata import normalize
 
-from mongolian.clusters import Clusters
-from mongolian.features import NEAR, families
-from mongolian.guesses import guess
-from mongolian.lexicon import Lexicon, look_up
-from mongolian.scripts import NNBSP, native
-from mongolian.suffixes import join_suffixes, split
-from mongolian.words import analyse
+from mongolian.features.clusters import Clusters
+from mongolian.features.families import NEAR, families
+from mongolian.features.rules import guess
+from mongolian.features.words import analyse
+from mongolian.lexicons.lexicon import Lexicon, look_up
+from mongolian.orthography.scripts import NNBSP, native
+from mongolian.orthography.suffixes import join_suffixes, split
 from ner.crf.language import Feature, Guesses, Language, Tokens, Word, WordFeature
 
 _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "feature", "RE": "drop"}

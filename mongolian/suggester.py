@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mongolian.clusters import FILE
-from mongolian.lexicon import Lexicon, read_lists
-from mongolian.scripts import MENKSOFT, refuse_menksoft
+from mongolian.features.clusters import FILE
+from mongolian.lexicons.lexicon import Lexicon, read_lists
+from mongolian.lexicons.word_lists import list_files
+from mongolian.orthography.scripts import MENKSOFT, refuse_menksoft
 from ner.crf.suggester import CrfSuggester
-from ner.lists import list_files
 from ner.spans import Suggestion
 from ner.types import Types
 

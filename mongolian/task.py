@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from mongolian.clusters import Clusters
-from mongolian.scripts import MENKSOFT, MENKSOFT_ADVICE, native
-from mongolian.suffixes import stem_end, tokenise
+from mongolian.features.clusters import Clusters
+from mongolian.orthography.scripts import MENKSOFT, MENKSOFT_ADVICE, native
+from mongolian.orthography.suffixes import stem_end, tokenise
 from ner.messages import Message
 from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester

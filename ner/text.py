@@ -49,7 +49,7 @@ class TextTask(CrfTask):
         return tokenise(text)
 
     def crf(self, setup: Setup) -> Suggester:
-        from ner.crf.neutral import Neutral
+        from ner.crf.features.neutral import Neutral
         from ner.crf.suggester import CrfSuggester
 
         return CrfSuggester(self, Neutral(), setup)

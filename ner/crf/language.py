@@ -1,6 +1,6 @@
 """How a language gives the CRF its tokens and features, once, for both training and tagging.
 
-Subclass `Language` and pass it to `ner.crf.suggester.CrfSuggester(task, language, setup)`. `ner.crf.neutral` is the
+Subclass `Language` and pass it to `ner.crf.suggester.CrfSuggester(task, language, setup)`. `ner.crf.features.neutral` is the
 shortest example. The engine is quick because Python runs once for each distinct word and NumPy does the rest:
 
     segment --prepare--> text --cut at spaces--> chunks --split--> forms --word--> Word --features--> values

@@ -7,11 +7,11 @@ from functools import cached_property
 from ner.crf.batch import Batch
 from ner.crf.choosing import choose, clear_of
 from ner.crf.corpus import Corpus, Entry, groups
-from ner.crf.decoding import Decoding
-from ner.crf.features import Features
+from ner.crf.features.attributes import Features
+from ner.crf.inference.decoding import Decoding
 from ner.crf.language import Language
 from ner.crf.memory import NameMemory
-from ner.crf.training import Training
+from ner.crf.training.trainer import Training
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import Trained
 from ner.documents import Document

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ner.crf.calibration import Calibration
-from ner.crf.counts import Counts
+from ner.crf.features.counts import Counts
 from ner.crf.hashing import Index
+from ner.crf.inference.calibration import Calibration
 from ner.crf.labels import label_count
 from ner.crf.language import Indices, Mask, Reals
 from ner.errors import UserError

@@ -26,7 +26,8 @@ def clusters(
     """
     from itertools import chain
 
-    from mongolian import ablation, clustering
+    from mongolian import ablation
+    from mongolian.features import clustering
     from mongolian.task import MongolianTask
     from server.documents.recorded import current_documents
 

@@ -29,7 +29,7 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
 
     Precision, recall and F1 count exact matches, as CoNLL does. The model in service is left alone.
     """
-    from ner.evaluation import cross_validate
+    from ner.evaluation.cross_validation import cross_validate
     from ner.scores import total
     from server.documents.recorded import current_documents
     from server.suggestions.session import setup_of

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mongolian.scripts import from_latin
+from mongolian.orthography.scripts import from_latin
 from mongolian.task import MongolianTask
 from ner.spans import Span
 from ner.suggester import Setup

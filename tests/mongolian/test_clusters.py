@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from mongolian import clustering
-from mongolian.clusters import FILE, Clusters
-from mongolian.scripts import from_latin
-from mongolian.spelling import keys
+from mongolian.features import clustering
+from mongolian.features.clusters import FILE, Clusters
+from mongolian.orthography.scripts import from_latin
+from mongolian.orthography.spelling import keys
 from mongolian.task import MongolianTask
 from ner.errors import UserError
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mongolian.ablation import trials
-from mongolian.scripts import from_latin
+from mongolian.orthography.scripts import from_latin
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mongolian.endings import Stemmer
-from mongolian.lexicon import Lexicon
-from mongolian.scripts import NNBSP, from_latin, native
-from mongolian.sounds import sound
-from mongolian.spelling import fold
-from mongolian.syllables import syllables
-from mongolian.words import analyse
+from mongolian.features.words import analyse
+from mongolian.lexicons.lexicon import Lexicon
+from mongolian.orthography.endings import Stemmer
+from mongolian.orthography.scripts import NNBSP, from_latin, native
+from mongolian.orthography.sounds import sound
+from mongolian.orthography.spelling import fold
+from mongolian.orthography.syllables import syllables
 
 
 def key(latin):

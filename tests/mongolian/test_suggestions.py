@@ -3,10 +3,10 @@ from typing import get_args
 
 import pytest
 
-from mongolian.clusters import Clusters
+from mongolian.features.clusters import Clusters
 from mongolian.language import Mongolian
-from mongolian.lexicon import REGISTER, Lexicon
-from mongolian.scripts import from_latin
+from mongolian.lexicons.lexicon import REGISTER, Lexicon
+from mongolian.orthography.scripts import from_latin
 from mongolian.task import Family, MongolianTask, Suffixes
 from ner.errors import UserError
 

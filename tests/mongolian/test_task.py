@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mongolian.scripts import from_latin
+from mongolian.orthography.scripts import from_latin
 from mongolian.task import MongolianTask
 from ner.errors import UserError
 from ner.spans import Span

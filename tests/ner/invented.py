@@ -3,8 +3,8 @@
 import random
 import re
 
+from ner.crf.features.neutral import Neutral
 from ner.crf.language import Word
-from ner.crf.neutral import Neutral
 from ner.crf.suggester import CrfSuggester
 from ner.model import Model
 from ner.spans import Span

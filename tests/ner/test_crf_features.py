@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner.crf.calibration import Calibration
 from ner.crf.corpus import Corpus
-from ner.crf.counts import count_names
+from ner.crf.features.counts import count_names
+from ner.crf.features.neutral import Neutral
 from ner.crf.hashing import Index, hashes
+from ner.crf.inference.calibration import Calibration
 from ner.crf.labels import on_tokens
 from ner.crf.language import Affix, Gazetteer, Guesses, SeenNames, WordBag
-from ner.crf.neutral import Neutral
 from ner.crf.phrases import Found, longest
 from ner.spans import Span
 from ner.types import Types

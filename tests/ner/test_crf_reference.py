@@ -4,14 +4,14 @@ import numpy as np
 import pycrfsuite
 import pytest
 
-from ner.crf import crfsuite, lbfgs
 from ner.crf.corpus import Corpus
-from ner.crf.features import Features
+from ner.crf.features.attributes import Features
+from ner.crf.features.neutral import Neutral
+from ner.crf.inference.lattice import Lattice
 from ner.crf.labels import labels_of
-from ner.crf.lattice import Lattice
-from ner.crf.neutral import Neutral
 from ner.crf.phrases import Found
-from ner.crf.training import Training
+from ner.crf.training import crfsuite, lbfgs
+from ner.crf.training.trainer import Training
 from ner.errors import UserError
 from tests.ner.invented import document, lessons
 

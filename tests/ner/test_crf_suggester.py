@@ -6,7 +6,8 @@ from unicodedata import normalize
 import numpy as np
 import pytest
 
-from ner.crf import batch, crfsuite
+from ner.crf import batch
+from ner.crf.training import crfsuite
 from ner.errors import UserError
 from ner.model import Model
 from ner.spans import Segment

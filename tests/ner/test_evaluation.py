@@ -4,7 +4,7 @@ import pytest
 
 from ner.documents import Document
 from ner.errors import UserError
-from ner.evaluation import cross_validate, folds, predictions
+from ner.evaluation.cross_validation import cross_validate, folds, predictions
 from ner.scores import total
 from ner.spans import Segment, Span, Suggestion
 from ner.suggester import Proposal, Setup

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from mongolian.scripts import CYRILLIC, SELECTORS, VOWEL_SEPARATOR, from_latin
+from mongolian.orthography.scripts import CYRILLIC, SELECTORS, VOWEL_SEPARATOR, from_latin
 
 #: Characters inside a word that change at most how it is drawn.
 INVISIBLE = SELECTORS + "\u180a\u200c\u200d\u00ad"

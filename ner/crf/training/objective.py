@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ner.crf.features import Matrix
+from ner.crf.features.attributes import Matrix
 from ner.crf.hashing import Index
+from ner.crf.inference.lattice import Lattice, Packing
 from ner.crf.labels import label_count
 from ner.crf.language import Indices, Reals
-from ner.crf.lattice import Lattice, Packing
-from ner.crf.pairs import Pairs
+from ner.crf.training.pairs import Pairs
 from ner.crf.weights import Weights
 
 

@@ -7,9 +7,9 @@ F is a suffix, W punctuation and E a foreign word.
 
 from functools import cache
 
-from mongolian.endings import Endings, harmonised
-from mongolian.spelling import fold, keys
-from mongolian.starter import starter
+from mongolian.lexicons.starter import starter
+from mongolian.orthography.endings import Endings, harmonised
+from mongolian.orthography.spelling import fold, keys
 
 _RULES = Endings(
     {

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from ner.crf.batch import Batch
-from ner.crf.counts import Counts, Sightings, habit_codes
+from ner.crf.features.counts import Counts, Sightings, habit_codes
 from ner.crf.hashing import Hashes, Index, chain, distinct, hash_of, hashes, runs, scramble
+from ner.crf.inference.lattice import Packing
 from ner.crf.labels import labels_of
 from ner.crf.language import (
     Column,
@@ -26,7 +27,6 @@ from ner.crf.language import (
     WordBag,
     WordFeature,
 )
-from ner.crf.lattice import Packing
 from ner.crf.phrases import Found
 from ner.crf.vocabulary import KEY
 

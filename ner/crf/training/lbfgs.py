@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ner.crf.language import Reals
-from ner.crf.objective import Objective
+from ner.crf.training.objective import Objective
 from ner.crf.weights import Weights
 
 _HISTORY = 6

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from ner.crf.batch import Batch
-from ner.crf.counts import LEARNT, Sightings, sight
-from ner.crf.features import Attributes, Features
+from ner.crf.features.attributes import Attributes, Features
+from ner.crf.features.counts import LEARNT, Sightings, sight
+from ner.crf.inference.lattice import Lattice, Packing
 from ner.crf.labels import grammar
 from ner.crf.language import Indices, Reals
-from ner.crf.lattice import Lattice, Packing
 from ner.crf.memory import marked_before
 from ner.crf.phrases import Found
 from ner.crf.vocabulary import IS_SUFFIX, KEY

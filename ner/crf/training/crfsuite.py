@@ -13,7 +13,7 @@ import numpy as np
 import pycrfsuite
 
 from ner.crf.language import Indices, Reals
-from ner.crf.objective import Objective
+from ner.crf.training.objective import Objective
 from ner.errors import UserError
 
 ITERATIONS = 100

@@ -7,10 +7,10 @@ from itertools import groupby
 
 import regex
 
-from mongolian.pos import dictionary
-from mongolian.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, native
-from mongolian.spelling import INVISIBLE, fold, keys
-from mongolian.starter import by_key
+from mongolian.lexicons.pos import dictionary
+from mongolian.lexicons.starter import by_key
+from mongolian.orthography.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, native
+from mongolian.orthography.spelling import INVISIBLE, fold, keys
 from ner.spans import Bounds
 
 _BY_CASE = {

@@ -3,9 +3,8 @@ import re
 
 import pytest
 
-from ner import lists
+from mongolian.lexicons.word_lists import list_files, read_list
 from ner.errors import UserError
-from ner.lists import list_files, read_list
 from ner.types import Types
 
 

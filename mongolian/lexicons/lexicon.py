@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from mongolian.endings import CASE_ENDINGS, Stemmer
-from mongolian.pos import dictionary
-from mongolian.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
-from mongolian.sounds import sound, transcribe
-from mongolian.spelling import fold
-from mongolian.starter import by_key, starter
-from mongolian.suffixes import CASES
+from mongolian.lexicons.pos import dictionary
+from mongolian.lexicons.starter import by_key, starter
+from mongolian.lexicons.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
+from mongolian.orthography.endings import CASE_ENDINGS, Stemmer
+from mongolian.orthography.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
+from mongolian.orthography.sounds import sound, transcribe
+from mongolian.orthography.spelling import fold
+from mongolian.orthography.suffixes import CASES
 from ner.crf.language import Gazetteer, Word
-from ner.lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
 from ner.types import Types
 
 T = TypeVar("T")

@@ -7,13 +7,13 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from mongolian.lexicon import Lexicon
-from mongolian.pos import part_of_speech
-from mongolian.scripts import NNBSP, from_latin
-from mongolian.spelling import fold
-from mongolian.suffixes import CASES
+from mongolian.lexicons.lexicon import Lexicon
+from mongolian.lexicons.pos import part_of_speech
+from mongolian.orthography.scripts import NNBSP, from_latin
+from mongolian.orthography.spelling import fold
+from mongolian.orthography.suffixes import CASES
+from ner.crf.features.neutral import shape
 from ner.crf.language import Word
-from ner.crf.neutral import shape
 
 _QUOTES = frozenset('"“”«»„《》〈〉︽︾')
 # An initial is followed by a full stop, or in traditional script by its own dot.

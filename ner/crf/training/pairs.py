@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ner.crf.features import Matrix
+from ner.crf.features.attributes import Matrix
 from ner.crf.language import Reals
 
 #: Most attributes occur with one label or two. Taking those pair by pair leaves a dense table small enough to cache.

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ner.crf import crfsuite, lbfgs
-from ner.crf.calibration import FLOOR, Calibration
 from ner.crf.corpus import Corpus, Entry
-from ner.crf.counts import LEARNT, Counts, count_habit, count_names, count_words
-from ner.crf.decoding import Decoding
-from ner.crf.features import Attributes, Features
+from ner.crf.features.attributes import Attributes, Features
+from ner.crf.features.counts import LEARNT, Counts, count_habit, count_names, count_words
+from ner.crf.inference.calibration import FLOOR, Calibration
+from ner.crf.inference.decoding import Decoding
+from ner.crf.inference.lattice import Packing
 from ner.crf.labels import labels_of
-from ner.crf.lattice import Packing
-from ner.crf.objective import Objective
 from ner.crf.phrases import Found
+from ner.crf.training import crfsuite, lbfgs
+from ner.crf.training.objective import Objective
 from ner.crf.weights import Trained
 from ner.errors import UserError
 from ner.suggester import Progress

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from mongolian.spelling import fold
+from mongolian.orthography.spelling import fold
 
 
 @cache

@@ -5,9 +5,9 @@ The functions that return two masks are the evidence of a `Habit`: the tokens th
 
 import numpy as np
 
-from mongolian.words import field
+from mongolian.features.words import field
+from ner.crf.features.neutral import is_wordy
 from ner.crf.language import Gazetteer, Indices, Mask, Tokens, Word
-from ner.crf.neutral import is_wordy
 
 #: The sections of `lexicons/heads.txt` whose words end a name or follow it.
 _HEADS = {"country": 1, "place": 2, "body": 3, "firm": 4, "event": 5}

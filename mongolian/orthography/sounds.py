@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from mongolian.scripts import from_latin
-from mongolian.spelling import fold
+from mongolian.orthography.scripts import from_latin
+from mongolian.orthography.spelling import fold
 
 _LETTERS = (
     "а a б b в W г g д d е e ё yv ж j з z и i й i к k л l м m н n о v ө u п p р r с s т t у v ү u ф f х h ц c ч q "

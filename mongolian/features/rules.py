@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mongolian.lexicon import LISTED, Lexicon
-from mongolian.surroundings import FIRM, before_place, heads, run_ends
-from mongolian.words import field
+from mongolian.features.context import FIRM, before_place, heads, run_ends
+from mongolian.features.words import field
+from mongolian.lexicons.lexicon import LISTED, Lexicon
 from ner.crf.language import Guesses, Tokens
 
 _NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC": "another kind of name"}

@@ -11,14 +11,14 @@ from sys import intern
 import numpy as np
 from scipy import sparse
 
-from mongolian.clusters import Clusters
-from mongolian.scripts import native, refuse_menksoft
-from mongolian.spelling import fold
-from mongolian.suffixes import tokenise
+from mongolian.features.clusters import Clusters
+from mongolian.lexicons.word_lists import list_files
+from mongolian.orthography.scripts import native, refuse_menksoft
+from mongolian.orthography.spelling import fold
+from mongolian.orthography.suffixes import tokenise
 from ner.crf.language import Indices, Reals
 from ner.errors import UserError
 from ner.extras import require
-from ner.lists import list_files
 from ner.sentences import sentences
 from ner.suggester import Progress, no_progress
 

@@ -9,7 +9,7 @@
 
 import re
 
-from mongolian.spelling import VOWELS
+from mongolian.orthography.spelling import VOWELS
 
 _PLAIN = VOWELS + "аэиоуөүы"
 _IOTATED = "яеёю"

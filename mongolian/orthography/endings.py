@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from mongolian.scripts import from_latin
-from mongolian.spelling import VOWELS, keys
+from mongolian.orthography.scripts import from_latin
+from mongolian.orthography.spelling import VOWELS, keys
 
 
 def harmonised(endings: str) -> list[str]:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
-from mongolian import surroundings
-from mongolian.endings import CASE_ENDINGS, Endings
-from mongolian.lexicon import Lexicon, look_up
-from mongolian.sounds import sound
-from mongolian.syllables import syllables
-from mongolian.words import field
+from mongolian.features import context
+from mongolian.features.words import field
+from mongolian.lexicons.lexicon import Lexicon, look_up
+from mongolian.orthography.endings import CASE_ENDINGS, Endings
+from mongolian.orthography.sounds import sound
+from mongolian.orthography.syllables import syllables
+from ner.crf.features.neutral import prefix, suffix
 from ner.crf.language import Feature, Habit, Ngram, SeenNames, TokenFeature, Word, WordBag, WordFeature
-from ner.crf.neutral import prefix, suffix
 from ner.crf.vocabulary import KEY, STEM
 
 #: The paper's window.
@@ -26,9 +26,9 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
     pos = WordFeature("pos", field("pos"), NEAR)
     shapes = WordFeature("shape", field("shape"), (-2, -1, 0, 1, 2))
     stem = WordFeature("stem", STEM, NEAR)
-    ahead = TokenFeature("head ahead", surroundings.head_ahead)
-    capitals = Habit("capitals", surroundings.capitals, NEAR, by="stem")
-    declined = Habit("declined", surroundings.declined, NEAR, by="stem")
+    ahead = TokenFeature("head ahead", context.head_ahead)
+    capitals = Habit("capitals", context.capitals, NEAR, by="stem")
+    declined = Habit("declined", context.declined, NEAR, by="stem")
     return {
         "CXT": [WordFeature("neighbour", KEY, (-2, -1, 1, 2))],
         "ORT": [key, *(Ngram(((key, one), (key, other))) for one, other in _PAIRS)],
@@ -59,16 +59,16 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
         ],
         "phrases": [
             WordFeature("nearby", lambda word: "" if word.suffix else word.stem, _NEARBY, pooled=True),
-            TokenFeature("quoted", surroundings.quotation),
+            TokenFeature("quoted", context.quotation),
             *(ahead, Ngram(((ahead, 0), (pos, -1))), Ngram(((ahead, 0), (key, 0)))),
         ],
         "habits": [
             *(capitals, Ngram(((shapes, 0), (capitals, 0)))),
             *(declined, Ngram(((declined, 0), (declined, 1))), Ngram(((declined, 0), (pos, 0), (shapes, 0)))),
-            Habit("suffixed", surroundings.suffixed),
-            Habit("before a place", surroundings.before_place, by="stem"),
-            Habit("titled", partial(surroundings.titled, lexicon.titles), by="stem"),
-            Habit("in quotes", surroundings.quoted, by="stem"),
+            Habit("suffixed", context.suffixed),
+            Habit("before a place", context.before_place, by="stem"),
+            Habit("titled", partial(context.titled, lexicon.titles), by="stem"),
+            Habit("in quotes", context.quoted, by="stem"),
         ],
         "seen": [SeenNames(by="stem")],
     }

@@ -1,0 +1,1 @@
+"""The starter lexicons and the lead's word lists."""

@@ -1,0 +1,1 @@
+"""Scripts, spelling variants, suffixes and syllables."""

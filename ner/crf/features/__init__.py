@@ -1,0 +1,1 @@
+"""From tokens to the CRF's sparse feature matrix."""

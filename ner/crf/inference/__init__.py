@@ -1,0 +1,1 @@
+"""Forward–backward, span probabilities and their calibration."""

@@ -1,0 +1,1 @@
+"""The CRF's objective, its optimisers, and a training run."""

@@ -1,0 +1,1 @@
+"""Measuring suggestions against gold annotations."""
