@@ -1,1 +1,55 @@
-"""The files that parallel text comes in."""
+"""The file formats of parallel text, and the matching of its two sides.
+
+To add one, write its module and list it in `FORMATS`. This module must stay quick to import, as `--help` needs it.
+"""
+
+from dataclasses import dataclass
+
+from ner.formats.format import Format
+from ner.messages import Message
+
+
+@dataclass(frozen=True)
+class VerseFormat(Format):
+    """A format whose verses have references, by which the two sides are matched. Its reader gives `Verses`."""
+
+    #: `(InputFile, source column, target column) -> (source verses, target verses)`, if a file may hold both sides.
+    sides_reader: str = ""
+
+
+USFM = VerseFormat(
+    "usfm",
+    "USFM",
+    (".usfm", ".sfm", ".ptx"),
+    recogniser="projector.formats.usfm:is_usfm",
+    reader="projector.formats.usfm:read_file",
+)
+TABLE = VerseFormat(
+    "table",
+    Message("Table of verses"),
+    other_suffixes=(".csv", ".tsv", ".tab"),
+    recogniser="projector.formats.verse_tables:is_table",
+    heuristic=True,
+    reader="projector.formats.verse_tables:read_file",
+    sides_reader="projector.formats.verse_tables:read_sides",
+)
+PARALLEL = Format(
+    "parallel",
+    Message("Parallel text"),
+    (".jsonl",),
+    exports="pairs",
+    writer="ner.formats.jsonl:write_pairs",
+    description=Message("Both sides of each verse, with its reference"),
+    options=("split",),
+)
+NAMES = Format(
+    "names",
+    Message("List of names"),
+    (".csv",),
+    exports="pairs",
+    writer="projector.formats.name_translations:write_pairs",
+    description=Message("Each name and its translations, for a spreadsheet"),
+    is_corpus=False,
+)
+
+FORMATS = (USFM, TABLE, PARALLEL, NAMES)

@@ -1,0 +1,32 @@
+"""The registry of file formats, from which importing, exporting, the commands and the web forms take theirs.
+
+It holds the `FORMATS` of `ner.formats`, and those of the `formats` sub-package of any package that defines a task.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from ner.formats import BRAT, TEXT
+from ner.formats.format import Format
+from server.tasks import TASKS
+
+if TYPE_CHECKING:
+    from ner.formats.reading import InputFile
+
+_MODULES = dict.fromkeys(f"{path.partition('.')[0]}.formats" for path in ("ner", *TASKS.values()))
+_FORMATS: list[Format] = [each for name in _MODULES if find_spec(name) for each in import_module(name).FORMATS]
+
+IMPORT_FORMATS = {each.name: each for each in _FORMATS if each.reader}
+EXPORT_FORMATS = {each.name: each for each in _FORMATS if each.exports}
+#: The files of a folder or an archive that are imported. A file that is named by itself may have any suffix.
+IMPORT_SUFFIXES = {
+    suffix for each in (*IMPORT_FORMATS.values(), BRAT) for suffix in each.suffixes + each.other_suffixes
+}
+
+
+def detect_format(file: "InputFile") -> Format:
+    """The format that the file's suffix shows, or else its content."""
+    formats = sorted(IMPORT_FORMATS.values(), key=lambda each: each.heuristic)
+    by_suffix = next((each for each in formats if file.suffix in each.suffixes), None)
+    return by_suffix or next((each for each in formats if each.recognises(file)), TEXT)
