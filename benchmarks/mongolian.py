@@ -125,7 +125,7 @@ def tables() -> None:
     done, fresh = _split("traditional", ABLATION_SENTENCES)
     text = clustering.keyed(document.text for document in chain(*_split("traditional", None)))
     with tempfile.TemporaryDirectory() as folder:
-        clustering.build(text, ablation.W2V_SIZES, ablation.LDA_SIZES).save(Path(folder))
+        clustering.build(text, clustering.ALL_W2V_SIZES, clustering.ALL_LDA_SIZES).save(Path(folder))
         study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done)
     for table in range(2, 6):
         for trial in ablation.trials(table):

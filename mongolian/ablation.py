@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
-from mongolian.features.clustering import build, keyed
+from mongolian.features.clustering import ALL_LDA_SIZES, ALL_W2V_SIZES, build, keyed
 from mongolian.features.clusters import Clusters
 from mongolian.language import Mongolian
 from mongolian.suggester import load_lexicon
 from mongolian.task import Family, MongolianTask, Suffixes
 from ner.crf.suggester import CrfSuggester
 from ner.documents import Document
+from ner.evaluation.ablation import AblationRow
 from ner.evaluation.cross_validation import FOLDS, cross_validate
+from ner.messages import joined
 from ner.scores import Score, total
 from ner.suggester import Progress, Setup, no_progress
 
-#: The clusterings that the tables use.
-W2V_SIZES, LDA_SIZES = (50, 100, 200), (50, 100, 200, 500)
-_ALL_CLUSTERS = [f"LDA{size}" for size in LDA_SIZES] + [f"W2V{size}" for size in W2V_SIZES]
+_ALL_CLUSTERS = [f"LDA{size}" for size in ALL_LDA_SIZES] + [f"W2V{size}" for size in ALL_W2V_SIZES]
 _HANDCRAFTED = ("ORT", "POS", "GAZ", "TRS", "SYN", "TIT")
 _TABLE_4 = "LDA200+W2V100 LDA500+W2V200 LDA100+LDA200 W2V100+W2V200"
 _TABLE_5 = (
@@ -60,17 +60,17 @@ class Ablation:
     def has_clusters(self) -> bool:
         return self._clusters.classes.keys() >= set(_ALL_CLUSTERS)
 
-    def table(self, number: int, progress: Progress = no_progress) -> list[tuple[Trial, Score]]:
+    def table(self, number: int, progress: Progress = no_progress) -> list[AblationRow]:
         """If the lead's clusters lack a size, all are built from the text of the documents."""
         if number > 2 and not self.has_clusters():
             text = keyed(document.text for document in self._documents)
-            self._clusters = build(text, W2V_SIZES, LDA_SIZES, progress)
+            self._clusters = build(text, ALL_W2V_SIZES, ALL_LDA_SIZES, progress)
         rows, chosen = [], trials(number)
         for done, trial in enumerate(chosen):
-            progress(f"{trial.suffixes} {trial.label}", done / len(chosen))
+            progress(joined([trial.suffixes, trial.label]), done / len(chosen))
             if trial[1:] not in self._scores:
                 self._scores[trial[1:]] = total(cross_validate(self._documents, self.builder(trial), self._folds))
-            rows.append((trial, self._scores[trial[1:]]))
+            rows.append(AblationRow(trial.suffixes, trial.label, self._scores[trial[1:]]))
         return rows
 
     def builder(self, trial: Trial) -> Callable[[], CrfSuggester]:

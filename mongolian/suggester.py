@@ -8,6 +8,7 @@ from mongolian.lexicons.lexicon import Lexicon, read_lists
 from mongolian.lexicons.word_lists import list_files
 from mongolian.orthography.scripts import MENKSOFT, refuse_menksoft
 from ner.crf.suggester import CrfSuggester
+from ner.messages import Message
 from ner.spans import Suggestion
 from ner.types import Types
 
@@ -23,5 +24,5 @@ class MongolianSuggester(CrfSuggester):
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         """Text in Menksoft's encoding is refused, because no names in it would look like an answer."""
         for line in filter(MENKSOFT.search, lines):
-            refuse_menksoft(line, "The text")
+            refuse_menksoft(line, Message("This text"))
         return super().tag(lines)

@@ -1,16 +1,19 @@
 """The `mongolian` task: news in traditional script, Cyrillic or the paper's Latin spelling."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
 
 from mongolian.features.clusters import Clusters
-from mongolian.orthography.scripts import MENKSOFT, MENKSOFT_ADVICE, native
+from mongolian.orthography.scripts import MENKSOFT, menksoft_message, native
 from mongolian.orthography.suffixes import stem_end, tokenise
+from ner.documents import Document
+from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
 from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester
-from ner.task import Flaw, Task
+from ner.task import ClusterBuilder, Flaw, Task
 from ner.text import CrfTask
 
 Suffixes = Literal["none", "RE", "FE", "SE"]
@@ -63,7 +66,7 @@ class MongolianTask(CrfTask):
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         found = MENKSOFT.search(text)
-        return [Flaw(found.start(), f"This text {MENKSOFT_ADVICE}")] if found else []
+        return [Flaw(found.start(), menksoft_message(Message("This text")))] if found else []
 
     def crf(self, setup: Setup) -> Suggester:
         from mongolian.language import Mongolian
@@ -73,3 +76,13 @@ class MongolianTask(CrfTask):
             load_lexicon(setup.lists, setup.types), Clusters.load(setup.lists), self.suffixes, self.without
         )
         return MongolianSuggester(self, language, setup)
+
+    def cluster_builder(self) -> ClusterBuilder:
+        from mongolian.features.clustering import build_and_save
+
+        return build_and_save
+
+    def ablation_study(self, setup: Setup, documents: Sequence[Document], folds: int) -> AblationStudy:
+        from mongolian.ablation import Ablation
+
+        return Ablation(self, setup, documents, folds)

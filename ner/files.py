@@ -9,17 +9,25 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ner.errors import UserError
+from ner.messages import Message, Value
 
 _TEMPORARY = ".brat-assist-tmp"
+_SAVE_AS_UTF8 = Message("Save it as UTF-8.")
 
 
-def decode(content: bytes, label: str, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> str:
+def decode(content: bytes, label: Value, encoding: str = "utf-8", advice: Value = _SAVE_AS_UTF8) -> str:
     """The exact text, with its line ends and any byte-order mark. `label` names the file in the error."""
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{label}, line {line}, is not {encoding.upper()} text. {advice}") from None
+        raise UserError(
+            "%(file)s, line %(line)d, is not %(encoding)s text. %(advice)s",
+            file=label,
+            line=line,
+            encoding=encoding.upper(),
+            advice=advice,
+        ) from None
 
 
 def write_atomically(

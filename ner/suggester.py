@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from ner.documents import Document
+from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.types import Types
 
@@ -13,10 +14,10 @@ if TYPE_CHECKING:
     from ner.model import Model
 
 #: Told what is being done, and the share of it that is finished.
-Progress = Callable[[str, float], None]
+Progress = Callable[[Message, float], None]
 
 
-def no_progress(stage: str, share: float) -> None:
+def no_progress(stage: Message, share: float) -> None:
     """The progress report that nobody reads."""
 
 

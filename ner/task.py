@@ -1,16 +1,21 @@
 """A task says how a collection's documents are cut up, and which suggester works on them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ner.documents import Document
+from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
 from ner.parallel import UntypedName, Verse
 from ner.spans import Bounds, Segment, Span, stripped
-from ner.suggester import Setup, Suggester
+from ner.suggester import Progress, Setup, Suggester
+
+if TYPE_CHECKING:
+    from ner.formats.reading import ParallelReader
 
 
 class Flaw(NamedTuple):
@@ -18,6 +23,30 @@ class Flaw(NamedTuple):
 
     offset: int
     message: Message
+
+
+class ClusterReport(NamedTuple):
+    """The file that word clusters were saved in, the names of its clusterings, and how many tokens they come from."""
+
+    path: Path
+    clusterings: list[str]
+    tokens: int
+
+
+class ClusterBuilder(Protocol):
+    """Builds word clusters from a collection's texts and from files of raw text, and saves them in its lists folder."""
+
+    def __call__(
+        self,
+        texts: Iterable[str],
+        raw_text: Sequence[Path],
+        folder: Path,
+        *,
+        w2v: Sequence[int],
+        lda: Sequence[int],
+        all_sizes: bool,
+        progress: Progress,
+    ) -> ClusterReport: ...
 
 
 class Task(BaseModel, ABC):
@@ -74,6 +103,18 @@ class Task(BaseModel, ABC):
     def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
         """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
         return []
+
+    def parallel_reader(self) -> "ParallelReader | None":
+        """What turns imported files into documents with two sides, if the task is parallel."""
+        return None
+
+    def cluster_builder(self) -> ClusterBuilder | None:
+        """What builds its word clusters, if its features use any."""
+        return None
+
+    def ablation_study(self, setup: Setup, documents: Sequence[Document], folds: int) -> AblationStudy | None:
+        """Its ablation study on these documents, if it has one."""
+        return None
 
     def document(
         self,

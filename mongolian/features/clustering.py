@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from sys import intern
 
@@ -19,13 +20,17 @@ from mongolian.orthography.suffixes import tokenise
 from ner.crf.language import Indices, Reals
 from ner.errors import UserError
 from ner.extras import require
+from ner.messages import Message, joined
 from ner.sentences import sentences
 from ner.suggester import Progress, no_progress
+from ner.task import ClusterReport
 
 #: The paper's settings: skip-gram with negative sampling, over words that occur at least three times.
 DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3
 #: The sizes that did best in the paper, alone (Table 3) and with all other features (Table 5).
 W2V_SIZES, LDA_SIZES = (100,), (100, 200)
+#: The sizes that the ablation study compares.
+ALL_W2V_SIZES, ALL_LDA_SIZES = (50, 100, 200), (50, 100, 200, 500)
 _EPOCHS, _LDA_PASSES = 5, 30
 _WORD_PRIOR, _CONTEXT_PRIOR = 1.0, 0.001
 _PAIRS_AT_ONCE = 2000
@@ -33,6 +38,27 @@ _PAIRS_AT_ONCE = 2000
 MAX_TOKENS = 100_000_000
 
 Sentence = list[str]
+
+
+def build_and_save(
+    texts: Iterable[str],
+    raw_text: Sequence[Path],
+    folder: Path,
+    *,
+    w2v: Sequence[int],
+    lda: Sequence[int],
+    all_sizes: bool,
+    progress: Progress,
+) -> ClusterReport:
+    """Implements `ClusterBuilder`. With no sizes given, it builds the paper's best."""
+    if all_sizes:
+        w2v, lda = ALL_W2V_SIZES, ALL_LDA_SIZES
+    elif not w2v and not lda:
+        w2v, lda = W2V_SIZES, LDA_SIZES
+    progress(Message("Reading"), 0)
+    text = keyed(chain(texts, raw_lines(raw_text)))
+    clusters = build(text, w2v, lda, progress)
+    return ClusterReport(clusters.save(folder), list(clusters.classes), sum(map(len, text)))
 
 
 def raw_lines(paths: Iterable[Path]) -> Iterator[str]:
@@ -46,9 +72,13 @@ def raw_lines(paths: Iterable[Path]) -> Iterator[str]:
                         refuse_menksoft(line, str(path))
                         yield line
             except UnicodeDecodeError:
-                raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8, or leave it out.") from None
+                raise UserError("%(path)s is not UTF-8 text. Save it as UTF-8, or leave it out.", path=path) from None
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                raise UserError(f"{path} cannot be unpacked: {error}. Copy it again, or leave it out.") from None
+                raise UserError(
+                    "%(path)s cannot be unpacked: %(cause)s. Copy it again, or leave it out.",
+                    path=path,
+                    cause=str(error),
+                ) from None
 
 
 def keyed(texts: Iterable[str]) -> list[Sentence]:
@@ -59,7 +89,9 @@ def keyed(texts: Iterable[str]) -> list[Sentence]:
             sentence = native(text[start:end])
             found.append(list(map(intern, fold(" ".join(sentence[a:b] for a, b in tokenise(sentence))).split())))
             if (count := count + len(found[-1])) > MAX_TOKENS:
-                raise UserError(f"The text for clusters has more than {MAX_TOKENS:,} tokens. Give less of it.")
+                raise UserError(
+                    "The text for clusters has more than %(most)s tokens. Give less of it.", most=MAX_TOKENS
+                )
     return found
 
 
@@ -72,14 +104,17 @@ def build(
     words = sorted(key for key, count in counts.items() if count >= LEAST_COUNT)
     if len(words) < (most := max(*w2v, *lda, 0)):
         raise UserError(
-            f"The text has only {len(words)} words that occur {LEAST_COUNT} times, too few for {most} clusters. "
-            "Add raw text."
+            "The text has only %(words)s words that occur %(times)s times, too few for %(clusters)s clusters. "
+            "Add raw text.",
+            words=len(words),
+            times=LEAST_COUNT,
+            clusters=most,
         )
     steps, done = _EPOCHS * bool(w2v) + len(w2v) + _LDA_PASSES * len(lda), 0
 
-    def step(stage: str) -> None:
+    def step(method: str) -> None:
         nonlocal done
-        progress(stage, done / steps)
+        progress(joined([method]), done / steps)
         done += 1
 
     found = dict(_word2vec(text, words, w2v, step)) if w2v else {}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 
 FILE = "clusters.json"
 FORMAT = 1
@@ -39,11 +40,21 @@ class Clusters:
         try:
             stored = json.loads(path.read_bytes())
             if stored["format"] != FORMAT:
-                raise UserError(f"{path} comes from another version of brat-assist. Run `brat-assist clusters` again.")
+                raise UserError(
+                    "%(path)s comes from another version of brat-assist.",
+                    path=path,
+                    terminal="Run `brat-assist clusters` again.",
+                    page=Message("Remove it, or have the clusters built again."),
+                )
             words = stored["words"]
             return cls({name: dict(zip(words, ids, strict=True)) for name, ids in stored["clusters"].items()})
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            raise UserError(f"{path} is damaged. Run `brat-assist clusters` again, or remove it.") from None
+            raise UserError(
+                "%(path)s is damaged.",
+                path=path,
+                terminal="Run `brat-assist clusters` again, or remove it.",
+                page=Message("Remove it, or have the clusters built again."),
+            ) from None
 
     def _to_bytes(self) -> bytes:
         words = list(next(iter(self.classes.values()), ()))

@@ -11,8 +11,14 @@ from mongolian.features.context import FIRM, before_place, heads, run_ends
 from mongolian.features.words import field
 from mongolian.lexicons.lexicon import LISTED, Lexicon
 from ner.crf.language import Guesses, Tokens
+from ner.messages import Message
 
-_NOUNS = {"PER": "a person", "LOC": "a place", "ORG": "an organisation", "MISC": "another kind of name"}
+_LISTED_AS = {
+    "PER": Message("listed as a person"),
+    "LOC": Message("listed as a place"),
+    "ORG": Message("listed as an organisation"),
+    "MISC": Message("listed as another kind of name"),
+}
 #: How far a section is trusted. The lead's names share a step of confidence with ours, and so the weights learnt for
 #: those. A given name is often only part of a name.
 _TRUST = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
@@ -41,12 +47,15 @@ def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
     surnamed = tokens.shifted(tokens.test(field("unknown")), 1)[stop - 1]
     for number in np.unique(label).tolist():
         kind, _, section = labels[number].rpartition(" ")
-        reason, found = f"listed as {_NOUNS.get(kind, kind)}", likely & (label == number)
+        reason = _LISTED_AS.get(kind) or Message("listed as %(type)s", type=kind)
+        found = likely & (label == number)
         hints = found & short & (section != LISTED)
         yield Guesses(first[found & ~hints], stop[found & ~hints], kind, _TRUST.get(section, _USUAL), reason)
         yield Guesses(first[hints], stop[hints], kind, _HINT, reason)
         if section == "foreign":
-            yield Guesses(first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, "a given name and a surname")
+            yield Guesses(
+                first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, Message("a given name and a surname")
+            )
 
 
 def _after_initial(tokens: Tokens) -> Guesses:
@@ -56,14 +65,14 @@ def _after_initial(tokens: Tokens) -> Guesses:
     # Бат-Эрдэнэ is one name.
     hyphens = tokens.test(field("hyphen")) & tokens.glued & tokens.shifted(named & tokens.glued, 1)
     stop = run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
-    return Guesses(first, stop, "PER", 0.95, "an initial and a name")
+    return Guesses(first, stop, "PER", 0.95, Message("an initial and a name"))
 
 
 def _before_head(tokens: Tokens) -> Iterator[Guesses]:
     first = np.flatnonzero(tokens.test(field("unknown")) & before_place(tokens)[1])
     capital = ~(tokens.test(field("traditional")) | tokens.first)[first]
     for which, confidence in ((capital, 0.6), (~capital, _HINT)):
-        yield Guesses(first[which], first[which] + 1, "LOC", confidence, "before a word for a kind of place")
+        yield Guesses(first[which], first[which] + 1, "LOC", confidence, Message("before a word for a kind of place"))
 
 
 def _quoted(tokens: Tokens) -> Guesses:
@@ -71,4 +80,4 @@ def _quoted(tokens: Tokens) -> Guesses:
     opening = np.flatnonzero(quotes & tokens.shifted(tokens.glued & ~quotes, 1) & ~tokens.glued)
     closing = run_ends(tokens, ~quotes, opening)
     closed = np.append(quotes & ~tokens.first & tokens.shifted(heads(tokens) == FIRM, 1), False)[closing]
-    return Guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, "quoted before a word for a firm")
+    return Guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, Message("quoted before a word for a firm"))

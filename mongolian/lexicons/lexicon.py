@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from mongolian.lexicons.pos import dictionary
 from mongolian.lexicons.starter import by_key, starter
-from mongolian.lexicons.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
+from mongolian.lexicons.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, list_label, read_list
 from mongolian.orthography.endings import CASE_ENDINGS, Stemmer
 from mongolian.orthography.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
 from mongolian.orthography.sounds import sound, transcribe
@@ -47,7 +47,7 @@ def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordLi
     for path in paths:
         for each in read_list(path, folder, types, _SCRIPTS):
             text = "\n".join(each.entries)
-            refuse_menksoft(text, f"The list {path}")
+            refuse_menksoft(text, list_label(path))
             lists.append(each)
             if not NATIVE.search(text):
                 lists.append(each._replace(entries=[native(entry) for entry in each.entries]))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.files import decode
+from ner.messages import Message
 from ner.tables import Row, Table, read_table
 from ner.types import Types
 
@@ -64,13 +65,19 @@ def list_files(folder: Path) -> list[Path]:
     ]
 
 
+def list_label(path: Path) -> Message:
+    return Message("The list %(path)s", path=path)
+
+
 def read_list(path: Path, folder: Path, types: Types, script: re.Pattern[str]) -> list[WordList]:
     """What one file lists. Its entries are the columns written in `script`, or else its first column."""
     name = path.relative_to(folder).as_posix()
     kind = next(filter(None, (_kind(part, types) for part in reversed(name.split("/")))), None)
     form = path.name.lower().removesuffix(".gz").partition(".")[2].rpartition(".")[2]
     if form not in ("", "txt", "csv", "tsv", "json"):
-        raise UserError(f"The list {path} is not a text, CSV, TSV or JSON file. Save it as CSV in UTF-8, or remove it.")
+        raise UserError(
+            "The list %(path)s is not a text, CSV, TSV or JSON file. Save it as CSV in UTF-8, or remove it.", path=path
+        )
     text = _read_text(path)
     if kind == CLASSES and len(_TAGGED_WORD.findall(text[:_SAMPLE].lstrip().partition("\n")[0])) > 1:
         words, classes = zip(*_TAGGED_WORD.findall(text), strict=True)
@@ -79,7 +86,7 @@ def read_list(path: Path, folder: Path, types: Types, script: re.Pattern[str]) -
     if form == "json":
         header, rows = _json_table(text, path)
     else:
-        header, rows = read_table(text, f"The list {path}", lambda cells: not headings.isdisjoint(cells))
+        header, rows = read_table(text, list_label(path), lambda cells: not headings.isdisjoint(cells))
     rows = [row for row in rows if not row.cells[0].startswith("# ")]
     # Headings that we do not know, such as `capital_city`, give themselves away by their script.
     if rows and not header and re.fullmatch("[a-z_ ]+", "".join(rows[0].cells)) and script.search(text):
@@ -104,10 +111,14 @@ def _read_text(path: Path) -> str:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             content = file.read(MAX_MEGABYTES * 2**20 + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"The list {path} cannot be read: {error}. Copy it there again.") from None
+        raise UserError(
+            "The list %(path)s cannot be read: %(cause)s. Copy it there again.", path=path, cause=str(error)
+        ) from None
     if len(content) > MAX_MEGABYTES * 2**20:
-        raise UserError(f"The list {path} holds more than {MAX_MEGABYTES} MB of text. Shorten it.")
-    return decode(content, f"The list {path}").removeprefix("\ufeff").replace("\0", "")
+        raise UserError(
+            "The list %(path)s holds more than %(most)s MB of text. Shorten it.", path=path, most=MAX_MEGABYTES
+        )
+    return decode(content, list_label(path)).removeprefix("\ufeff").replace("\0", "")
 
 
 def _kind(name: str, types: Types) -> str | None:
@@ -123,10 +134,12 @@ def _json_table(text: str, path: Path) -> Table:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"The list {path} is not JSON: {error}. Mend it, or save it as CSV.") from None
+        raise UserError(
+            "The list %(path)s is not JSON: %(cause)s. Mend it, or save it as CSV.", path=path, cause=str(error)
+        ) from None
     items = next((value for value in _members(content) if isinstance(value, list)), None)
     if items is None:
-        raise UserError(f"The list {path} holds no JSON array of entries. Save it as CSV, one entry a row.")
+        raise UserError("The list %(path)s holds no JSON array of entries. Save it as CSV, one entry a row.", path=path)
     records = [item if isinstance(item, dict) else {"name": item} for item in items]
     header = list(dict.fromkeys(key for record in records for key, value in record.items() if isinstance(value, str)))
     cells = ([str(record.get(key) or "") for key in header] for record in records if header)
@@ -152,8 +165,9 @@ def _row_kinds(path: Path, table: Table, columns: Sequence[Sequence[str]], kind:
     if cells is None or kind in (CLASSES, WORDS):
         if kind is None:
             raise UserError(
-                f"The name of {path} does not say what it lists. Put people, places, organisations, titles, chinese, "
-                "pos, words or an entity type in its name or its folder's, or give it a column of types."
+                "The name of %(path)s does not say what it lists. Put people, places, organisations, titles, chinese, "
+                "pos, words or an entity type in its name or its folder's, or give it a column of types.",
+                path=path,
             )
         return [kind] * len(table.rows)
     known = {cell: _kind(cell, types) for cell in set(cells)}
@@ -163,8 +177,12 @@ def _row_kinds(path: Path, table: Table, columns: Sequence[Sequence[str]], kind:
     if "" in kinds:
         index = kinds.index("")
         raise UserError(
-            f"The list {path}, line {table.rows[index].line}, has the type “{cells[index].strip()}”, which the "
-            f"collection lacks. Use one of {', '.join(types.declared)}."
+            "The list %(path)s, line %(line)d, has the type “%(type)s”, which the collection lacks. "
+            "Use one of %(types)s.",
+            path=path,
+            line=table.rows[index].line,
+            type=cells[index].strip(),
+            types=list(types.declared),
         )
     return kinds
 
@@ -191,6 +209,6 @@ def _entry_columns(
 
 def _word_classes(name: str, path: Path, chosen: Sequence[Sequence[str]], others: Sequence[Sequence[str]]) -> WordList:
     if not others:
-        raise UserError(f"The list {path} gives no parts of speech. Add a column of tags, such as N and V.")
+        raise UserError("The list %(path)s gives no parts of speech. Add a column of tags, such as N and V.", path=path)
     classes = [found[0] if (found := _CLASS.search(cell)) else "" for cell in others[0]]
     return WordList(name, CLASSES, [cell.strip() for column in chosen for cell in column], classes * len(chosen))

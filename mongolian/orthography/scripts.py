@@ -3,6 +3,7 @@
 import re
 
 from ner.errors import UserError
+from ner.messages import Message, Value
 
 NNBSP = "\u202f"
 VOWEL_SEPARATOR = "\u180e"
@@ -14,10 +15,6 @@ TRADITIONAL = re.compile(f"[{LETTERS}]")
 CYRILLIC = re.compile("[\u0400-\u04ff]")
 #: Menksoft's encoding draws traditional script with private-use characters.
 MENKSOFT = re.compile("[\ue234-\ue34f]")
-MENKSOFT_ADVICE = (
-    "is in Menksoft's private-use encoding, not Unicode Mongolian, so no names can be found in it. "
-    "Convert it to Unicode with a Menksoft converter."
-)
 NATIVE = re.compile(f"[{LETTERS}\u0400-\u04ff]")
 
 # The paper gives U+1829 as `ng`, which `fold` reads alike, and has no examples of U+1838, U+183B or U+183E to U+1842.
@@ -57,6 +54,14 @@ def native(text: str) -> str:
     return "".join(letters)
 
 
-def refuse_menksoft(text: str, label: str) -> None:
+def menksoft_message(subject: Value) -> Message:
+    return Message(
+        "%(subject)s is in Menksoft's private-use encoding, not Unicode Mongolian, so no names can be found in it. "
+        "Convert it to Unicode with a Menksoft converter.",
+        subject=subject,
+    )
+
+
+def refuse_menksoft(text: str, subject: Value) -> None:
     if MENKSOFT.search(text):
-        raise UserError(f"{label} {MENKSOFT_ADVICE}")
+        raise UserError(menksoft_message(subject))

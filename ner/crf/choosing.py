@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from ner.spans import Span, Suggestion
 
@@ -24,14 +25,14 @@ def choose(candidates: list[Suggestion], decided: Sequence[Suggestion] = ()) -> 
 
     A name that people have `decided` elsewhere then replaces what it overlaps, unless it is only part of a longer name.
     """
-    candidates.sort()
+    candidates.sort(key=itemgetter(0, 1))
     if not decided and all(one.span.end <= two.span.start for one, two in pairwise(candidates)):
         return candidates
     chosen = _Apart()
     for candidate in sorted(candidates, key=lambda each: (-each.confidence, each.span.start - each.span.end)):
         if not chosen.suggestions[place := chosen.over(candidate.span)]:
             chosen.suggestions[place] = [candidate]
-    for name in sorted(decided, key=lambda each: (each.span.end - each.span.start, each)):
+    for name in sorted(decided, key=lambda each: (each.span.end - each.span.start, each[:2])):
         rivals = chosen.suggestions[place := chosen.over(name.span)]
         if rivals and rivals[0].span == name.span:
             chosen.suggestions[place] = [name._replace(confidence=max(name.confidence, rivals[0].confidence))]

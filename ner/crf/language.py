@@ -1,7 +1,7 @@
 """How a language gives the CRF its tokens and features, once, for both training and tagging.
 
-Subclass `Language` and pass it to `ner.crf.suggester.CrfSuggester(task, language, setup)`. `ner.crf.features.neutral` is the
-shortest example. The engine is quick because Python runs once for each distinct word and NumPy does the rest:
+Subclass `Language` and pass it to `CrfSuggester(task, language, setup)`. `ner.crf.features.neutral` is the shortest
+example. The engine is quick because Python runs once for each distinct word and NumPy does the rest:
 
     segment --prepare--> text --cut at spaces--> chunks --split--> forms --word--> Word --features--> values
 
@@ -17,6 +17,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
+from ner.messages import Message
 from ner.tokens import TOKEN
 
 Mask = NDArray[np.bool_]
@@ -191,7 +192,7 @@ class Guesses(NamedTuple):
     #: Any name that `Types.resolve` knows, such as `PER`. Other guesses are features only.
     type: str
     confidence: float
-    reason: str
+    reason: Message
 
 
 class Language(ABC):

@@ -11,6 +11,7 @@ from ner.crf.inference.calibration import Calibration
 from ner.crf.labels import label_count
 from ner.crf.language import Indices, Mask, Reals
 from ner.errors import UserError
+from ner.messages import Message
 from ner.model import Model
 from ner.types import Types
 
@@ -103,8 +104,9 @@ class Trained:
         data, arrays = model.data, model.arrays
         if data.get("format") != _FORMAT:
             raise UserError(
-                "That model was made for another task or by another version of brat-assist. "
-                "Choose a model of the same task, or train again with --full."
+                "That model was made for another task or by another version of brat-assist.",
+                terminal="Choose a model of the same task, or train again with --full.",
+                page=Message("Choose a model of the same task."),
             )
         states = np.zeros((len(arrays["attributes"]), len(arrays["met"])), np.float32)
         states.put(arrays["places"], arrays["states"])

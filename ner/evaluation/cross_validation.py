@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ner.documents import Document
 from ner.errors import UserError
+from ner.messages import Message
 from ner.scores import Score, scores_by_type
 from ner.spans import Span
 from ner.suggester import Progress, Suggester, no_progress
@@ -19,8 +20,10 @@ def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
     places = {digest: place for place, digest in enumerate(sorted({digests[document.name] for document in done}))}
     if len(places) < count:
         raise UserError(
-            f"Cross-validation in {count} folds needs {count} different done documents, and there are {len(places)}. "
-            "Mark more with `brat-assist done`."
+            "Cross-validation in %(folds)s folds needs %(folds)s different done documents, and there are %(done)s.",
+            folds=count,
+            done=len(places),
+            terminal="Mark more with `brat-assist done`.",
         )
     return [[each for each in done if places[digests[each.name]] % count == fold] for fold in range(count)]
 
@@ -33,7 +36,7 @@ def predictions(
     Documents that are not done lend their text, as they do in use, but none of their target-side spans.
     """
     for number, fold in enumerate(folds(documents, count)):
-        progress(f"fold {number + 1} of {count}", number / count)
+        progress(Message("fold %(number)s of %(folds)s", number=number + 1, folds=count), number / count)
         hidden = {document.name for document in fold}
         suggester = build()
         suggester.observe([each if each.done and each.name not in hidden else each.unworked() for each in documents])

@@ -10,6 +10,7 @@ import transformers
 from numpy.typing import NDArray
 
 from ner.errors import UserError
+from ner.messages import Message
 from ner.spans import Bounds, Span
 from ner.suggester import Progress
 
@@ -19,6 +20,8 @@ _SUBWORDS_AT_ONCE = 2000
 _LEAST_CHANCE = 0.05
 #: A text of which a larger share is unknown to the model's vocabulary is in a script that it cannot read.
 _MOST_UNKNOWN = 0.25
+#: The label prefixes of BIO, BIOES, BILOU and BMES: for the first word of a name, an inner, the last and the only one.
+_PREFIXES = (("B-",), ("I-", "M-"), ("E-", "L-"), ("S-", "U-"))
 
 #: A text and its words.
 Line = tuple[str, Sequence[Bounds]]
@@ -43,15 +46,22 @@ class Network:
         source = str(Path(name).expanduser())
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source)
-            self.module: Any = transformers.AutoModelForTokenClassification.from_pretrained(source, **head)
+            # Half precision has no NumPy type in bfloat16, and is too coarse to fine-tune in.
+            self.module: Any = transformers.AutoModelForTokenClassification.from_pretrained(
+                source, dtype=torch.float32, **head
+            )
         except (OSError, ValueError) as error:
             raise UserError(
-                f"The model `{name}` cannot be loaded: {str(error).splitlines()[0]} "
-                "Give a Hugging Face name while online, or the full path of a folder that holds the model."
+                "The model `%(name)s` cannot be loaded: %(cause)s "
+                "Give a Hugging Face name while online, or the full path of a folder that holds the model.",
+                name=name,
+                cause=str(error).splitlines()[0],
             ) from None
         self.labels = [label for _, label in sorted(self.module.config.id2label.items())]
-        if not any(label.startswith(("B-", "I-")) for label in self.labels):
-            raise UserError(f"The model `{name}` has no labels like B-PER, so it finds no names. Choose a tagger.")
+        if not _entity_types(self.labels):
+            raise UserError(
+                "The model `%(name)s` has no labels like B-PER, so it finds no names. Choose a tagger.", name=name
+            )
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.module.to(self.device)
 
@@ -97,7 +107,7 @@ class Network:
         self.module.eval()
         start = 0
         while start < len(windows):
-            progress("the pretrained model reads", start / len(windows))
+            progress(Message("the pretrained model reads"), start / len(windows))
             batch = windows[start : start + _SUBWORDS_AT_ONCE // len(windows[start].subwords)]
             with torch.inference_mode():
                 parts = torch.split(self.logits(batch).softmax(-1).cpu(), [len(window.places) for window in batch])
@@ -107,17 +117,29 @@ class Network:
         return [dict(decode(each, self.labels, words)) for each, (_, words) in zip(chances, lines, strict=True)]
 
 
+def _entity_types(labels: Sequence[str]) -> list[str]:
+    return sorted({label[2:] for label in labels if any(map(label.startswith, _PREFIXES))})
+
+
 def decode(
-    chances: NDArray[np.float32], labels: Sequence[str], words: Sequence[Bounds]
+    probabilities: NDArray[np.float32], labels: Sequence[str], words: Sequence[Bounds]
 ) -> Iterator[tuple[Span, float]]:
-    """Spans and their chances from (words, labels) chances, taken as independent. A stray I- starts a span too."""
-    for kind in sorted({label[2:] for label in labels if label.startswith(("B-", "I-"))}):
-        begins, inside = (chances[:, [label == f"{mark}-{kind}" for label in labels]].sum(1) for mark in "BI")
-        opens = begins + inside * (1 - np.concatenate([[0], (begins + inside)[:-1]]))
-        goes_on = np.append(inside[1:], 0)
-        for first in np.flatnonzero(opens >= _LEAST_CHANCE).tolist():
-            last, chance = first, float(opens[first])
-            while chance >= _LEAST_CHANCE:
-                if (whole := chance * (1 - float(goes_on[last]))) >= _LEAST_CHANCE:
+    """Spans and their probabilities, from those of the labels (words, labels), which are taken as independent.
+
+    An inner or last word with no beginning starts a span too, and a span needs no label for its last word.
+    """
+    for kind in _entity_types(labels):
+        begin, inside, end, single = (
+            probabilities[:, [label[:2] in prefixes and label[2:] == kind for label in labels]].sum(1)
+            for prefixes in _PREFIXES
+        )
+        after_no_name = 1 - np.append(0, begin + inside)[:-1]
+        starts_open, starts_closed = begin + inside * after_no_name, single + end * after_no_name
+        next_inside, next_end = (np.append(each[1:], 0).tolist() for each in (inside, end))
+        for first in np.flatnonzero(starts_open + starts_closed >= _LEAST_CHANCE).tolist():
+            # The probability of a name from `first` to `last` that the next word may continue, and of one it may not.
+            last, is_open, is_closed = first, float(starts_open[first]), float(starts_closed[first])
+            while is_open + is_closed >= _LEAST_CHANCE:
+                if (whole := is_closed + is_open * (1 - next_inside[last] - next_end[last])) >= _LEAST_CHANCE:
                     yield Span(words[first][0], words[last][1], kind), whole
-                last, chance = last + 1, chance * float(goes_on[last])
+                last, is_open, is_closed = last + 1, is_open * next_inside[last], is_open * next_end[last]

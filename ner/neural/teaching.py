@@ -11,6 +11,7 @@ from ner.crf.choosing import choose
 from ner.documents import Document
 from ner.errors import UserError
 from ner.extras import require
+from ner.messages import joined
 from ner.model import Model
 from ner.spans import Span, Suggestion, by_segment
 from ner.suggester import Progress, Proposal, Suggester, no_progress
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _ENCODER_SHARE = 0.65
 #: The least chance at which a span is taught, and at which the CRF's opinion is heard.
 _TAUGHT, _HEARD = 0.42, 0.1
+_NO_REASON = joined(())
 
 #: For the digest of a text, its teacher's labels: start, end, type and chance.
 Labels = dict[str, list[tuple[int, int, str, float]]]
@@ -124,8 +126,8 @@ class TaughtSuggester:
                 for span, chance in next(answers).items():
                     span = self._task.trim(document.text, span.shifted(segment.start))
                     chances[span] = chances.get(span, 0) + _ENCODER_SHARE * chance
-            likely = [Suggestion(span, chance, "") for span, chance in chances.items() if chance >= _TAUGHT]
-            decided = [Suggestion(span, 2, "") for span in document.spans]
+            likely = [Suggestion(span, chance, _NO_REASON) for span, chance in chances.items() if chance >= _TAUGHT]
+            decided = [Suggestion(span, 2, _NO_REASON) for span in document.spans]
             chosen = choose(decided + [each for each in likely if each.span.bounds not in document.rejected])
             labels[_digest(document)] = [(*each.span, round(min(each.confidence, 1), 3)) for each in chosen]
         return labels

@@ -14,6 +14,7 @@ import torch
 
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 from ner.model import Model
 from ner.neural.network import Line, Network, Window
 from ner.spans import Span
@@ -37,8 +38,9 @@ def fine_tune(
     lessons = [(line, spans) for line, spans in lessons if network.reads(line[0])]
     if not any(spans for _, spans in lessons):
         raise UserError(
-            f"The encoder `{name}` does not know the letters of the done documents, so it would teach wrong names. "
-            "Choose one that knows this script, or remove the setting `encoder`."
+            "The encoder `%(name)s` does not know the letters of the done documents, so it would teach wrong names. "
+            "Choose one that knows this script, or remove the setting `encoder`.",
+            name=name,
         )
     # The word embeddings are most of a multilingual model, and few labels teach them little.
     network.module.get_input_embeddings().requires_grad_(False)
@@ -52,7 +54,7 @@ def fine_tune(
     saved = time.monotonic()
     network.module.train()
     for step, batch in islice(enumerate(batches, 1), resumed, None):
-        progress("fine-tuning the encoder", step / len(batches))
+        progress(Message("fine-tuning the encoder"), step / len(batches))
         # The optimiser's moments are not kept, so the rate climbs again after a resumption.
         climb = min(1, step / (0.08 * len(batches)), (step - resumed) / 10)
         optimiser.param_groups[0]["lr"] = _RATE * min(climb, 1.1 * (1 - (step - 1) / len(batches)))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ner.errors import UserError
 from server.cli.root import cli, counted, open_project, progress_bar, say, say_left_out
 
 if TYPE_CHECKING:
@@ -38,18 +37,18 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     documents, setup = current_documents(collection), setup_of(collection)
     say_left_out(collection)
     if ablation or tables:
-        _ablate(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
+        _print_ablation_tables(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)
         return
     with progress_bar(name) as progress:
         scores = cross_validate(documents, lambda: collection.task.suggester(setup), folds, progress)
     if not as_json:
         click.echo(f"{'type':24} {'precision':>9} {'recall':>9} {'F1':>9} {'names':>9}")
     for kind, score in (*scores.items(), ("all", total(scores))):
-        _show({"type": kind}, f"{kind:24}", score, as_json)
+        _print_row({"type": kind}, f"{kind:24}", score, as_json)
     say(f"{folds} folds of {counted(sum(document.done for document in documents), 'done document')}.")
 
 
-def _ablate(
+def _print_ablation_tables(
     collection: "Collection",
     setup: "Setup",
     documents: "Sequence[Document]",
@@ -57,14 +56,10 @@ def _ablate(
     folds: int,
     as_json: bool,
 ) -> None:
-    from mongolian.ablation import Ablation
-    from mongolian.task import MongolianTask
-
-    if not isinstance(collection.task, MongolianTask):
-        raise UserError(
+    if not (ablation := collection.task.ablation_study(setup, documents, folds)):
+        raise click.ClickException(
             f"The ablations are of the task mongolian, which {collection.name} does not have. Leave them out."
         )
-    ablation = Ablation(collection.task, setup, documents, folds)
     if max(tables) > 2 and not ablation.has_clusters():
         more = f"brat-assist clusters {collection.name} RAW_TEXT --all-sizes"
         say(f"The clusters come from the collection's text alone. For better ones, first run `{more}`.")
@@ -74,12 +69,12 @@ def _ablate(
         if not as_json:
             heading = f"Table {table}"
             click.echo("\n" * bool(number) + f"{heading:60} {'precision':>9} {'recall':>9} {'F1':>9} {'names':>9}")
-        for trial, score in rows:
-            fields = {"table": table, "suffixes": trial.suffixes, "features": trial.label}
-            _show(fields, f"{trial.suffixes:4} {trial.label:55}", score, as_json)
+        for suffixes, features, score in rows:
+            fields = {"table": table, "suffixes": suffixes, "features": features}
+            _print_row(fields, f"{suffixes:4} {features:55}", score, as_json)
 
 
-def _show(fields: Mapping[str, object], label: str, score: "Score", as_json: bool) -> None:
+def _print_row(fields: Mapping[str, object], label: str, score: "Score", as_json: bool) -> None:
     measures = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
     if as_json:
         rounded = {measure: round(value, 2) for measure, value in measures.items()}

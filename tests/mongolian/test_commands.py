@@ -78,3 +78,10 @@ def test_check_and_status_name_a_document_in_menksofts_encoding(workspace):
     workspace.run("suggest")
     assert "Menksoft" in workspace.run("status").output
     assert "Menksoft" in workspace.run("check", "c").output
+
+
+@pytest.mark.parametrize("command", [("clusters", "c"), ("evaluate", "c", "--ablation")])
+def test_clusters_and_ablations_are_refused_for_another_task(workspace, command):
+    workspace.write("c/a", "Some text.\n")
+    workspace.run("add", "c", "--task", "text")
+    assert "the task mongolian" in workspace.run(*command, fails=True).stderr

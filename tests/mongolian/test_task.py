@@ -60,7 +60,7 @@ def test_trimming_only_shortens_and_is_then_settled(text):
 def test_menksoft_text_is_named_and_not_given_empty_results(setup):
     (flaw,) = TASK.flaws("a", f"12 {MENKSOFT}")
     assert flaw.offset == 3
-    assert "Menksoft" in flaw.message
+    assert "Menksoft" in str(flaw.message)
     with pytest.raises(UserError, match="Menksoft"):
         TASK.suggester(setup).tag(["Монгол", MENKSOFT])
 

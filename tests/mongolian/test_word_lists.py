@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from mongolian.lexicons import word_lists
 from mongolian.lexicons.word_lists import list_files, read_list
 from ner.errors import UserError
 from ner.types import Types
@@ -50,12 +51,12 @@ def test_a_column_of_categories_holds_no_entries(read):
 
 
 def test_titles_are_not_people(read):
-    assert read("person_titles.txt", "гуай\n") == {lists.TITLES: ["гуай"]}
+    assert read("person_titles.txt", "гуай\n") == {word_lists.TITLES: ["гуай"]}
 
 
 @pytest.mark.parametrize("content", ["ном\tN\nирэх\tV;INF\n", "word,pos\nном,N\nирэх,V\n", "ном_N ирэх_V\n"])
 def test_parts_of_speech_come_from_a_table_or_from_tagged_text(read, content):
-    assert read("pos.txt", content) == {lists.CLASSES: [("ном", "N"), ("ирэх", "V")]}
+    assert read("pos.txt", content) == {word_lists.CLASSES: [("ном", "N"), ("ирэх", "V")]}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_a_list_that_cannot_be_understood_is_named_with_the_cause(read, name, co
 
 
 def test_a_list_is_not_unpacked_past_the_limit(read, monkeypatch):
-    monkeypatch.setattr(lists, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(word_lists, "MAX_MEGABYTES", 1)
     with pytest.raises(UserError, match="more than 1 MB"):
         read("places.txt.gz", gzip.compress(b"a\n" * 2**20))
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ner.crf.choosing import choose
 from ner.crf.corpus import Corpus
 from ner.crf.features.counts import count_names
 from ner.crf.features.neutral import Neutral
@@ -11,7 +12,8 @@ from ner.crf.inference.calibration import Calibration
 from ner.crf.labels import on_tokens
 from ner.crf.language import Affix, Gazetteer, Guesses, SeenNames, WordBag
 from ner.crf.phrases import Found, longest
-from ner.spans import Span
+from ner.messages import Message
+from ner.spans import Span, Suggestion
 from ner.types import Types
 from tests.ner.invented import Inflecting, document, lessons, offered, suggester, tagged
 
@@ -30,7 +32,9 @@ class Listed(Inflecting):
 
     def guess(self, tokens):
         first, stop, label, labels = tokens.matches(self.places)
-        return [Guesses(first[label == n], stop[label == n], kind, 0.8, "Listed.") for n, kind in enumerate(labels)]
+        return [
+            Guesses(first[label == n], stop[label == n], kind, 0.8, Message("Listed.")) for n, kind in enumerate(labels)
+        ]
 
 
 @given(st.lists(st.text(max_size=3)), st.lists(st.text(max_size=3)))
@@ -164,3 +168,9 @@ def test_calibration_learns_how_often_a_probability_comes_true():
     calibration = Calibration().updated(claimed, chance.random(len(odds)) < truth)
     np.testing.assert_allclose(calibration.confidences(claimed), truth, atol=0.02)
     assert calibration.confidences(np.array(calibration.least_probability(0.4))) == pytest.approx(0.4)
+
+
+def test_candidates_that_differ_only_in_their_reason_give_one_suggestion():
+    first, second = (Suggestion(Span(0, 4, "LOC"), 0.8, Message(reason)) for reason in ("one", "two"))
+    assert choose([first, second]) == [first]
+    assert len(choose([], [first, second])) == 1

@@ -36,7 +36,7 @@ def test_unseen_names_are_found_with_a_confidence_and_a_reason(model):
     ours = suggester([*DONE, PENDING], model)
     (proposal,) = ours.suggest(["new"])
     assert names(PENDING.text, proposal.suggestions) == NAMES
-    assert all(0.4 <= each.confidence <= 1 and each.span.type in each.reason for each in proposal.suggestions)
+    assert all(0.4 <= each.confidence <= 1 and each.span.type in str(each.reason) for each in proposal.suggestions)
 
 
 def test_tag_needs_only_the_model_and_agrees_with_suggest(model):
@@ -48,7 +48,7 @@ def test_tag_needs_only_the_model_and_agrees_with_suggest(model):
 
 def test_a_name_that_the_model_has_seen_says_so(model):
     ((suggestion, *_),) = suggester([], model).tag([DONE[0].text])
-    assert suggestion.reason == "This name has been marked as PER once."
+    assert str(suggestion.reason) == "This name has been marked as PER once."
 
 
 def test_the_order_of_observing_changes_neither_model_nor_suggestions(model):
@@ -144,7 +144,7 @@ def test_learning_is_needed_only_when_a_done_document_changes(model):
 def test_a_fresh_process_learns_a_new_type_onward_and_unlearns_it_when_reopened(model):
     line, stages = "It closes on Zork each week.", []
     ours = suggester([*DONE, DAYS], model)
-    newer = ours.learn(progress=lambda stage, share: stages.append((stage, share)))
+    newer = ours.learn(progress=lambda stage, share: stages.append((str(stage), share)))
     assert ("Zork", "DAY") not in tagged(ours, line)
     assert tagged(suggester([], newer), line) == [("Zork", "DAY")]
     assert stages[-1] == ("Training", 1)

@@ -14,6 +14,7 @@ from ner.crf.memory import marked_before
 from ner.crf.phrases import Found
 from ner.crf.vocabulary import IS_SUFFIX, KEY
 from ner.crf.weights import Trained
+from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.types import Types
 
@@ -50,7 +51,10 @@ class Decoding:
         """The names that reach the threshold, which may overlap, each with the number of its text."""
         found, probabilities = self.lattice.names(self._calibration.least_probability(threshold))
         declared = [types.resolve(kind) for kind in self._types]
-        unknown = [f"Its spelling and the words around it are like those of other {kind} names." for kind in declared]
+        by_context = [
+            Message("Its spelling and the words around it are like those of other %(type)s names.", type=kind or "")
+            for kind in declared
+        ]
         rows = zip(
             self._batch.places(found.first, found.stop),
             found.row.tolist(),
@@ -60,7 +64,7 @@ class Decoding:
         )
         for (text, start, end), number, chance, times in rows:
             if chance >= threshold and (kind := declared[number]):
-                reason = marked_before(kind, times) if times else unknown[number]
+                reason = marked_before(kind, times) if times else by_context[number]
                 yield text, Suggestion(Span(start, end, kind), chance, reason)
 
     def uncertainty(self) -> Iterable[tuple[int, str, float]]:

@@ -53,7 +53,9 @@ def train(objective: Objective, path: Path, progress: Callable[[float], None]) -
 def read(content: bytes, attributes: int, labels: int) -> tuple[Reals, Reals]:
     """The state and transition weights of a model file, laid out as CRFsuite's crf1d_model.c writes it."""
     if len(content) < 48 or struct.unpack_from("<4sI", content) != (b"lCRF", len(content)):
-        raise UserError(f"CRFsuite could not save its model in {tempfile.gettempdir()}. Free some disk space there.")
+        raise UserError(
+            "CRFsuite could not save its model in %(folder)s. Free some disk space there.", folder=tempfile.gettempdir()
+        )
     features_at, labels_at, attributes_at = struct.unpack_from("<3I", content, 28)
     (count,) = struct.unpack_from("<I", content, features_at + 8)
     features = np.frombuffer(content, _FEATURE, count, features_at + 12)

@@ -16,6 +16,7 @@ from ner.crf.training import crfsuite, lbfgs
 from ner.crf.training.objective import Objective
 from ner.crf.weights import Trained
 from ner.errors import UserError
+from ner.messages import Message
 from ner.suggester import Progress
 
 #: Evaluations of the objective: after a small change, to calibrate, after any change, and for a first model.
@@ -31,7 +32,11 @@ class Training:
         self._corpus, self._features, self._parent, self._fingerprint = corpus, features, parent, fingerprint
         self._lessons = corpus.lessons()
         if not self._lessons:
-            raise UserError("There is nothing to learn from: no document is done. Mark some with `brat-assist done`.")
+            raise UserError(
+                "There is nothing to learn from: no document is done.",
+                terminal="Mark some with `brat-assist done`.",
+                page=Message("Mark some documents as done first."),
+            )
         self._inherited = parent.counts if parent else {}
         everything = corpus.batches(corpus.entries.values()) if features.habits else ()
         tallies = [[count_habit(habit, batch) for habit in features.habits] for _, batch in everything]
@@ -55,10 +60,10 @@ class Training:
         if previous and self._is_close(previous):
             calibration = self._tried_on_news(previous)
         else:
-            calibration = self._cross_validated(types, lambda share: progress("Calibrating", share))
+            calibration = self._cross_validated(types, lambda share: progress(Message("Calibrating"), share))
 
         def report(share: float) -> None:
-            progress("Training", share)
+            progress(Message("Training"), share)
 
         report(0)
         objective, counts = self.pose(lessons, types)

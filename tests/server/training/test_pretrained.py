@@ -5,6 +5,7 @@ import random
 import re
 import string
 
+import numpy as np
 import pytest
 
 from ner.spans import Span
@@ -18,6 +19,7 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 from ner.neural import tuning  # noqa: E402
+from ner.neural.network import Network, decode  # noqa: E402
 
 WORDS = "Peter Samaria Anna Boris Clara Dario Paris Lima Oslo Quito went to Yesterday flew again rain".split()  # noqa: SIM905
 TEXT = "Peter went to Samaria again"
@@ -145,3 +147,25 @@ def test_without_the_extra_the_setting_says_what_to_install(news, monkeypatch):
     with news.project() as project:
         project.configure("c", encoder="any")
     assert "[neural]" in news.run("suggest", fails=True).stderr
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_a_model_saved_in_half_precision_tags_and_can_be_fine_tuned(encoder, tmp_path, dtype):
+    tuning.fine_tune(str(encoder), LESSON, None, no_progress).module.to(dtype).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
+    assert Network(str(tmp_path)).spans([LESSON[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
+    tuned = tuning.fine_tune(str(tmp_path), LESSON, tmp_path / "checkpoint", no_progress)
+    assert tuned.spans([LESSON[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
+
+
+@pytest.mark.parametrize(
+    "tags",
+    ["B B I I B I O B", "S B I E B E O S", "U B I L B L O U", "S B M E B E O S", "E I I E I E O I"],
+    ids=["BIO", "BIOES", "BILOU", "BMES", "IOE"],
+)
+def test_every_tagging_scheme_gives_the_same_names(tags):
+    predicted = [tag if tag == "O" else f"{tag}-PER" for tag in tags.split()]
+    labels = sorted(set(predicted))
+    probabilities = np.array([[tag == label for label in labels] for tag in predicted], np.float32)
+    found = dict(decode(probabilities, labels, [(word, word + 1) for word in range(8)]))
+    assert found == {Span(start, end, "PER"): 1 for start, end in [(0, 1), (1, 4), (4, 6), (7, 8)]}
