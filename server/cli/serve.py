@@ -41,15 +41,15 @@ def demo(port: int) -> None:
     from server.demo import FIRST_DOCUMENT, build_demo
     from server.team.accounts import Accounts
     from server.web import serving
-    from server.web.guard import Welcome
+    from server.web.guard import LoginLink
 
-    welcome = Welcome(secrets.token_urlsafe(16), "demo", FIRST_DOCUMENT)
+    login_link = LoginLink(secrets.token_urlsafe(16), "demo", FIRST_DOCUMENT)
 
     def ready(address: str) -> None:
         say("The samples are model-written, and no speaker has checked them. Nothing you do here is kept. Open:")
-        click.echo(f"{address}login?token={welcome.token}")
+        click.echo(f"{address}login?token={login_link.token}")
         say("Press Ctrl-C to stop.")
 
     with tempfile.TemporaryDirectory(prefix="brat-assist-demo-") as folder, build_demo(Path(folder)) as project:
-        Accounts(project).add(welcome.account, "lead")
-        serving.serve(project, "127.0.0.1", port, ready, welcome=welcome)
+        Accounts(project).add(login_link.account, "lead")
+        serving.serve(project, "127.0.0.1", port, ready, login_link=login_link)

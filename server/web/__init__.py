@@ -1,1 +1,1 @@
-"""The web front: one login for Brat, the plugin, the dashboard and the API."""
+"""The web application: one login for Brat, the plugin, the dashboard and the API."""

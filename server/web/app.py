@@ -5,27 +5,27 @@ import pkgutil
 import secrets
 from importlib import import_module
 
-from flask import Flask, Response, jsonify, make_response, render_template
+from flask import Flask
 from werkzeug.exceptions import HTTPException
 
-from ner.errors import UserError
 from ner.files import write_atomically
-from server.documents.locking import DocumentMissing
-from server.faults import EXPECTED_ERRORS, explain
+from server.faults import EXPECTED_ERRORS
 from server.live.sidecar import Sidecar
 from server.team.accounts import LOGIN_LASTS, Accounts
 from server.web import routes
-from server.web.guard import MAX_REQUEST, Welcome, guard, wants_page
-from server.web.headers import finish
-from server.web.languages import shown
+from server.web.catalogue.languages import set_up_languages
+from server.web.dashboard.templating import set_up_templates
+from server.web.errors import error_response
+from server.web.guard import MAX_REQUEST, LoginLink, check_request
+from server.web.headers import finalize_response
 from server.web.site import Site
 from server.web.throttle import Throttle
 
 
-def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | None = None) -> Flask:
-    """The front of a sidecar that listens on `host`. Every module in `routes` adds its `blueprint`."""
+def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", login_link: LoginLink | None = None) -> Flask:
+    """The application of a sidecar that listens on `host`. Every module in `routes` adds its `blueprint`."""
     app = Flask(__name__, static_url_path="/assets")
-    site, secret = Site(host, sidecar.project.settings.url), _secret(sidecar)
+    site, secret = Site(host, sidecar.project.settings.url), _session_key(sidecar)
     app.config.update(
         SECRET_KEY=secret,
         # Cookies know no ports, so two projects on one machine need two names.
@@ -37,35 +37,25 @@ def create_app(sidecar: Sidecar, *, host: str = "127.0.0.1", welcome: Welcome | 
         PERMANENT_SESSION_LIFETIME=LOGIN_LASTS,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST,
         MAX_FORM_PARTS=10_000,
-        WELCOME=welcome,
+        LOGIN_LINK=login_link,
     )
-    app.extensions.update(sidecar=sidecar, site=site, throttle=Throttle(Accounts(sidecar.project).seals))
-    app.jinja_env.globals["random_key"] = secrets.token_urlsafe
-    app.wsgi_app = site.mounted(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.extensions.update(sidecar=sidecar, site=site, menu_items={}, throttle=Throttle(Accounts(sidecar.project).seals))
+    set_up_languages(app)
+    set_up_templates(app)
+    app.wsgi_app = site.mount(app.wsgi_app)  # type: ignore[method-assign, assignment]
     # Flask would redirect to the name that the proxy knows us by.
     app.url_map.merge_slashes = False
-    app.after_request(finish)
-    app.before_request(guard)
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
+    app.after_request(finalize_response)
+    app.before_request(check_request)
+    for module in pkgutil.walk_packages(routes.__path__, f"{routes.__name__}."):
+        if not module.ispkg:
+            app.register_blueprint(import_module(module.name).blueprint)
     for kind in (*EXPECTED_ERRORS, HTTPException):
-        app.register_error_handler(kind, _refusal)
+        app.register_error_handler(kind, error_response)
     return app
 
 
-def _refusal(error: Exception) -> Response:
-    """A page for a person who navigated here, and `{"error": sentence}` for a script."""
-    if isinstance(error, HTTPException):
-        status, message = error.code or 500, error.description
-    else:
-        status = 404 if isinstance(error, DocumentMissing) else 400 if isinstance(error, UserError) else 503
-        message = shown(explain(error))
-    return make_response(
-        render_template("refusal.html", message=message) if wants_page() else jsonify(error=message), status
-    )
-
-
-def _secret(sidecar: Sidecar) -> bytes:
+def _session_key(sidecar: Sidecar) -> bytes:
     """The key that signs logins. It is kept, so that a restart signs nobody out."""
     path = sidecar.project.state / "secret"
     if not path.exists() or path.stat().st_size < 32:

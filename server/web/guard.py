@@ -1,4 +1,4 @@
-"""Who is asking, and what they may reach. Every route needs a login unless it is marked `public`."""
+"""Authentication and authorisation. Every route needs a login unless it is marked `public`."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,15 +6,14 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from flask import abort, current_app, g, redirect, request, session, url_for
-from flask_babel import gettext
 from werkzeug.wrappers import Response
 
+from ner.messages import Message, joined
 from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Collection
 from server.team.access import Access, Shut, check_inside
 from server.team.accounts import Account, Accounts, Login
-from server.web.languages import shown
 from server.web.site import Site
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -22,7 +21,7 @@ View = TypeVar("View", bound=Callable[..., object])
 MAX_UPLOAD, MAX_REQUEST, MAX_PUBLIC_REQUEST = 100_000_000, 16_000_000, 10_000
 
 
-class Welcome(NamedTuple):
+class LoginLink(NamedTuple):
     """A secret link that signs in as an account and opens a document, given as `COLLECTION/NAME`."""
 
     token: str
@@ -42,59 +41,68 @@ def lead_only(view: View) -> View:
     return view
 
 
-def sidecar() -> Sidecar:
+def current_sidecar() -> Sidecar:
     found: Sidecar = current_app.extensions["sidecar"]
     return found
 
 
-def account() -> Account:
+def current_account() -> Account:
     """Who has signed in."""
     found: Account = g.account
     return found
 
 
-def access() -> Access:
+def current_access() -> Access:
     """What the account that has signed in may reach."""
     found: Access = g.access
     return found
 
 
 def visible_collections() -> list[Collection]:
-    return access().collections
+    return current_access().collections
 
 
-def collection_named(name: str) -> Collection:
+def collection_or_404(name: str) -> Collection:
     """A collection that this account may open. One that it may not looks like one that is not there."""
-    with _unavailable_while_shut():
-        return access().collection(name) or abort(404, gettext("There is no such collection."))
+    with _unavailable_if_access_unknown():
+        return current_access().collection(name) or abort(404, Message("There is no such collection."))
 
 
-def document_at(path: str) -> tuple[Collection, str]:
+def document_or_404(path: str) -> tuple[Collection, str]:
     """The collection and the name of a document that this account may open, from its path in the data directory."""
     folder, _, last = path.strip("/").rpartition("/")
-    with _unavailable_while_shut():
-        found = access().locate(folder)
+    with _unavailable_if_access_unknown():
+        found = current_access().locate(folder)
     if found is None:
-        abort(404, gettext("There is no such collection."))
+        abort(404, Message("There is no such collection."))
     collection, name = found[0], f"{found[1]}/{last}".lstrip("/")
     check_inside(collection, name)
     return collection, name
 
 
 @contextmanager
-def _unavailable_while_shut() -> Iterator[None]:
+def _unavailable_if_access_unknown() -> Iterator[None]:
     """With this status, a page keeps its annotator's decisions and sends them again."""
     try:
         yield
     except Shut as error:
-        abort(503, shown(explain(error)))
+        abort(503, explain(error))
 
 
 def begin_login(found: Account) -> None:
-    """Sign this browser in. Call it again for somebody who has just changed their own password."""
+    """Sign this browser in."""
     session.clear()
     session.permanent = True
     session["login"] = list(Login(found.name, found.seal, time.time()))
+
+
+def change_password(name: str, chosen: str | None = None) -> str:
+    """Set a password, by default a random one, and return it. Whoever changes their own stays signed in here."""
+    accounts = Accounts(current_sidecar().project)
+    password = accounts.set_password(name, chosen)
+    if (changed := accounts.named(name)).name == current_account().name:
+        begin_login(changed)
+    return password
 
 
 def current_login() -> Login | None:
@@ -106,7 +114,7 @@ def wants_page() -> bool:
     return "text/html" in request.accept_mimetypes.values()
 
 
-def guard() -> Response | None:
+def check_request() -> Response | None:
     """Run before every request."""
     _check_site()
     view = current_app.view_functions.get(request.endpoint or "")
@@ -114,15 +122,15 @@ def guard() -> Response | None:
     if role is None:
         _limit_body(MAX_PUBLIC_REQUEST)
         return None
-    g.account = _asking()
+    g.account = _authenticate()
     if g.account is None:
         if not wants_page():
-            abort(401, gettext("Sign in first."))
-        onward = request.full_path.rstrip("?") if request.method == "GET" else None
-        return redirect(url_for("login.sign_in", next=onward))
+            abort(401, Message("Sign in first."))
+        next_path = request.full_path.rstrip("?") if request.method == "GET" else None
+        return redirect(url_for("login.sign_in", next=next_path))
     if role == "lead" and g.account.role != "lead":
-        abort(403, gettext("Only a lead may do this."))
-    g.access = Access(sidecar().project, g.account)
+        abort(403, Message("Only a lead may do this."))
+    g.access = Access(current_sidecar().project, g.account)
     is_upload = g.account.role == "lead" and request.mimetype == "multipart/form-data"
     _limit_body(MAX_UPLOAD if is_upload else MAX_REQUEST)
     return None
@@ -130,15 +138,15 @@ def guard() -> Response | None:
 
 def _check_site() -> None:
     site: Site = current_app.extensions["site"]
-    advice = gettext("If this address is right, the lead must set it as `url` in brat-assist.toml.")
-    if not site.is_named_by(request):
-        abort(400, gettext("This server does not answer to that name.") + f" {advice}")
-    if request.method not in ("GET", "HEAD") and not site.is_source_of(request):
-        abort(403, gettext("This request came from another site, and was refused.") + f" {advice}")
+    advice = Message("If this address is right, the lead must set it as `url` in brat-assist.toml.")
+    if not site.is_own_host(request):
+        abort(400, joined([Message("This server does not answer to that name."), advice]))
+    if request.method not in ("GET", "HEAD") and not site.is_same_origin(request):
+        abort(403, joined([Message("This request came from another site, and was refused."), advice]))
 
 
-def _asking() -> Account | None:
-    accounts = Accounts(sidecar().project)
+def _authenticate() -> Account | None:
+    accounts = Accounts(current_sidecar().project)
     if request.authorization and request.authorization.type == "bearer":
         return accounts.with_token(request.authorization.token or "")
     login = current_login()
@@ -148,4 +156,4 @@ def _asking() -> Account | None:
 def _limit_body(limit: int) -> None:
     request.max_content_length = limit
     if (request.content_length or 0) > limit:
-        abort(413, gettext("This is more than %(size)g MB. Send it in parts.", size=limit / 10**6))
+        abort(413, Message("This is more than %(size)g MB. Send it in parts.", size=limit / 10**6))

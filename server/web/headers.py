@@ -8,6 +8,9 @@ from functools import lru_cache
 
 from flask import Response, request
 
+#: In seconds: how long a browser keeps a file whose address changes with its content.
+YEAR = 365 * 86400
+
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'self'"
@@ -17,12 +20,14 @@ _COMPRESSIBLE = re.compile(r"text/.*|.*(json|xml|javascript|ttf|font-sfnt)")
 _WORTH_COMPRESSING = range(1000, 16_000_000)
 
 
-def finish(response: Response) -> Response:
+def finalize_response(response: Response) -> Response:
     """Run after every request."""
     response.headers.setdefault("Content-Security-Policy", _policy(response))
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    if "Cache-Control" not in response.headers:
+    if request.endpoint == "static" and "edition" in request.args and response.status_code == 200:
+        response.headers["Cache-Control"] = f"private, max-age={YEAR}"
+    elif "Cache-Control" not in response.headers:
         response.cache_control.no_store = True
     elif response.cache_control.public:
         response.cache_control.public, response.cache_control.private = False, True
@@ -48,12 +53,12 @@ def _compress(response: Response) -> None:
         return
     response.direct_passthrough = False
     tag, _ = response.get_etag()
-    response.set_data(_packed_file(response.get_data()) if tag else gzip.compress(response.get_data(), 1))
+    response.set_data(_compress_static_file(response.get_data()) if tag else gzip.compress(response.get_data(), 1))
     response.content_encoding = "gzip"
     if tag:
         response.set_etag(tag, weak=True)
 
 
 @lru_cache(64)
-def _packed_file(content: bytes) -> bytes:
+def _compress_static_file(content: bytes) -> bytes:
     return gzip.compress(content)

@@ -1,4 +1,4 @@
-"""Running the front under waitress until it is told to stop."""
+"""Running the application under waitress until it is told to stop."""
 
 import logging
 import signal
@@ -14,7 +14,7 @@ from server.live.sidecar import Sidecar
 from server.project import Project
 from server.settings import Settings
 from server.web.app import create_app
-from server.web.guard import MAX_UPLOAD, Welcome
+from server.web.guard import MAX_UPLOAD, LoginLink
 
 _LIMITS: dict[str, Any] = {
     "threads": 16,
@@ -33,31 +33,36 @@ def serve(
     ready: Callable[[str], None],
     *,
     watch_only: bool = False,
-    welcome: Welcome | None = None,
+    login_link: LoginLink | None = None,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. `ready` is given the address once it answers; port 0 takes any that is free."""
     # By default a thread that wants the interpreter waits 5 ms each time, which adds up in a page's many small reads.
     sys.setswitchinterval(0.0005)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.default_int_handler)
-    with Sidecar(project, watch_only=watch_only) as sidecar, _listening(host, port) as listener:
-        app = create_app(sidecar, host=host, welcome=welcome)
-        server = create_server(app, sockets=[listener], **_LIMITS, **_proxy(project.settings, host))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with Sidecar(project, watch_only=watch_only) as sidecar, _listen(host, port) as listener:
+        app = create_app(sidecar, host=host, login_link=login_link)
+        server = create_server(app, sockets=[listener], **_LIMITS, **_proxy_options(project.settings, host))
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
         server.run()
 
 
-def _proxy(settings: Settings, host: str) -> dict[str, Any]:
-    """Believe the proxy about who is asking, so that one stranger's failed logins do not count against everybody."""
+def _proxy_options(settings: Settings, host: str) -> dict[str, Any]:
+    """Trust the proxy for the client's address, so that one stranger's failed logins do not count against everybody."""
     if settings.url is None:
         return {}
     address = settings.proxy or ("::1" if ":" in host else "127.0.0.1")
     return {"trusted_proxy": str(address), "trusted_proxy_headers": "x-forwarded-for"}
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise UserError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `--port`.") from None
+        raise UserError(
+            "Cannot listen on %(address)s: %(cause)s.",
+            address=f"{host}:{port}",
+            cause=str(error.strerror),
+            terminal="Choose another with `--port`.",
+        ) from None

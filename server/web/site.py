@@ -1,4 +1,4 @@
-"""The addresses under which the front is reached, and whether a request really comes from one of them."""
+"""The addresses under which the server is reached, and whether a request really comes from one of them."""
 
 import ipaddress
 import socket
@@ -20,8 +20,8 @@ class Site:
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower(), machine, f"{machine}.local", public.hostname or "localhost"}
 
-    def is_named_by(self, request: Request) -> bool:
-        """Whether the `Host` is ours. Another site can point its name at us, but it cannot have our number."""
+    def is_own_host(self, request: Request) -> bool:
+        """Whether the `Host` is ours. Another site can point its name at us, but it cannot have our IP address."""
         name = (request.host.partition("]")[0][1:] if "]" in request.host else request.host.partition(":")[0]).lower()
         try:
             ipaddress.ip_address(name)
@@ -29,14 +29,14 @@ class Site:
             return name in self._names
         return True
 
-    def is_source_of(self, request: Request) -> bool:
+    def is_same_origin(self, request: Request) -> bool:
         """Whether one of our pages sent it, or no browser at all. A page cannot forge or hide these headers."""
         if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
             return False
         source = request.origin or request.referrer
         return not source or _origin(source) in {self._origin, _origin(request.host_url)} - {"", None}
 
-    def mounted(self, application: WSGIApplication) -> WSGIApplication:
+    def mount(self, application: WSGIApplication) -> WSGIApplication:
         """The application under the prefix, whether or not the proxy takes that off."""
 
         def under_prefix(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

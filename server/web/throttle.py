@@ -17,13 +17,13 @@ PER_NAME_AND_ADDRESS, PER_ADDRESS, PER_NAME = 10, 50, 100
 class Throttle:
     """Every attempt counts as a failure until it is forgiven, so that attempts in parallel gain nothing.
 
-    `seals` gives what changes with each account's password. Failures from before a new password do not count against
+    `password_versions` gives a value for each account that changes with its password. Failures from before a new password do not count against
     that account, whichever process set it.
     """
 
-    def __init__(self, seals: Callable[[], Mapping[str, str]] = dict) -> None:
-        self._seals = seals
-        #: When each folded name was first seen with its present seal.
+    def __init__(self, password_versions: Callable[[], Mapping[str, str]] = dict) -> None:
+        self._password_versions = password_versions
+        #: When each folded name was first seen with its present password.
         self._first_seen: dict[tuple[str, str], float] = {}
         self._lock = threading.Lock()
         self._failures: deque[tuple[float, str, str]] = deque()
@@ -31,9 +31,9 @@ class Throttle:
     def attempt(self, name: str, address: str) -> int:
         """Count an attempt and return 0, or else the seconds until the next one is allowed."""
         with self._lock:
-            name, now, seals = folded(name), time.monotonic(), self._seals()
-            self._first_seen = {key: self._first_seen.get(key, now) for key in seals.items()}
-            since = self._first_seen.get((name, seals.get(name, "")), -math.inf)
+            name, now, password_versions = folded(name), time.monotonic(), self._password_versions()
+            self._first_seen = {key: self._first_seen.get(key, now) for key in password_versions.items()}
+            since = self._first_seen.get((name, password_versions.get(name, "")), -math.inf)
             while self._failures and self._failures[0][0] <= now - WINDOW:
                 self._failures.popleft()
             failures = [failure for failure in self._failures if failure[0] >= since]

@@ -1,1 +1,4 @@
-"""Each module here holds one `blueprint`, whose views only turn requests into calls and results into responses."""
+"""Each module in this tree holds one `blueprint`, which the application finds by itself.
+
+Views only turn requests into calls, and results into responses.
+"""

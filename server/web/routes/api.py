@@ -6,11 +6,12 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from ner.messages import Message
 from server.project import Collection
 from server.status import collection_status
+from server.web.dashboard.pages import runner_errors
 from server.web.downloads import export_download
-from server.web.guard import collection_named, lead_only, sidecar, visible_collections
-from server.web.pages import troubles
+from server.web.guard import collection_or_404, current_sidecar, lead_only, visible_collections
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -18,19 +19,19 @@ blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 MAX_LINES, MAX_CHARACTERS = 10_000, 1_000_000
 
 
-class Train(BaseModel):
+class TrainRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     full: bool = False
 
 
-class Tag(BaseModel):
+class TagRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     lines: list[str]
 
 
-Body = TypeVar("Body", Train, Tag)
+Body = TypeVar("Body", TrainRequest, TagRequest)
 
 
 @blueprint.get("/status")
@@ -40,48 +41,57 @@ def status() -> ResponseReturnValue:
 
 @blueprint.get("/status/<path:name>")
 def status_of(name: str) -> ResponseReturnValue:
-    return _status(collection_named(name))
+    return _status(collection_or_404(name))
 
 
 @blueprint.post("/train/<path:name>")
 @lead_only
 def train(name: str) -> ResponseReturnValue:
-    collection = collection_named(name)
-    sidecar().runner(name).trainer.request(full=_body(Train).full, asked=True)
+    collection = collection_or_404(name)
+    current_sidecar().runner(name).trainer.request(full=_parse_body(TrainRequest).full, asked=True)
     return _status(collection), 202
 
 
 @blueprint.get("/export/<path:name>")
 @lead_only
 def export(name: str) -> ResponseReturnValue:
-    return export_download(collection_named(name))
+    return export_download(collection_or_404(name))
 
 
 @blueprint.post("/tag/<path:name>")
 def tag(name: str) -> ResponseReturnValue:
-    collection, lines = collection_named(name), _body(Tag).lines
+    collection, lines = collection_or_404(name), _parse_body(TagRequest).lines
     if len(lines) > MAX_LINES or sum(map(len, lines)) > MAX_CHARACTERS:
-        abort(413, f"Send at most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters at a time.")
+        abort(
+            413,
+            Message(
+                "Send at most %(lines)s lines and %(characters)s characters at a time.",
+                lines=MAX_LINES,
+                characters=MAX_CHARACTERS,
+            ),
+        )
     tagged = [
         {
             "text": line,
             "label": [each.span for each in found],
             "confidence": [round(each.confidence, 3) for each in found],
         }
-        for line, found in zip(lines, sidecar().runner(collection.name).tag(lines), strict=True)
+        for line, found in zip(lines, current_sidecar().runner(collection.name).tag(lines), strict=True)
     ]
     return {"lines": tagged}
 
 
 def _status(collection: Collection) -> dict[str, Any]:
     # Before the ledger is read, so that a round which is said to be over has left its model there.
-    training = sidecar().runner(collection.name).trainer.status
-    return collection_status(collection) | {"training": training._asdict(), "troubles": troubles(collection)}
+    training = current_sidecar().runner(collection.name).trainer.status._asdict()
+    training |= {key: training[key] or "" for key in ("stage", "outcome")}
+    return collection_status(collection) | {"training": training, "troubles": runner_errors(collection)}
 
 
-def _body(shape: type[Body]) -> Body:
+def _parse_body(model: type[Body]) -> Body:
     try:
-        return shape.model_validate_json(request.get_data().removeprefix(b"\xef\xbb\xbf") or b"{}")
+        return model.model_validate_json(request.get_data().removeprefix(b"\xef\xbb\xbf") or b"{}")
     except ValidationError as error:
         first = error.errors()[0]
-        abort(400, f"The body is wrong at `{'.'.join(map(str, first['loc'])) or 'its top'}`. {first['msg']}.")
+        field = ".".join(map(str, first["loc"])) or Message("its top")
+        abort(400, Message("The body is wrong at `%(field)s`.", field=field, terminal=f"{first['msg']}."))

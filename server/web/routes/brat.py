@@ -1,28 +1,30 @@
 """Brat's page, its static files and its one endpoint, behind our login and our locks."""
 
 import hashlib
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file, send_from_directory
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from markupsafe import escape
 
 from brat_plugin.client import COMPARISON_PAGE, MENDS, mended
 from brat_plugin.install import edition, with_plugin
 from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
+from ner.messages import Message
 from server.faults import EXPECTED_ERRORS, explain
 from server.live.relay import relay
-from server.web.guard import account, sidecar
-from server.web.languages import shown
+from server.web.catalogue.languages import render_message
+from server.web.guard import current_account, current_sidecar
 
 blueprint = Blueprint("brat", __name__)
 
 _DAY = 86400
-#: Those that write nothing, not even outside the data directory.
-_LINKED_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
+_plugin_edition = cache(edition)
+#: The actions that write nothing, not even outside the data directory.
+_GET_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
 #: The failures after which Brat's client goes back to its list of documents, or stops moving a span.
 _EXCEPTIONS = {
     "getDocument": "unableToReadTextFile",
@@ -31,22 +33,26 @@ _EXCEPTIONS = {
 }
 
 
-def _root() -> Path:
-    return sidecar().brat_root or abort(404, gettext("This server only watches. Open your own Brat to annotate."))
+def _brat_root() -> Path:
+    return current_sidecar().brat_root or abort(
+        404, Message("This server only watches. Open your own Brat to annotate.")
+    )
 
 
 @blueprint.get(f"/{PAGE}")
 def page() -> ResponseReturnValue:
-    return _with_plugin((_root() / PAGE).read_bytes())
+    return _with_plugin((_brat_root() / PAGE).read_bytes())
 
 
 @blueprint.get(f"/{COMPARISON_PAGE}")
 def comparison_page() -> ResponseReturnValue:
-    return _with_plugin(mended(COMPARISON_PAGE, (_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
+    return _with_plugin(mended(COMPARISON_PAGE, (_brat_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
 
 
 def _with_plugin(page: bytes) -> Response:
-    return Response(with_plugin(page, f"plugin/{edition()}", account().name), mimetype="application/xhtml+xml")
+    return Response(
+        with_plugin(page, f"plugin/{_plugin_edition()}", current_account().name), mimetype="application/xhtml+xml"
+    )
 
 
 @blueprint.get("/favicon.ico", defaults={"top": "", "rest": "favicon.ico"})
@@ -56,23 +62,23 @@ def static_file(top: str, rest: str) -> ResponseReturnValue:
     if not STATIC_PATHS.fullmatch(path):
         abort(404)
     if path not in MENDS:
-        return send_from_directory(_root(), path, max_age=_DAY)
-    script = mended(path, (_root() / path).read_text("utf-8")).encode()
+        return send_from_directory(_brat_root(), path, max_age=_DAY)
+    script = mended(path, (_brat_root() / path).read_text("utf-8")).encode()
     return send_file(BytesIO(script), "text/javascript", max_age=_DAY, etag=hashlib.sha256(script).hexdigest()[:16])
 
 
 @blueprint.route("/ajax.cgi", methods=["GET", "POST"])
 def ajax() -> ResponseReturnValue:
-    _root()
+    _brat_root()
     params = request.values.to_dict()
     action = params.get("action", "")
     try:
         # Another site can make a browser follow a link, so a link changes nothing.
-        if request.method != "POST" and action not in _LINKED_ACTIONS:
-            raise UserError(f"Brat's action “{action}” must be sent with POST.")
-        reply = relay(sidecar(), params, account())
+        if request.method != "POST" and action not in _GET_ACTIONS:
+            raise UserError("Brat's action “%(action)s” must be sent with POST.", action=action)
+        reply = relay(current_sidecar(), params, current_account())
     except EXPECTED_ERRORS as error:
         # In the form that Brat's client shows until it is dismissed. It takes a message for markup.
-        messages = [[escape(shown(explain(error))), "error", -1]]
+        messages = [[escape(render_message(explain(error))), "error", -1]]
         return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages)
     return Response(reply.body, headers=reply.headers)

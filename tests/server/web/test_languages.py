@@ -8,12 +8,12 @@ import pytest
 from jinja2 import Environment, nodes
 from lxml import html
 
-from server.web.catalogue import ERRORS, all_marked_texts
-from server.web.languages import SOURCES, read_catalogues
+from server.web.catalogue.extraction import ERRORS, all_marked_texts
+from server.web.catalogue.languages import SOURCES, read_catalogues
 
 ROOT = Path(__file__).parents[3]
-#: The same in every language: the last is an option of the command line.
-NAMES = {"brat-assist", "F1", "format"}
+#: The same in every language.
+NAMES = {"brat-assist", "F1"}
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_a_translation_asks_only_for_values_that_it_is_given_and_brings_no_marku
 
 def test_no_template_has_words_that_are_not_marked():
     parser = Environment(extensions=["jinja2.ext.i18n"])
-    for path in (ROOT / "server/web/templates").iterdir():
+    for path in (ROOT / "server/web/templates").rglob("*.html"):
         fixed = "0".join(node.data for node in parser.parse(path.read_text("utf-8")).find_all(nodes.TemplateData))
         page = html.document_fromstring(f"<p>{fixed}")
         shown = page.xpath("//text() | //@aria-label | //@title | //@placeholder | //@data-confirm")

@@ -1,0 +1,1 @@
+"""Translation: finding the texts to translate, reading the `.po` files, and choosing a request's language."""

@@ -1,0 +1,26 @@
+"""`python -m server.web.catalogue LANGUAGE [FOLDER…]` lists the translations that are missing or unused."""
+
+import sys
+
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import write_po
+
+from server.web.catalogue.extraction import ROOT, all_marked_texts
+from server.web.catalogue.languages import read_catalogues
+
+
+def main(language: str, *folders: str) -> None:
+    """Print the missing entries, of the given folders or of all, as a `.po` file, and then name the unused ones."""
+    entries = {(each.context, each.id): path for path, found in read_catalogues(language) for each in found if each.id}
+    marked, missing = all_marked_texts(), Catalog()
+    for (context, text), path in marked.items():
+        if (context, text) not in entries and path.relative_to(ROOT).as_posix().startswith(folders or ""):
+            missing.add(text, context=context)
+    write_po(sys.stdout.buffer, missing, width=120, omit_header=True)
+    for (context, text), path in entries.items():
+        if (context, text) not in marked:
+            print(f"Unused in {path.name}: {text!r}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,27 @@
+"""Finding the texts that need a translation."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
+
+#: A message's context, and its English: one text, or a singular and a plural.
+Key = tuple[str | None, str | tuple[str, ...]]
+
+ROOT = Path(__file__).parents[3]
+_PACKAGES = ("brat_plugin", "mongolian", "ner", "projector", "server")
+_EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract", ".js": "javascript"}
+#: `UserError` and those of its subclasses that are given a message's ID.
+ERRORS = ("UserError", "BratError", "Conflict", "DocumentBusy", "DocumentMissing")
+_KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(("Message", *ERRORS)) | {"plural": (1, 2)}
+
+
+def marked_texts(folder: Path) -> Iterator[tuple[Key, Path]]:
+    """Every text that the code in a folder tree marks for translation, with its file."""
+    for path in sorted(path for path in folder.rglob("*") if path.suffix in _EXTRACTORS):
+        found = extract_from_file(_EXTRACTORS[path.suffix], path, _KEYWORDS, options={"silent": "false"})
+        yield from (((context, text), path) for _, text, _, context in found)
+
+
+def all_marked_texts() -> dict[Key, Path]:
+    return {key: path for package in _PACKAGES for key, path in marked_texts(ROOT / package)}

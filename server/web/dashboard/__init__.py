@@ -1,0 +1,1 @@
+"""What the dashboard's pages share: menus, forms, notices, and the values that templates may use."""

@@ -1,0 +1,25 @@
+"""The first page: every collection with its progress."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from ner.messages import Message
+from server.status import collection_status
+from server.tasks import TASKS, task_class
+from server.web.dashboard.menus import MenuItem, add_to_menu
+from server.web.dashboard.pages import (
+    runner_errors,
+)
+from server.web.guard import current_sidecar, visible_collections
+
+blueprint = Blueprint("overview", __name__)
+add_to_menu(blueprint, MenuItem(Message("Collections"), 10, "project"))
+
+
+@blueprint.get("/")
+def page() -> ResponseReturnValue:
+    cards = [(each, collection_status(each), runner_errors(each)) for each in visible_collections()]
+    tasks = {name: task_class(name).title for name in TASKS}
+    return render_template(
+        "annotators/overview.html", cards=cards, tasks=tasks, project_error=current_sidecar().trouble
+    )

@@ -1,0 +1,1 @@
+"""The pages on which a lead manages documents, models, settings and accounts."""

@@ -1,0 +1,51 @@
+"""Retraining, and choosing the model in service."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ner.messages import Message
+from ner.scores import total
+from server.training.registry import ModelRegistry
+from server.web.dashboard.menus import MenuItem, add_to_menu
+from server.web.dashboard.pages import notify, notify_on_error, paginate, render_collection_page
+from server.web.guard import collection_or_404, current_sidecar, lead_only
+
+blueprint = Blueprint("training", __name__)
+add_to_menu(blueprint, MenuItem(Message("Training"), 60))
+
+
+@blueprint.get("/training/<path:name>")
+@lead_only
+def page(name: str) -> ResponseReturnValue:
+    collection = collection_or_404(name)
+    # Before the models, so that a round which ends in between is not missed.
+    training = current_sidecar().runner(name).trainer.status
+    models = ModelRegistry(collection)
+    scores = {version: total(by_type) for version, by_type in models.scores().items()}
+    values = {"page": paginate(models.versions(), 10), "latest": models.latest(), "is_kept": models.is_kept}
+    return render_collection_page("management/training.html", collection, training=training, scores=scores, **values)
+
+
+@blueprint.get("/progress/<path:name>")
+@lead_only
+def progress(name: str) -> ResponseReturnValue:
+    """The part of the page that changes during a round; empty once that is over."""
+    training = current_sidecar().runner(collection_or_404(name).name).trainer.status
+    return render_template("management/progress.html", training=training) if training.running else ("", 204)
+
+
+@blueprint.post("/training/<path:name>")
+@lead_only
+def retrain(name: str) -> ResponseReturnValue:
+    current_sidecar().runner(collection_or_404(name).name).trainer.request(full="full" in request.form, asked=True)
+    return redirect(url_for(".page", name=name, asked=1))
+
+
+@blueprint.post("/model/<int:version>/<path:name>")
+@lead_only
+def use_model(name: str, version: int) -> ResponseReturnValue:
+    with notify_on_error():
+        ModelRegistry(collection_or_404(name)).put_in_service(version)
+        current_sidecar().runner(name).check()
+        notify(Message("Model %(version)d is in service. The next training goes on from it.", version=version))
+    return redirect(url_for(".page", name=name))
