@@ -27,8 +27,8 @@ from server.training.train import train
 from tests.serving import Server, eventually, served
 from tests.workspace import Workspace
 
-DOCUMENTS, DONE, TAUGHT = 1650, 1500, 20
-TIMES = 5
+DOCUMENTS, DONE, TRAINED_ON = 1650, 1500, 20
+REPEATS = 5
 PAGES = ("", "documents/news", "scores/news", "training/news", "decisions", "unsure/news", "problems/news")
 
 
@@ -50,17 +50,17 @@ def build(workspace: Workspace) -> None:
             "[entities]\nPER\nLOC\nORG\nMISC\n[relations]\n[events]\n[attributes]\n"
         )
         add_collection(project, "news", "text")
-        label(0, TAUGHT)
+        label(0, TRAINED_ON)
         train(SuggesterSession(project.collection("news")))
         collection = project.configure("news", auto_train=False)
-        label(TAUGHT, DONE)
+        label(TRAINED_ON, DONE)
         suggest_once(collection)
         scores = dict.fromkeys(collection.types(), Score(7, 9, 9))
-        done = [entry for entry in collection.documents() if entry.done]
-        ModelRegistry(collection).add_trials(Trial(entry.id, 1, False, scores) for entry in done[TAUGHT:])
+        done = [row for row in collection.documents() if row.done]
+        ModelRegistry(collection).add_trials(Trial(row.id, 1, False, scores) for row in done[TRAINED_ON:])
 
 
-def opening(browser: Browser, server: Server, path: str) -> tuple[float, int]:
+def measure_page_load(browser: Browser, server: Server, path: str) -> tuple[float, int]:
     """Seconds until the page has loaded, and the bytes that it took."""
     with browser.new_context() as context:
         form = {"name": "lead", "password": server.password}
@@ -71,17 +71,17 @@ def opening(browser: Browser, server: Server, path: str) -> tuple[float, int]:
         return entries[0]["loadEventStart"] / 1000, sum(entry["transferSize"] for entry in entries)
 
 
-def listing_in_brat(browser: Browser, server: Server) -> float:
+def measure_brat_listing(browser: Browser, server: Server) -> float:
     """Seconds until Brat answers, once it has cached its statistics. Its page has yet to draw the list then."""
     with browser.new_context() as context:
         context.request.post(f"{server.url}login", form={"name": "lead", "password": server.password}, max_redirects=0)
         # Tagging waits until the sidecar has read the collection, which it does once when it starts.
         eventually(lambda: context.request.post(f"{server.url}api/v1/tag/news", data={"lines": []}, timeout=0).ok)
-        asked = {"action": "getCollectionInformation", "collection": "/news/all/", "protocol": "1"}
+        form = {"action": "getCollectionInformation", "collection": "/news/all/", "protocol": "1"}
         times = []
-        for _ in range(TIMES):
+        for _ in range(REPEATS):
             started = time.perf_counter()
-            answer = context.request.post(f"{server.url}ajax.cgi", form=asked, timeout=600_000)
+            answer = context.request.post(f"{server.url}ajax.cgi", form=form, timeout=600_000)
             times.append(time.perf_counter() - started)
             assert len(answer.json()["items"]) >= DOCUMENTS
         return statistics.median(times)
@@ -92,13 +92,13 @@ def main() -> None:
         build(workspace := Workspace(Path(folder)))
         with served(workspace) as server, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            peer = f"Brat's list, answer only: {listing_in_brat(browser, server):.3f} s"
+            peer = f"Brat's list, answer only: {measure_brat_listing(browser, server):.3f} s"
             for path in PAGES:
-                runs = [opening(browser, server, path) for _ in range(TIMES)]
+                runs = [measure_page_load(browser, server, path) for _ in range(REPEATS)]
                 ours = f"{statistics.median(seconds for seconds, _ in runs):.3f} s, {runs[0][1] / 1000:.0f} kB"
                 report(f"Dashboard, /{path}", ours, peer * (path == "documents/news"), "0.3 s")
             for when in ("first", "again"):
-                seconds, _ = opening(browser, server, "names/news")
+                seconds, _ = measure_page_load(browser, server, "names/news")
                 report(f"Dashboard, /names/news, {when}", f"{seconds:.3f} s", target="0.3 s")
 
 

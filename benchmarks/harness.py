@@ -37,7 +37,7 @@ def write_document(folder: Path, document: Document) -> None:
 
 
 def measure(*words: object) -> Cost:
-    """Run a program to its end, dropping its results, and say what it took."""
+    """Run a program to its end, discarding its output, and return its time and peak memory."""
     started = time.perf_counter()
     process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

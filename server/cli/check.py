@@ -54,8 +54,8 @@ def _repair(collection: "Collection") -> None:
 
     with progress_bar(collection.name) as progress:
         report = repair(collection, progress=progress)
-    for sentence in report.left:
-        say(sentence)
+    for message in report.left:
+        say(message)
     say(f"{collection.name}: moved {counted(report.moved, 'span')} in {counted(report.documents, 'document')}.")
 
 

@@ -38,7 +38,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
 
     DOC is NAME/DOCUMENT. Restoring and undoing are changes too, so nothing is lost by trying them.
     """
-    from server.annotation import history as past
+    from server.annotation import history as document_history
     from server.annotation.finishing import locate
     from server.documents.locking import LockedDocument, change_document, lock_document
 
@@ -48,37 +48,43 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     if not name:
         raise click.UsageError(f"`{path}` is a collection. Name a document in it: {collection.name}/DOCUMENT.")
     if restore is not None:
-        change_document(collection, name, partial(past.restore, snapshot=restore, author=""))
+        change_document(collection, name, partial(document_history.restore, snapshot=restore, author=""))
         say(f"Restored {path} as it was after change {restore}.")
     elif undo is not None:
-        change_document(collection, name, partial(past.undo, snapshot=undo, author=""))
+        change_document(collection, name, partial(document_history.undo, snapshot=undo, author=""))
         say(f"Took back change {undo} of {path}.")
     elif dismiss:
         change_document(collection, name, LockedDocument.dismiss_loss)
         say(f"{path} is no longer reported.")
     else:
         with lock_document(collection, name) as locked:
-            changes, lost = past.changes(locked), locked.record.lost
-        click.echo(json.dumps(list(map(_plain, changes)), indent=1) if as_json else "\n".join(map(_described, changes)))
+            changes, lost = document_history.changes(locked), locked.record.lost
+        click.echo(
+            json.dumps(list(map(_change_to_json, changes)), indent=1)
+            if as_json
+            else "\n".join(map(_format_change, changes))
+        )
         if lost:
             say(f"Human work has vanished from this file. `--restore {lost}` brings it back; `--dismiss` accepts that.")
 
 
-def _plain(change: "Change") -> dict[str, object]:
+def _change_to_json(change: "Change") -> dict[str, object]:
     lines = {key: [line.content for line in getattr(change, key)] for key in ("removed", "added")}
     return change._asdict() | lines | {"undone": bool(change.undone)}
 
 
-def _described(change: "Change") -> str:
+def _format_change(change: "Change") -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(change.time))
     head = f"{change.id:6}  {when}  {change.author or '-'}  {_CAUSES[change.cause]}{' (undone)' * change.undone}"
-    lines = [f"- {_shown(line)}" for line in change.removed] + [f"+ {_shown(line)}" for line in change.added]
+    lines = [f"- {_format_line(line)}" for line in change.removed] + [
+        f"+ {_format_line(line)}" for line in change.added
+    ]
     if len(lines) > _LINES_SHOWN + 1:
         lines[_LINES_SHOWN:] = [f"and {len(lines) - _LINES_SHOWN:,} more lines"]
     return "\n          ".join([head, *lines])
 
 
-def _shown(line: "Line") -> str:
-    """A line of the `.ann`, with nothing in it that a terminal would obey."""
+def _format_line(line: "Line") -> str:
+    """A line of the `.ann`, with its control characters replaced."""
     words = line.content.replace("\t", "  ").encode(errors="replace").decode()
     return "".join("\ufffd" if each < " " or "\x7f" <= each <= "\x9f" else each for each in words)

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ner.messages import first_few
+from ner.messages import Message, first_few
 
 if TYPE_CHECKING:
     from ner.suggester import Progress
     from server.project import Collection, Project
 
 
-class _Commands(click.Group):
+class _ErrorReportingGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -30,12 +30,14 @@ class _Commands(click.Group):
             raise click.ClickException(str(explain(error))) from error
 
 
-class _Messages(logging.Handler):
+class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(self.format(record))
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_ErrorReportingGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.option("-C", "folder", metavar="DIR", type=Path, default=".", help="The project; by default the current folder.")
 @click.version_option(package_name="brat-assist")
 def cli(folder: Path) -> None:
@@ -46,7 +48,7 @@ def cli(folder: Path) -> None:
     # Our matrices are small, so BLAS's threads only cost time, and take the cores that pages need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("server")
-    log.handlers, log.propagate = [_Messages()], False
+    log.handlers, log.propagate = [_StderrHandler()], False
     log.setLevel(logging.INFO)
 
 
@@ -58,12 +60,12 @@ def open_project() -> "Project":
     return context.with_resource(Project(context.find_root().params["folder"]))
 
 
-def say(message: str) -> None:
+def say(message: str | Message) -> None:
     """Tell the user something that is not the command's result."""
-    click.echo(message, file=sys.stderr)
+    click.echo(str(message), file=sys.stderr)
 
 
-def left_out_lines(reasons: dict[str, str]) -> list[str]:
+def left_out_lines(reasons: dict[str, Message]) -> list[str]:
     """A line for each reason why documents are kept out of the gold data."""
     return [
         f"{first_few([name for name in reasons if reasons[name] == reason], 5)}: {reason}"

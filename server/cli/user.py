@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from server.team.accounts import Accounts, Role
 
 _roles = click.Choice(["annotator", "lead"])
-_ask = click.option("--ask", is_flag=True, help="Take the password from the keyboard or standard input.")
+_ask_option = click.option("--ask", is_flag=True, help="Take the password from the keyboard or standard input.")
 
 
 @cli.group()
@@ -33,10 +33,10 @@ def list_accounts() -> None:
 @user.command()
 @click.argument("name")
 @click.option("--role", type=_roles, default="annotator", show_default=True, help="A lead also runs the project.")
-@_ask
+@_ask_option
 def add(name: str, role: "Role", ask: bool) -> None:
     """Make an account, and print its random password."""
-    password = _accounts().add(name, role, _asked() if ask else None)
+    password = _accounts().add(name, role, _read_password() if ask else None)
     say(f"Added the {role} `{name}`.")
     if not ask:
         _show_once("password", password)
@@ -52,10 +52,10 @@ def remove(name: str) -> None:
 
 @user.command()
 @click.argument("name")
-@_ask
+@_ask_option
 def password(name: str, ask: bool) -> None:
     """Print a new random password for an account, and end its logins."""
-    password = _accounts().set_password(name, _asked() if ask else None)
+    password = _accounts().set_password(name, _read_password() if ask else None)
     say(f"`{name}` has a new password, and is signed out everywhere.")
     if not ask:
         _show_once("password", password)
@@ -92,7 +92,7 @@ def _accounts() -> "Accounts":
     return Accounts(open_project())
 
 
-def _asked() -> str:
+def _read_password() -> str:
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline()

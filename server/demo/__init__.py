@@ -35,11 +35,11 @@ def build_demo(folder: Path) -> Project:
     return project
 
 
-def write_labelled(stem: Path, marked: str) -> None:
+def write_labelled(stem: Path, sample: str) -> None:
     """Write the `.txt` and `.ann` of a sample."""
-    text, spans = _LABEL.sub(r"\2", marked), []
-    for match in _LABEL.finditer(marked):
-        start = len(_LABEL.sub(r"\2", marked[: match.start()]))
+    text, spans = _LABEL.sub(r"\2", sample), []
+    for match in _LABEL.finditer(sample):
+        start = len(_LABEL.sub(r"\2", sample[: match.start()]))
         spans.append(Span(start, start + len(match[2]), match[1]))
     lines = (standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
     Path(f"{stem}.ann").write_bytes(standoff.serialise(lines))

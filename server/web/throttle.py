@@ -15,10 +15,10 @@ PER_NAME_AND_ADDRESS, PER_ADDRESS, PER_NAME = 10, 50, 100
 
 
 class Throttle:
-    """Every attempt counts as a failure until it is forgiven, so that attempts in parallel gain nothing.
+    """Every attempt counts as a failure until `forgive` is called, so that attempts in parallel gain nothing.
 
-    `password_versions` gives a value for each account that changes with its password. Failures from before a new password do not count against
-    that account, whichever process set it.
+    `password_versions` gives a value for each account that changes with its password. Failures from before a new
+    password do not count against that account, whichever process set it.
     """
 
     def __init__(self, password_versions: Callable[[], Mapping[str, str]] = dict) -> None:

@@ -78,7 +78,7 @@ def test_retraining_shows_its_progress_and_then_its_outcome(page, server):
     expect(page.get_by_role("status")).to_contain_text("Model 1 is in service")
 
 
-def test_one_digit_answers_each_waiting_name_and_suggestions_follow(page, server, project):
+def test_one_digit_answers_each_untyped_name_and_suggestions_follow(page, server, project):
     page.goto(f"{server.url}waiting/verses")
     tab_to(page, page.get_by_role("radiogroup", name="Paul").get_by_role("radio", name="Later"))
     for key in ("Digit1", "Digit3", "Digit2", "Enter"):

@@ -17,9 +17,9 @@ def main(language: str, *folders: str) -> None:
         if (context, text) not in entries and path.relative_to(ROOT).as_posix().startswith(folders or ""):
             missing.add(text, context=context)
     write_po(sys.stdout.buffer, missing, width=120, omit_header=True)
-    for (context, text), path in entries.items():
-        if (context, text) not in marked:
-            print(f"Unused in {path.name}: {text!r}", file=sys.stderr)
+    for key, path in entries.items():
+        if key not in marked:
+            print(f"Unused in {path.name}: {key[1]!r}", file=sys.stderr)
 
 
 if __name__ == "__main__":

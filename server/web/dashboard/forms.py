@@ -1,7 +1,8 @@
 """Forms that are safe in an older tab, and safe to send twice.
 
-A form that edits stored values carries what it showed, in `macros.shown_values(values)`, and its view asks `form_edits` what
-to save. A form whose result is shown only once carries `macros.submission_key()`, and its view goes through `submit_once`.
+A form that edits stored values carries what it showed, in `macros.shown_values(values)`, and its view asks `form_edits`
+what to save. A form whose result is shown only once carries `macros.submission_key()`, and its view goes through
+`submit_once`.
 """
 
 import hashlib
@@ -102,7 +103,7 @@ def _submissions() -> dict[str, Submission]:
 
 
 def _fingerprint() -> str:
-    """What is the same only if one account sends the same fields and files from the same showing of a page."""
+    """A digest that repeats only if one account sends the same fields and files from the same page load."""
     parts: list[object] = [current_account().name, request.path, request.form["once"], *request.form.lists()]
     for name, file in request.files.items(multi=True):
         parts.append((name, file.filename, hashlib.sha256(file.read()).digest()))

@@ -1,4 +1,4 @@
-"""What everybody sees: collections, documents, and where to go on."""
+"""What everybody sees: collections, documents, and the next document."""
 
 import builtins
 import io
@@ -102,7 +102,7 @@ def test_a_collection_with_an_odd_name_or_nothing_in_it_has_every_page(workspace
     assert lead.press("Save").notices == ["The settings are saved."]
 
 
-def test_styles_are_cached_for_good_and_pages_never(workspace, site):
+def test_styles_are_cached_for_a_year_and_pages_never(workspace, site):
     lead = site().visitor().open("/")
     assert lead.answer.cache_control.no_store
     assert lead.open(lead.page.xpath("//link[@rel='stylesheet']/@href")[0]).answer.cache_control.max_age > 86400
@@ -119,3 +119,13 @@ def test_without_brat_annotators_mark_documents_done_on_the_dashboard(news, site
     assert annotator.press("Mark done").notices == ["taught is done."]
     assert news.marks("c/taught").done
     assert not news.marks("c/a").done
+
+
+def test_the_side_menu_has_the_pages_that_apply_to_the_collection_and_marks_the_current_one(news, verses, site):
+    lead = site().visitor()
+    text_menu = lead.open("/documents/c").texts("//nav[@class='side']/a")
+    assert text_menu[:3] == ["Documents", "Unsure spans", "Consistency"]
+    parallel_menu = lead.open("/documents/v").texts("//nav[@class='side']/a")
+    assert parallel_menu == [*text_menu[:2], "Names without a type", *text_menu[2:]]
+    for path, current in (("/history/c/a", "Documents"), ("/scores/c", "Scores"), ("/decisions", "Decisions")):
+        assert lead.open(path).texts("//*[@aria-current='page']") == [current]

@@ -82,7 +82,7 @@ def test_spans_that_an_edit_of_the_text_displaced_are_listed_and_moved_back(work
 
 
 @pytest.mark.parametrize(("button", "spans"), [("Restore it", 24), ("That was meant", 0)])
-def test_work_that_vanished_from_a_file_is_offered_back(news, site, button, spans):
+def test_work_that_vanished_from_a_file_can_be_restored(news, site, button, spans):
     news.ann("c/taught").write_bytes(b"")
     news.run("status")
     lead = site().visitor().open("/problems/c")
@@ -91,7 +91,7 @@ def test_work_that_vanished_from_a_file_is_offered_back(news, site, button, span
     assert len(news.human("c/taught")) == spans
 
 
-def test_history_tells_what_happened_and_undoes_a_step_or_restores_a_state(news, site):
+def test_history_lists_changes_and_undoes_a_step_or_restores_a_state(news, site):
     news.accept("c/a", "Anna")
     news.run("status")
     news.delete("c/a", "Lima")

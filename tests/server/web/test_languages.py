@@ -92,3 +92,27 @@ def test_the_browsers_language_is_used_until_another_is_chosen(news, site):
     assert lead.open("/language", method="POST", data={"language": "fr", "next": "//example.org"}).url.startswith(
         "http://localhost/"
     )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status", "french"),
+    [
+        ("GET", "/nowhere", 404, "Il n’y a pas de page à cette adresse."),
+        ("GET", "/logout", 405, "Cette adresse n’accepte pas ce type de demande."),
+        ("POST", "/collections", 400, "Le serveur ne peut pas lire cette demande. Rechargez la page."),
+    ],
+)
+def test_errors_that_werkzeug_raises_are_translated(workspace, site, method, path, status, french):
+    lead = site().visitor()
+    lead.headers["Accept-Language"] = "fr"
+    assert lead.open(path, method=method).answer.status_code == status
+    assert lead.texts("//*[@role='alert']") == [french]
+
+
+def test_the_api_speaks_english_unless_it_is_asked_for_another_language(news, site):
+    client = site().client("lead")
+    assert client.get("/api/v1/status/other").json == {"error": "There is no such collection."}
+    french = client.get("/api/v1/status/other", headers={"Accept-Language": "fr"})
+    assert french.json == {"error": "Cette collection n’existe pas."}
+    training = client.get("/api/v1/status/c").json["training"]
+    assert (training["stage"], training["outcome"]) == ("", "")

@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from ner.messages import Message
+from server.formats import EXPORT_FORMATS
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import notify_on_error, render_collection_page
 from server.web.downloads import export_download
@@ -16,7 +17,9 @@ add_to_menu(blueprint, MenuItem(Message("Export"), 90))
 @blueprint.get("/export/<path:name>")
 @lead_only
 def page(name: str) -> ResponseReturnValue:
-    return render_collection_page("management/export.html", collection_or_404(name))
+    collection = collection_or_404(name)
+    formats = [each for each in EXPORT_FORMATS.values() if collection.task.is_parallel or not each.needs_parallel_text]
+    return render_collection_page("management/export.html", collection, formats=formats)
 
 
 @blueprint.get("/download/<path:name>")

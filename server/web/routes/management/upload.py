@@ -1,14 +1,12 @@
 """Importing uploaded files into a collection."""
 
-from typing import get_args
-
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from ner.errors import UserError
 from ner.messages import Message
+from server.formats import IMPORT_FORMATS
 from server.importing.importer import ImportOptions
-from server.importing.readers import Format
 from server.importing.upload import import_uploads
 from server.web.dashboard.forms import submit_once, take_result
 from server.web.dashboard.menus import MenuItem, add_to_menu
@@ -22,7 +20,7 @@ add_to_menu(blueprint, MenuItem(Message("Upload"), 80))
 @blueprint.get("/upload/<path:name>")
 @lead_only
 def page(name: str, error: Message | None = None) -> str:
-    limits = {"megabytes": MAX_UPLOAD // 10**6, "formats": get_args(Format)}
+    limits = {"megabytes": MAX_UPLOAD // 10**6, "formats": IMPORT_FORMATS}
     return render_collection_page(
         "management/upload.html", collection_or_404(name), error=error, **limits, **take_result()
     )
@@ -37,7 +35,7 @@ def upload(name: str) -> ResponseReturnValue:
         target_column=form.get("target_column", "").strip(),
         done="done" in form,
         encoding=form.get("encoding", "").strip() or None,
-        format=next((each for each in get_args(Format) if each == form.get("format")), None),
+        format=form["format"] if form.get("format") in IMPORT_FORMATS else None,
         into=form.get("into", "").strip(),
     )
     files, source, target = (

@@ -9,6 +9,7 @@ import click
 from server.cli.root import cli, counted, left_out_lines, open_project, progress_bar, say, say_left_out
 
 _PROBLEMS_SHOWN = 10
+_NO_COLLECTION = "The project has no collection. Add one with `brat-assist add`."
 
 
 @cli.command()
@@ -24,7 +25,7 @@ def suggest(name: str | None) -> None:
 
     project = open_project()
     if not project.collections:
-        raise UserError("The project has no collection. Add one with `brat-assist add`.")
+        raise click.ClickException(_NO_COLLECTION)
     failed = False
     for collection in [project.collection(name)] if name else project.collections.values():
         try:
@@ -40,8 +41,8 @@ def suggest(name: str | None) -> None:
         missed = f"; {result.failed:,} could not be" if result.failed else ""
         say(f"{collection.name}: {counted(result.written, 'document')} rewritten{missed}.")
         if collection.task.is_parallel:
-            facts = collection.ledger.documents.counts(collection.name)
-            if facts.documents and not facts.spans + facts.pending:
+            counts = collection.ledger.documents.counts(collection.name)
+            if counts.documents and not counts.spans + counts.pending:
                 say(f"There is no name to project yet. Give some a type with `brat-assist names {collection.name}`.")
         failed |= bool(result.failed)
     project.ledger.back_up()
@@ -85,24 +86,24 @@ def status(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"collections": found}, ensure_ascii=False, indent=2, default=str))
     else:
-        text = "\n\n".join(_described(name, facts) for name, facts in found.items())
-        click.echo(text or "The project has no collection. Add one with `brat-assist add`.")
+        text = "\n\n".join(_format_status(name, status) for name, status in found.items())
+        click.echo(text or _NO_COLLECTION)
 
 
-def _described(name: str, facts: dict[str, Any]) -> str:
-    model, problems = facts["model"], facts["problems"]
+def _format_status(name: str, status: dict[str, Any]) -> str:
+    model, problems = status["model"], status["problems"]
     about = f"version {model['version']}, from {counted(model['documents'], 'done document')}" if model else "none yet"
-    about += f"; F1 {facts['f1']} on the latest documents, before learning them" if facts["f1"] is not None else ""
+    about += f"; F1 {status['f1']} on the latest documents, before learning them" if status["f1"] is not None else ""
     rows = {
-        "done": f"{facts['done']:,} of {counted(facts['documents'], 'document')}",
-        "gold": f"{facts['gold']:,}" if facts["left_out"] else "",
-        "spans": f"{facts['spans']:,} by people, {facts['pending']:,} pending, {facts['unsure']:,} unsure",
-        "decisions": ", ".join(f"{count:,} {kind}" for kind, count in facts["decisions"].items()),
-        "model": about + ("" if facts["auto_train"] else "; automatic training is paused"),
-        "next": ", ".join(facts["next"]),
+        "done": f"{status['done']:,} of {counted(status['documents'], 'document')}",
+        "gold": f"{status['gold']:,}" if status["left_out"] else "",
+        "spans": f"{status['spans']:,} by people, {status['pending']:,} pending, {status['unsure']:,} unsure",
+        "decisions": ", ".join(f"{count:,} {kind}" for kind, count in status["decisions"].items()),
+        "model": about + ("" if status["auto_train"] else "; automatic training is paused"),
+        "next": ", ".join(status["next"]),
     }
-    lines = [f"{name} ({facts['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]
-    lines += [f"  {'left out':10} {line}" for line in left_out_lines(facts["left_out"])]
+    lines = [f"{name} ({status['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]
+    lines += [f"  {'left out':10} {line}" for line in left_out_lines(status["left_out"])]
     places: dict[str, list[str]] = {}
     for problem in problems:
         line = f":{problem['line']}" if problem["line"] else ""

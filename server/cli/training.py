@@ -43,27 +43,28 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     from server.suggestions import passes
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in passes.tag(passes.tagger(open_project().collection(name)), _lines(file)):
+    for line, found in passes.tag(passes.tagger(open_project().collection(name)), _read_lines(file)):
         record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
         if confidence:
             record["confidence"] = [round(each.confidence, 3) for each in found]
         sys.stdout.buffer.write(f"{encode(record)}\n".encode())
 
 
-def _lines(file: BinaryIO) -> Iterator[str]:
+def _read_lines(file: BinaryIO) -> Iterator[str]:
     import io
 
     from brat_plugin.documents import MAX_SIZE
-    from ner.errors import UserError
 
     try:
         text = io.TextIOWrapper(file, encoding="utf-8-sig")
         while line := text.readline(MAX_SIZE):
             if len(line) == MAX_SIZE:
-                raise UserError(f"{file.name} has a line of {MAX_SIZE:,} characters or more. Split it into sentences.")
+                raise click.ClickException(
+                    f"{file.name} has a line of {MAX_SIZE:,} characters or more. Split it into sentences."
+                )
             yield line.removesuffix("\n")
     except UnicodeDecodeError:
-        raise UserError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise click.ClickException(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cli.command()

@@ -29,7 +29,7 @@ def test_documents_without_suggestions_are_scored_apart(news, site):
     news.run("done", "c", "--accept")
     served = site()
     collection = served.project.collection("c")
-    a, b, _ = (entry.id for entry in collection.documents())
+    a, b, _ = (row.id for row in collection.documents())
     collection.ledger.trials.add(
         [
             Trial(a, 1, False, {"Person": Score(9, 10, 12), "Location": Score(0, 0, 2)}),
@@ -54,9 +54,9 @@ def test_a_long_learning_curve_pools_neighbouring_models(workspace):
     workspace.run("done", "c")
     with workspace.project() as project:
         models = ModelRegistry(collection := project.collection("c"))
-        for learnt, entry in enumerate(collection.documents()):
+        for learnt, row in enumerate(collection.documents()):
             model = models.add(b"", range(learnt), seconds=0, full=False, basis="", refusal="")
-            collection.ledger.trials.add([Trial(entry.id, model.version, False, {"Person": Score(learnt, 100, 100)})])
+            collection.ledger.trials.add([Trial(row.id, model.version, False, {"Person": Score(learnt, 100, 100)})])
         curve = collection_scores(collection)["assisted"].curve
     assert len(curve) == 16
     assert curve[-1] == (62, 4, Score(60 + 61 + 62 + 63, 400, 400))
