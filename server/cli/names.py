@@ -33,9 +33,7 @@ def names(name: str, words: tuple[str, ...], kind: str | None, not_a_name: bool,
     scanning.scan(collection)
     if words:
         for absent in untyped_names.answer(collection, words, None if forget else kind or ""):
-            say(
-                f"“{absent}” stands nowhere in {collection.name} yet. If that is a mistake, take it back with `--forget`."
-            )
+            say(f"“{absent}” stands nowhere in {collection.name} yet. If it is a typo, take it back with `--forget`.")
         say(f"Saved {counted(len(words), 'answer')}. `serve` follows at once; without it, run `brat-assist suggest`.")
     elif answered:
         for each, its_type in typed_names(collection).items():
