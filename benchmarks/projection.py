@@ -59,9 +59,9 @@ def _translations(chapter: Labelled, *kinds: Sequence[Span]) -> list[tuple[str, 
 def word_types(chapters: list[Labelled]) -> None:
     proposals = projector_of(chapters).suggest([chapter.document.name for chapter in chapters])
     texts = [
-        (text, wanted, offered)
+        (text, gold, predicted)
         for chapter, proposal in zip(chapters, proposals, strict=True)
-        for text, (wanted, offered) in _translations(
+        for text, (gold, predicted) in _translations(
             chapter, chapter.hidden, [one.span for one in proposal.suggestions]
         )
     ]
@@ -104,10 +104,10 @@ def tagging(chapters: list[Labelled]) -> None:
         documents += [chapter.document for chapter in chapters if chapter is not unseen]
         names = {one.name: acai[one.name] for one in TASK.untyped_names(documents) if one.name in acai}
         setup = replace(setup_for(documents + testament), names=names)
-        lines, wanted = zip(*_translations(unseen, unseen.hidden), strict=True)
+        lines, gold = zip(*_translations(unseen, unseen.hidden), strict=True)
         for full in found:
-            offered = ([one.span for one in line] for line in trained(documents, setup, full=full).tag(lines))
-            found[full] += total(scores_by_type(zip((spans for (spans,) in wanted), offered, strict=True)))
+            predicted = ([one.span for one in line] for line in trained(documents, setup, full=full).tag(lines))
+            found[full] += total(scores_by_type(zip((spans for (spans,) in gold), predicted, strict=True)))
     peer = f"without the recogniser {found[False].f1:.1f}"
     report("Span F1 of `tag` on an unseen chapter's Ewondo", _shown(found[True]), peer, "85")
 

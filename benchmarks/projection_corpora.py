@@ -14,8 +14,8 @@ from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.types import Types
 from projector.corpus.layouts import interleave
-from projector.knowledge import Knowledge
-from projector.ranker import Weights
+from projector.model import ProjectionModel
+from projector.ranking.ranker import Weights
 from projector.task import ProjectionTask
 
 TASK = ProjectionTask()
@@ -132,15 +132,15 @@ def trained(documents: Sequence[Document], setup: Setup | None = None, *, full: 
 def projector_of(chapters: Sequence[Labelled], weights: Weights | None = None) -> Suggester:
     """Trained on the chapters, with the shipped weights or these."""
     documents = [chapter.document for chapter in chapters]
-    parent = Knowledge(weights=weights).to_model() if weights else None
+    parent = ProjectionModel(weights=weights).to_model() if weights else None
     return trained(documents, replace(setup_for(documents), parent=parent))
 
 
 def score(suggester: Suggester, chapters: Sequence[Labelled]) -> Score:
     """Exact-match counts of the suggestions on the target side."""
     proposals = suggester.suggest([document.name for document, _ in chapters])
-    offered = (
+    predicted = (
         (hidden, document.on("target", (suggestion.span for suggestion in proposal.suggestions)))
         for (document, hidden), proposal in zip(chapters, proposals, strict=True)
     )
-    return total(scores_by_type(offered))
+    return total(scores_by_type(predicted))

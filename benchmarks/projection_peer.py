@@ -50,14 +50,14 @@ def best_score(chapters: Sequence[Labelled]) -> Score:
 
 
 def _score(chapters: Sequence[Labelled], links: list[_Links]) -> Score:
-    offered: dict[str, list[Span]] = {document.name: [] for document, _ in chapters}
+    predicted: dict[str, list[Span]] = {document.name: [] for document, _ in chapters}
     for (source, target), found in zip(_pairs(chapters), links, strict=True):
-        offered[target.document.name] += _projected(source, target, found)
-    return total(scores_by_type((hidden, offered[document.name]) for document, hidden in chapters))
+        predicted[target.document.name] += _projected(source, target, found)
+    return total(scores_by_type((hidden, predicted[document.name]) for document, hidden in chapters))
 
 
 def _projected(source: Passage, target: Passage, links: _Links) -> Iterator[Span]:
-    """Each source span goes to the stretch from the first to the last token that it is linked with."""
+    """Each source span goes to the range from the first to the last token that it is linked with."""
     source_tokens, target_tokens = _tokens(source), _tokens(target)
     for span in source.spans:
         if linked := [target_tokens[j] for i, j in links if overlap(source_tokens[i], span)]:

@@ -4,24 +4,24 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import projector
 from benchmarks.projection_corpora import LANGUAGES, TASK, Labelled, parallel, setup_for
 from ner.suggester import no_progress
-from projector import decisions, learning
-from projector.knowledge import Knowledge
-from projector.library import Library
-from projector.ranker import Examples, Weights, fit
+from projector import ranking, training
+from projector.corpus.parallel import ParallelCorpus
+from projector.examples import build_examples
+from projector.model import ProjectionModel
+from projector.ranking.ranker import Examples, Weights, fit
 
-_STIFFNESS = 1.0
+_L2_PENALTY = 1.0
 
 
 def collection_examples(chapters: Sequence[Labelled], *, learnt: bool = True) -> list[Examples]:
     documents = [chapter.done() for chapter in chapters]
-    library = Library(setup_for(documents), TASK.threshold)
-    library.observe(documents, ())
-    entries = library.entries(library.readings)
-    knowledge = learning.from_text(entries, library, None, no_progress) if learnt else Knowledge()
-    return decisions.study(entries, library, knowledge)[0]
+    corpus = ParallelCorpus(setup_for(documents), TASK.threshold)
+    corpus.observe(documents, ())
+    verses = corpus.verses(corpus.documents)
+    model = training.learn_unsupervised(verses, corpus, None, no_progress) if learnt else ProjectionModel()
+    return build_examples(verses, corpus, model)[0]
 
 
 def examples(language: str) -> Iterator[Examples]:
@@ -34,12 +34,12 @@ def examples(language: str) -> Iterator[Examples]:
 
 
 def fitted(languages: dict[str, list[Examples]], without: str = "") -> Weights:
-    return fit([part for code, parts in languages.items() if code != without for part in parts], {}, _STIFFNESS)
+    return fit([part for code, parts in languages.items() if code != without for part in parts], {}, _L2_PENALTY)
 
 
 def main() -> None:
     weights = fitted({language: list(examples(language)) for language in LANGUAGES})
-    path = Path(projector.__file__).with_name("weights.json")
+    path = Path(ranking.__file__).with_name("weights.json")
     path.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
     print(f"Wrote {len(weights)} weights to {path}.")
 

@@ -5,59 +5,63 @@ from typing import NamedTuple
 
 import numpy as np
 
-from projector.batches import Batch, batches
-from projector.evidence import Candidates, candidates
-from projector.knowledge import Knowledge
-from projector.library import Entry
-from projector.ranker import chances, choose
-from projector.tally import Floats
-from projector.words import Vocabulary
+from projector.alignment.batches import Batch, batches
+from projector.arrays import Floats
+from projector.corpus.parallel import TokenizedVerse
+from projector.corpus.vocabulary import Vocabulary
+from projector.model import ProjectionModel
+from projector.ranking.features import Candidates, extract_candidates
+from projector.ranking.ranker import candidate_probabilities, choose
 
 
-class Pick(NamedTuple):
-    """A mention's likeliest counterpart, as a range of the verse's target tokens, and the evidence to show for it."""
+class Projection(NamedTuple):
+    """A mention's likeliest counterpart, as a range of the verse's target tokens, and the figures for its reason."""
 
     first: int
-    after: int
-    chance: float
+    stop: int
+    probability: float
     spelling: float
     link: float
     verses_together: float
 
 
 class Ranking(NamedTuple):
-    """A batch, the entry of each of its verses, and its mentions' candidates with their chances."""
+    """A batch, its verses' indices in the caller's list, and its mentions' candidates with their probabilities."""
 
     batch: Batch
-    entries: list[int]
+    indices: list[int]
     candidates: Candidates
-    chances: Floats
+    probabilities: Floats
 
 
-def rankings(entries: Sequence[Entry], vocabulary: Vocabulary, knowledge: Knowledge) -> Iterator[Ranking]:
+def rank_candidates(
+    verses: Sequence[TokenizedVerse], vocabulary: Vocabulary, model: ProjectionModel
+) -> Iterator[Ranking]:
     """Rank the candidates in each verse that has a mention and a translation."""
-    pairs = {index: entry.pair for index, entry in enumerate(entries) if entry.pair and entry.mentions}
+    pairs = {index: verse.pair for index, verse in enumerate(verses) if verse.pair and verse.mentions}
     indices = list(pairs)
     for batch in batches(list(pairs.values()), vocabulary):
-        similarity = knowledge.spelling.similarity(batch)
-        found = candidates(batch, knowledge.lexicon.align(batch, similarity), similarity, knowledge.signatures)
-        yield Ranking(batch, [indices[member] for member in batch.members], found, chances(found, knowledge.weights))
+        similarity = model.spelling.similarity(batch)
+        found = extract_candidates(batch, model.lexicon.align(batch, similarity), similarity, model.signatures)
+        yield Ranking(
+            batch, [indices[member] for member in batch.members], found, candidate_probabilities(found, model.weights)
+        )
 
 
-def project(entries: Sequence[Entry], vocabulary: Vocabulary, knowledge: Knowledge) -> list[list[Pick]]:
-    """For each entry, a pick for each mention; or none, if it has no `pair`."""
-    picks: list[list[Pick]] = [[] for _ in entries]
-    for batch, indices, found, chance in rankings(entries, vocabulary, knowledge):
-        choice, confidence = choose(found, chance, batch.verse)
+def project(verses: Sequence[TokenizedVerse], vocabulary: Vocabulary, model: ProjectionModel) -> list[list[Projection]]:
+    """For each verse, a projection for each mention; or none, if it has no `pair`."""
+    projections: list[list[Projection]] = [[] for _ in verses]
+    for batch, indices, found, probability in rank_candidates(verses, vocabulary, model):
+        choice, confidence = choose(found, probability, batch.verse)
         chosen = np.arange(len(choice)), choice
         columns = (
             found.first[chosen],
-            found.after[chosen],
+            found.stop[chosen],
             confidence,
             found.column("spelling: mean")[chosen],
             found.column("linked: mean")[chosen],
-            knowledge.signatures.shared(batch.names, found.phrases[chosen]),
+            model.signatures.shared(batch.names, found.phrases[chosen]),
         )
-        for verse, *values in zip(batch.verse.tolist(), *(column.tolist() for column in columns), strict=True):
-            picks[indices[verse]].append(Pick(*values))
-    return picks
+        for position, *values in zip(batch.verse.tolist(), *(column.tolist() for column in columns), strict=True):
+            projections[indices[position]].append(Projection(*values))
+    return projections

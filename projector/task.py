@@ -1,7 +1,7 @@
 """The `projection` task: parallel text whose source side is annotated first."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -13,6 +13,9 @@ from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
 from ner.tokens import tokenise
 from projector.corpus import layouts, pairing
+
+if TYPE_CHECKING:
+    from ner.formats.reading import ParallelReader
 
 
 class ProjectionTask(Task):
@@ -41,16 +44,18 @@ class ProjectionTask(Task):
         return tokenise(text)
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
-        message = f"This verse is too long to project onto: it has over {layouts.LONGEST_VERSE} words. Split it."
+        message = Message(
+            "This verse is too long to project onto: it has over %(most)s words. Split it.", most=layouts.LONGEST_VERSE
+        )
         long = [
             Flaw(start, message)
             for start, end, *_ in self.segments(name, text)
             if end - start > layouts.LONGEST_VERSE and len(tokenise(text[start:end])) > layouts.LONGEST_VERSE
         ]
-        return sorted([*layouts.flaws(name, text, self.source_language), *long])
+        return sorted([*layouts.flaws(name, text, self.source_language), *long], key=lambda flaw: flaw.offset)
 
     def document_group(self, name: str) -> str:
-        return pairing.family(name)
+        return pairing.document_group(name)
 
     def source_document(self, name: str) -> str | None:
         stem, language = layouts.stem_and_language(name)
@@ -60,14 +65,19 @@ class ProjectionTask(Task):
         return pairing.verses(documents)
 
     def pairing_flaws(self, documents: Iterable[Document]) -> Iterable[tuple[str, Flaw]]:
-        from projector.corpus.shifts import missteps
+        from projector.corpus.pairing_flaws import pairing_flaws
 
-        return missteps(documents)
+        return pairing_flaws(documents)
 
     def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
-        from projector.unlabelled import untyped_names
+        from projector.corpus.untyped_names import untyped_names
 
         return untyped_names(documents, given)
+
+    def parallel_reader(self) -> "ParallelReader":
+        from projector.formats.parallel import ParallelTextReader
+
+        return ParallelTextReader()
 
     def suggester(self, setup: Setup) -> Suggester:
         if self.method == "network":

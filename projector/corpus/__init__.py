@@ -1,1 +1,1 @@
-"""A parallel corpus: its layouts, its verses, and how their sides are paired."""
+"""A parallel corpus: its layouts, the pairing of its verses, their tokens, and the names known in them."""

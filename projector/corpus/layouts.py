@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ner.messages import Message
 from ner.spans import Bounds, Segment, Side
 from ner.task import Flaw
 
@@ -29,7 +30,7 @@ class _Line(NamedTuple):
     number: int
 
 
-class _Entry(NamedTuple):
+class _NumberedVerse(NamedTuple):
     """A number line, and the runs of lines under it."""
 
     reference: str
@@ -48,36 +49,58 @@ def stem_and_language(name: str) -> tuple[str, str]:
 
 def segments(name: str, text: str, source_language: str) -> list[Segment]:
     """The sides of the verses in text order. Titles and verse numbers belong to no segment."""
-    lines, entries, parts = _parsed(name, text)
-    if entries:
-        return _interleaved(entries, parts)
-    return _one_language(text, lines, "source" if stem_and_language(name)[1] == source_language.lower() else "target")
+    lines, numbered, parts = _parse(name, text)
+    if numbered:
+        return _interleaved_segments(numbered, parts)
+    return _monolingual_segments(
+        text, lines, "source" if stem_and_language(name)[1] == source_language.lower() else "target"
+    )
 
 
 def flaws(name: str, text: str, source_language: str) -> list[Flaw]:
     """The gaps that show in one document: verses that lack a side, and text in neither layout."""
-    lines, entries, all_parts = _parsed(name, text)
-    if lines and not entries and not stem_and_language(name)[1]:
-        advice = f"Number its verses, or name it NAME.LANGUAGE.txt and put NAME.{source_language}.txt beside it."
-        return [Flaw(lines[0].start, f"The text has no verse numbers, so nothing can be projected onto it. {advice}")]
-    if len(entries) > 1 and all([side for side, _ in parts] == ["target"] for parts in all_parts):
-        message = "No verse here has a source text, so names are suggested only from what other verses have taught."
-        return [Flaw(entries[0].line.start, message)]
+    lines, numbered, all_parts = _parse(name, text)
+    if lines and not numbered and not stem_and_language(name)[1]:
+        message = Message(
+            "The text has no verse numbers, so nothing can be projected onto it. "
+            "Number its verses, or name it NAME.LANGUAGE.txt and put NAME.%(language)s.txt beside it.",
+            language=source_language,
+        )
+        return [Flaw(lines[0].start, message)]
+    if len(numbered) > 1 and all([side for side, _ in parts] == ["target"] for parts in all_parts):
+        message = Message(
+            "No verse here has a source text, so names are suggested only from what other verses have taught."
+        )
+        return [Flaw(numbered[0].line.start, message)]
     found = []
-    for entry, parts in zip(entries, all_parts, strict=True):
+    for verse, parts in zip(numbered, all_parts, strict=True):
         sides = tuple(side for side, _ in parts)
         if sides != ("source", "target"):
-            what = "A heading" if entry.reference == HEADING else f"Verse {entry.reference}"
-            found.append(Flaw(entry.line.start, f"{what} {_GAPS.get(sides, _DISORDER)}"))
+            found.append(Flaw(verse.line.start, _describe_gap(verse.reference, sides)))
     return found
 
 
-_GAPS: dict[tuple[Side, ...], str] = {
-    (): "is empty. Add its text, or remove its number.",
-    ("source",): "has no translation. If it sits under another number, move it here, after a blank line.",
-    ("target",): "has no source text, so nothing can be projected onto it. Add it on the line after the number.",
-}
-_DISORDER = "seems to hold text of another verse. Leave its source, a blank line and its translation under the number."
+def _describe_gap(reference: str, sides: tuple[Side, ...]) -> Message:
+    verse = Message("A heading") if reference == HEADING else Message("Verse %(number)s", number=reference)
+    match sides:
+        case ():
+            return Message("%(verse)s is empty. Add its text, or remove its number.", verse=verse)
+        case ("source",):
+            return Message(
+                "%(verse)s has no translation. If it sits under another number, move it here, after a blank line.",
+                verse=verse,
+            )
+        case ("target",):
+            return Message(
+                "%(verse)s has no source text, so nothing can be projected onto it. "
+                "Add it on the line after the number.",
+                verse=verse,
+            )
+    return Message(
+        "%(verse)s seems to hold text of another verse. "
+        "Leave its source, a blank line and its translation under the number.",
+        verse=verse,
+    )
 
 
 def is_number_line(line: str) -> bool:
@@ -86,7 +109,7 @@ def is_number_line(line: str) -> bool:
 
 
 def line_numbers(text: str) -> list[int]:
-    """Those of the lines that are not blank."""
+    """The numbers of the lines that are not blank."""
     return [line.number for line in _lines(text)]
 
 
@@ -107,11 +130,11 @@ def interleave(verses: Iterable[tuple[str, str, str]], title: str = "") -> tuple
 
 
 @lru_cache(maxsize=4)
-def _parsed(name: str, text: str) -> tuple[list[_Line], list[_Entry], list[_Parts]]:
+def _parse(name: str, text: str) -> tuple[list[_Line], list[_NumberedVerse], list[_Parts]]:
     """Cached, because a document's segments and flaws are asked for one after the other."""
     lines = list(_lines(text))
-    entries = _interleaved_entries(name, text, lines)
-    return lines, entries, list(_parts(text, entries))
+    numbered = _numbered_verses(name, text, lines)
+    return lines, numbered, list(_parts(text, numbered))
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -123,57 +146,57 @@ def _lines(text: str) -> Iterator[_Line]:
         offset += len(line)
 
 
-def _interleaved_entries(name: str, text: str, lines: list[_Line]) -> list[_Entry]:
-    """The numbered entries of an interleaved document, and none for a document in one language."""
-    entries: list[_Entry] = []
+def _numbered_verses(name: str, text: str, lines: list[_Line]) -> list[_NumberedVerse]:
+    """The numbered verses of an interleaved document, and none for a document in one language."""
+    numbered: list[_NumberedVerse] = []
     for line in lines:
         if number := _NUMBER_LINE.fullmatch(text, line.start, line.end):
-            entries.append(_Entry(_reference(number[1]), line, []))
-        elif entries:
-            blocks = entries[-1].blocks
+            numbered.append(_NumberedVerse(_reference(number[1]), line, []))
+        elif numbered:
+            blocks = numbered[-1].blocks
             if not blocks or blocks[-1][-1].number + 1 < line.number:
                 blocks.append([])
             blocks[-1].append(line)
     if stem_and_language(name)[1]:
-        two_sided = sum(len(entry.blocks) == 2 for entry in entries)
-        return entries if 2 * two_sided > len(entries) else []
-    return entries
+        two_sided = sum(len(verse.blocks) == 2 for verse in numbered)
+        return numbered if 2 * two_sided > len(numbered) else []
+    return numbered
 
 
 def _reference(number: str) -> str:
     return re.sub(r" ?[-–,] ?", "-", number)
 
 
-def _interleaved(entries: list[_Entry], all_parts: list[_Parts]) -> list[Segment]:
+def _interleaved_segments(numbered: list[_NumberedVerse], all_parts: list[_Parts]) -> list[Segment]:
     found: list[Segment] = []
-    for entry, parts in zip(entries, all_parts, strict=True):
+    for verse, parts in zip(numbered, all_parts, strict=True):
         for index, (side, bounds) in enumerate(parts):
             # A translation that comes before this verse's source is that of the verse above, if it lacks one.
-            strayed = side == "target" and index == 0 and len(parts) > 1 and found and found[-1].side == "source"
-            found.append(Segment(*bounds, side, found[-1].reference if strayed else entry.reference))
+            misplaced = side == "target" and index == 0 and len(parts) > 1 and found and found[-1].side == "source"
+            found.append(Segment(*bounds, side, found[-1].reference if misplaced else verse.reference))
     return found
 
 
-def _parts(text: str, entries: list[_Entry]) -> Iterator[_Parts]:
-    """The stretches of each entry that are in one language.
+def _parts(text: str, numbered: list[_NumberedVerse]) -> Iterator[_Parts]:
+    """The parts of each verse that are in one language.
 
-    Two blocks are the source and the translation. In any other entry a line goes to the side whose words it uses, as
-    the regular entries show them, and by its place if they do not tell.
+    Two blocks are the source and the translation. In any other verse a line goes to the side whose words it uses, as
+    the regular verses show them, and by its place if they do not tell.
     """
-    regular = [entry for entry in entries if len(entry.blocks) == 2]
-    leaning: dict[str, int] = _leanings(text, regular) if len(regular) < len(entries) else {}
-    usual_gap = min((entry.blocks[0][0].number - entry.line.number for entry in regular), default=1)
-    for entry in entries:
-        if len(entry.blocks) == 2:
-            source, target = entry.blocks
+    regular = [verse for verse in numbered if len(verse.blocks) == 2]
+    word_sides: dict[str, int] = _word_sides(text, regular) if len(regular) < len(numbered) else {}
+    usual_gap = min((verse.blocks[0][0].number - verse.line.number for verse in regular), default=1)
+    for verse in numbered:
+        if len(verse.blocks) == 2:
+            source, target = verse.blocks
             yield [("source", (source[0].start, source[-1].end)), ("target", (target[0].start, target[-1].end))]
             continue
         sides: list[tuple[Side, _Line]] = []
-        for index, block in enumerate(entry.blocks):
-            lone_translation = len(entry.blocks) == 1 and block[0].number - entry.line.number > usual_gap
+        for index, block in enumerate(verse.blocks):
+            lone_translation = len(verse.blocks) == 1 and block[0].number - verse.line.number > usual_gap
             side: Side = "target" if index or lone_translation else "source"
             for line in block:
-                side = _side_by_words(_words(text, line), leaning) or side
+                side = _side_by_words(_words(text, line), word_sides) or side
                 sides.append((side, line))
         runs = ((side, [line for _, line in run]) for side, run in groupby(sides, key=lambda pair: pair[0]))
         yield [(side, (run[0].start, run[-1].end)) for side, run in runs]
@@ -184,21 +207,21 @@ def _words(text: str, line: _Line) -> list[str]:
     return [word for word in text[line.start : line.end].split() if not word[0].isupper()]
 
 
-def _leanings(text: str, regular: list[_Entry]) -> dict[str, int]:
+def _word_sides(text: str, regular: list[_NumberedVerse]) -> dict[str, int]:
     """1 for each word that is far commoner in the source than in the translation, and -1 for the reverse."""
     source, target = (
-        Counter(word for entry in regular for line in entry.blocks[side] for word in _words(text, line))
+        Counter(word for verse in regular for line in verse.blocks[side] for word in _words(text, line))
         for side in (0, 1)
     )
     return {word: (source[word] > 4 * target[word]) - (target[word] > 4 * source[word]) for word in source | target}
 
 
-def _side_by_words(words: list[str], leaning: dict[str, int]) -> Side | None:
-    vote = sum(leaning.get(word, 0) for word in words)
+def _side_by_words(words: list[str], word_sides: dict[str, int]) -> Side | None:
+    vote = sum(word_sides.get(word, 0) for word in words)
     return "source" if vote > 1 else "target" if vote < -1 else None
 
 
-def _one_language(text: str, lines: list[_Line], side: Side) -> list[Segment]:
+def _monolingual_segments(text: str, lines: list[_Line], side: Side) -> list[Segment]:
     """A segment for each leading verse number, with the unnumbered lines after it; or else one for each line."""
     numbers = [_LEADING_NUMBER.match(text, line.start, line.end) for line in lines]
     values = [int(re.findall(r"\d+", number[1].split("-")[0])[-1]) for number in numbers if number]

@@ -11,7 +11,7 @@ from ner.spans import Segment
 from projector.corpus.layouts import HEADING, LINE, line_numbers, stem_and_language
 
 
-def family(name: str) -> str:
+def document_group(name: str) -> str:
     """What the documents that can be paired with one another have in common."""
     return stem_and_language(name)[0]
 
@@ -21,24 +21,24 @@ def verses(documents: Iterable[Document]) -> list[Verse]:
 
     A source file with several translations has its verses listed once for each of them.
     """
-    families = defaultdict(list)
+    groups = defaultdict(list)
     for document in sorted(documents, key=lambda document: document.name):
-        families[family(document.name)].append(document)
-    return [verse for members in families.values() for verse in _family_verses(members)]
+        groups[document_group(document.name)].append(document)
+    return [verse for members in groups.values() for verse in _group_verses(members)]
 
 
-def _family_verses(members: list[Document]) -> Iterator[Verse]:
+def _group_verses(members: list[Document]) -> Iterator[Verse]:
     sides = {document.name: {segment.side for segment in document.segments} for document in members}
     source = next((document for document in members if sides[document.name] == {"source"}), None)
     translations = {name for name, found in sides.items() if found == {"target"}}
     for document in members:
         if source and document.name in translations:
-            yield from _paired(source, document)
+            yield from _pair_files(source, document)
         elif not (document is source and translations):
-            yield from _interleaved(document)
+            yield from _pair_interleaved(document)
 
 
-def _interleaved(document: Document) -> Iterator[Verse]:
+def _pair_interleaved(document: Document) -> Iterator[Verse]:
     waiting = None
     for segment in document.segments:
         passage = Passage(document, segment)
@@ -54,9 +54,9 @@ def _interleaved(document: Document) -> Iterator[Verse]:
         yield Verse(waiting.segment.reference, waiting, None)
 
 
-def _paired(source: Document, target: Document) -> Iterator[Verse]:
+def _pair_files(source: Document, target: Document) -> Iterator[Verse]:
     """Segments that share a verse number, directly or through a range, make one verse."""
-    source_keys, target_keys = _keys(source.segments), _keys(target.segments)
+    source_keys, target_keys = _verse_keys(source.segments), _verse_keys(target.segments)
     by_line = [document.segments[0].reference.startswith(LINE) for document in (source, target)]
     if all(by_line):
         source_lines, target_lines = line_numbers(source.text), line_numbers(target.text)
@@ -79,14 +79,14 @@ def _paired(source: Document, target: Document) -> Iterator[Verse]:
             groups[key, repeats[key]][side].extend(segment for _, segment in run)
     for sources, targets in groups.values():
         reference = min((run for run in (targets, sources) if run), key=len)[0].reference
-        yield Verse(reference, _joined(source, sources), _joined(target, targets))
+        yield Verse(reference, _join_segments(source, sources), _join_segments(target, targets))
 
 
-def _joined(document: Document, run: list[Segment]) -> Passage | None:
+def _join_segments(document: Document, run: list[Segment]) -> Passage | None:
     return Passage(document, run[0]._replace(end=run[-1].end)) if run else None
 
 
-def _keys(segments: Sequence[Segment]) -> list[list[tuple[str, int, int, int]]]:
+def _verse_keys(segments: Sequence[Segment]) -> list[list[tuple[str, int, int, int]]]:
     """For each segment, the verses it covers, as (chapter, restarts of the numbering, verse, headings after it)."""
     keys: list[list[tuple[str, int, int, int]]] = []
     restarts = previous = headings = 0

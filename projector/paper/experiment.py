@@ -29,7 +29,7 @@ class _Examples(NamedTuple):
     words: Indices
     labels: Indices
 
-    def chosen(self, examples: Indices) -> "_Examples":
+    def select(self, examples: Indices) -> "_Examples":
         """For each run, its own examples."""
         return _Examples(self.signatures, self.words[examples], self.labels[examples])
 
@@ -57,15 +57,15 @@ def cross_validate(
         _examples(phrases, side, classes, system.recurrent)
         for phrases, side in zip((source, target), sides, strict=True)
     )
-    projection = unknown.chosen(np.tile(np.arange(len(unknown.words)), (runs, 1)))
+    projection = unknown.select(np.tile(np.arange(len(unknown.words)), (runs, 1)))
     order = np.random.default_rng(0).permuted(np.tile(np.arange(len(known.words)), (runs, 1)), axis=1)
     parts = np.array_split(order, folds, axis=1)
     results = []
     networks = None
     for fold, part in enumerate(parts):
         train, validation = (
-            known.chosen(np.sort(np.hstack(parts[:fold] + parts[fold + 1 :]))),
-            known.chosen(np.sort(part)),
+            known.select(np.sort(np.hstack(parts[:fold] + parts[fold + 1 :]))),
+            known.select(np.sort(part)),
         )
         if networks is None or not carry_over:
             networks = Networks(
@@ -103,9 +103,9 @@ def _fit(networks: Networks, train: _Examples, validation: _Examples, epochs: in
 
 def _measures(networks: Networks, examples: _Examples, classes: list[str]) -> list[tuple[float, float, float]]:
     names = np.array(classes)
-    offered = networks.log_probabilities(examples.signatures, examples.words).argmax(axis=3)
+    predictions = networks.log_probabilities(examples.signatures, examples.words).argmax(axis=3)
     scores = (
-        score_words(zip(words[real].tolist(), names[wanted[real]].tolist(), names[given[real]].tolist(), strict=True))
-        for words, wanted, given, real in zip(*examples[1:], offered, examples.words != PADDING, strict=True)
+        score_words(zip(words[real].tolist(), names[gold[real]].tolist(), names[predicted[real]].tolist(), strict=True))
+        for words, gold, predicted, real in zip(*examples[1:], predictions, examples.words != PADDING, strict=True)
     )
     return [(score.precision, score.recall, score.f1) for score in scores]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ner.errors import UserError
+from ner.messages import Message
 from ner.parallel import Verse
 from ner.suggester import Progress
 from projector.paper.measure import OTHER, label, words
@@ -15,14 +16,14 @@ from projector.paper.signatures import signatures
 
 #: The paper's ten epochs, but more for a vocabulary so small that they would be over before anything is learnt.
 _EPOCHS, _LEAST_STEPS, _BATCH = 10, 1000, 32
-#: Below this chance of being a name of its likeliest type, a word is left out.
-_FLOOR = 0.05
+#: Below this probability of being a name of its likeliest type, a word is left out.
+_MIN_PROBABILITY = 0.05
 
 
 def learn_lexicon(
     verses: Iterable[Verse], names: Mapping[str, str], progress: Progress
 ) -> dict[str, tuple[str, float]]:
-    """The likeliest type of each target word that may be a name, and its chance.
+    """The likeliest type of each target word that may be a name, and its probability.
 
     A source word has its type in `names`, or else the label of most of its occurrences. No target span is looked at.
     """
@@ -46,17 +47,17 @@ def learn_lexicon(
 
     known, unknown = signatures(source, target)
     examples = np.array([known.rows[form] for form in votes]).reshape(1, -1, 1)
-    answers = np.array(list(map(classes.index, labels))).reshape(1, -1, 1)
+    gold = np.array(list(map(classes.index, labels))).reshape(1, -1, 1)
     network = Networks(len(source), len(classes))
     epochs = max(_EPOCHS, _LEAST_STEPS // math.ceil(len(votes) / _BATCH))
     for epoch in range(epochs):
-        progress("training the network", epoch / epochs)
-        network.train_epoch(known.matrix, examples, answers, _BATCH)
+        progress(Message("training the network"), epoch / epochs)
+        network.train_epoch(known.matrix, examples, gold, _BATCH)
 
     scores = network.log_probabilities(unknown.matrix, np.arange(len(unknown.rows)).reshape(1, -1, 1))
-    chances = np.exp(scores[0, :, 0, 1:])  # (target words, types): OTHER sorts first.
+    probabilities = np.exp(scores[0, :, 0, 1:])  # (target words, types): OTHER sorts first.
     return {
         form: (classes[1 + int(row.argmax())], round(float(row.max()), 3))
-        for form, row in zip(unknown.rows, chances, strict=True)
-        if row.max() >= _FLOOR
+        for form, row in zip(unknown.rows, probabilities, strict=True)
+        if row.max() >= _MIN_PROBABILITY
     }

@@ -38,22 +38,22 @@ def label(word: Word, spans: Iterable[Span]) -> str:
 
 
 def score_words(occurrences: Iterable[tuple[str, str, str]]) -> Score:
-    """Score (word, wanted label, offered label) in corpus order, pooling the types of names."""
+    """Score (word, gold label, predicted label) in corpus order, pooling the types of names."""
     first: dict[str, tuple[str, str]] = {}
-    for form, wanted, offered in occurrences:
-        first.setdefault(form, (wanted, offered))
+    for form, gold, predicted in occurrences:
+        first.setdefault(form, (gold, predicted))
     return Score(
-        correct=sum(wanted == offered != OTHER for wanted, offered in first.values()),
-        predicted=sum(offered != OTHER for _, offered in first.values()),
-        gold=sum(wanted != OTHER for wanted, _ in first.values()),
+        correct=sum(gold == predicted != OTHER for gold, predicted in first.values()),
+        predicted=sum(predicted != OTHER for _, predicted in first.values()),
+        gold=sum(gold != OTHER for gold, _ in first.values()),
     )
 
 
 def word_type_score(texts: Iterable[tuple[str, Iterable[Span], Iterable[Span]]]) -> Score:
-    """Score a system that finds spans, from (text, wanted spans, offered spans) in corpus order."""
-    listed = ((text, sorted(wanted), sorted(offered)) for text, wanted, offered in texts)
+    """Score a system that finds spans, from (text, gold spans, predicted spans) in corpus order."""
+    listed = ((text, sorted(gold), sorted(predicted)) for text, gold, predicted in texts)
     return score_words(
-        (word.form, label(word, wanted), label(word, offered))
-        for text, wanted, offered in listed
+        (word.form, label(word, gold), label(word, predicted))
+        for text, gold, predicted in listed
         for word in words(text)
     )

@@ -65,10 +65,10 @@ class Networks:
         used, inputs = self._inputs(signatures, words)
         rows = self._tensor(used)
         weights = {name: weight.detach().requires_grad_() for name, weight in self._weights_for(rows).items()}
-        wanted = self._tensor(labels).flatten(1)
+        gold = self._tensor(labels).flatten(1)
         scores = _log_probabilities(weights, inputs).flatten(1, 2).transpose(1, 2)
-        losses = nll_loss(scores, wanted, ignore_index=PADDING, reduction="none")
-        loss = (losses.sum(1) / (wanted != PADDING).sum(1).clamp(min=1)).sum()
+        losses = nll_loss(scores, gold, ignore_index=PADDING, reduction="none")
+        loss = (losses.sum(1) / (gold != PADDING).sum(1).clamp(min=1)).sum()
         gradients = torch.autograd.grad(loss, list(weights.values()), materialize_grads=True)
 
         self._steps += 1

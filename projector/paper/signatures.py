@@ -55,10 +55,10 @@ def _weights(document: Counter[str], normalisation: Normalisation) -> dict[str, 
     if not document:
         return {}
     rarity = document.total() / np.array(list(document.values()), np.float64)
-    return dict(zip(document, _normalised(rarity, normalisation).tolist(), strict=True))
+    return dict(zip(document, _normalise(rarity, normalisation).tolist(), strict=True))
 
 
-def _normalised(rarity: NDArray[np.float64], normalisation: Normalisation) -> NDArray[np.float64]:
+def _normalise(rarity: NDArray[np.float64], normalisation: Normalisation) -> NDArray[np.float64]:
     """The maximum and the average are those of 1 / tf, over the document's distinct words."""
     match normalisation:
         case "natural":
@@ -70,4 +70,4 @@ def _normalised(rarity: NDArray[np.float64], normalisation: Normalisation) -> ND
         case "maximal":
             return 0.5 + 0.5 * rarity / float(rarity.max())
         case "log average":
-            return _normalised(rarity, "logarithmic") / (1 + math.log(rarity.mean()))
+            return _normalise(rarity, "logarithmic") / (1 + math.log(rarity.mean()))

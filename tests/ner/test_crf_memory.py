@@ -15,29 +15,29 @@ def grown():
     return done, suggester(done).learn()
 
 
-def test_a_name_marked_in_a_pending_document_is_offered_elsewhere_at_once():
+def test_a_name_marked_in_a_pending_document_is_suggested_elsewhere_at_once():
     ours = suggester([ELSEWHERE, document("unrelated", "nothing here"), document("over", "Bold")])
     assert ours.observe([document("over", "[Bold|PER] left, and Bold came back")]) == {"elsewhere"}
     elsewhere, same = ours.suggest(["elsewhere", "over"])
-    assert [(each.span, each.reason) for each in elsewhere.suggestions] == [
+    assert [(each.span, str(each.reason)) for each in elsewhere.suggestions] == [
         ((7, 11, "PER"), "This name has been marked as PER once.")
     ]
     assert [each.span for each in same.suggestions] == [(15, 19, "PER")]
 
 
 @pytest.mark.parametrize("marked", ["[Ulaan Bator|LOC]", "[Ulaan Batoriin|LOC]", "[Ulaan Bator|LOC]iin"])
-def test_a_name_is_offered_in_its_other_forms(marked):
+def test_a_name_is_suggested_in_its_other_forms(marked):
     ours = suggester([document("a", marked)], language=Inflecting())
     found = offered(ours, document("b", "Ulaan Batoriin road, ULAAN BATOR, Ulaan\nBator, Bator"))
     assert found == [("Ulaan Batoriin", "LOC"), ("ULAAN BATOR", "LOC")]
 
 
-def test_a_capitalised_name_is_not_offered_for_the_common_word():
+def test_a_capitalised_name_is_not_suggested_for_the_common_word():
     assert offered(suggester([document("a", "[Bold|PER]")]), document("b", "a bold plan")) == []
 
 
 @pytest.mark.parametrize("slip", ["Jerus[a|LOC]lem", "Jeru[salem|LOC]", "[Jeru|LOC]salem", "to [a|LOC] town"])
-def test_a_slip_of_the_mouse_is_offered_nowhere(slip):
+def test_a_slip_of_the_mouse_is_suggested_nowhere(slip):
     assert offered(suggester([document("a", slip)]), document("b", "a salem Jeru Jerusalem a")) == []
 
 
@@ -84,7 +84,7 @@ def test_a_grown_model_takes_over_a_name_once_it_has_learnt_it(grown):
     assert offered(ours, pending) == []
 
 
-def test_an_undeclared_type_is_not_offered():
+def test_an_undeclared_type_is_not_suggested():
     assert offered(suggester([document("a", "[Bold|Font]")]), ELSEWHERE) == []
 
 

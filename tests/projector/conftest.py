@@ -56,7 +56,7 @@ class Bench:
         suggester.observe([document])
         return suggester.suggest([document.name])[0].suggestions
 
-    def offered(self, suggester, document):
+    def suggested(self, suggester, document):
         """The (words, type) of each suggestion, once the suggester has observed the document."""
         return [(document.text[a:b], kind) for (a, b, kind), *_ in self.suggestions(suggester, document)]
 

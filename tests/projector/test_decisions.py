@@ -3,58 +3,58 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ner.model import Model
-from projector.ranker import shipped_weights
+from projector.ranking.ranker import shipped_weights
 
 PAUL = ("Then Paul went to the town.", "Ndò Paulus angakë a tisòn.")
 MARKED_PAUL = ("And [Person Paul] spoke.", "Ai Paulus angakòbò.")
 GOD = "The people praised [Misc God]."
 
 
-def test_a_source_name_marked_once_is_offered_on_both_sides_elsewhere(bench, learnt):
+def test_a_source_name_marked_once_is_suggested_on_both_sides_elsewhere(bench, learnt):
     other = bench.chapter("other", PAUL)
-    assert bench.offered(learnt, other) == []
+    assert bench.suggested(learnt, other) == []
     marked = bench.chapter("marked", MARKED_PAUL)
     assert learnt.observe([marked]) == {"other"}
     english, projected = bench.suggestions(learnt, other)
-    assert bench.offered(learnt, other) == [("Paul", "Person"), ("Paulus", "Person")]
+    assert bench.suggested(learnt, other) == [("Paul", "Person"), ("Paulus", "Person")]
     assert projected.source == ("other", english.span)
     assert projected.confidence < bench.suggestions(learnt, marked)[0].confidence
 
 
 def test_a_projection_follows_when_its_pending_source_is_corrected(bench):
     suggester = bench.suggester(bench.base(), names={"Paul": "Person"})
-    assert bench.offered(suggester, bench.chapter("a", PAUL)) == [("Paul", "Person"), ("Paulus", "Person")]
+    assert bench.suggested(suggester, bench.chapter("a", PAUL)) == [("Paul", "Person"), ("Paulus", "Person")]
     retyped = bench.chapter("a", ("Then [Location Paul] went to the town.", PAUL[1]))
-    assert bench.offered(suggester, retyped) == [("Paulus", "Location")]
-    assert bench.offered(suggester, bench.chapter("a", ("Then {Paul} went to the town.", PAUL[1]))) == []
+    assert bench.suggested(suggester, retyped) == [("Paulus", "Location")]
+    assert bench.suggested(suggester, bench.chapter("a", ("Then {Paul} went to the town.", PAUL[1]))) == []
 
 
 def test_human_spans_and_rejected_bounds_are_left_alone(bench, learnt):
     source = "Then [Person Peter] praised [Misc God] in [Location Jericho]."
     new = bench.chapter("new", (source, "Ndò [Misc Petrus] angalugu {Zamba} a Yeriko."))
-    assert bench.offered(learnt, new) == [("Yeriko", "Location")]
+    assert bench.suggested(learnt, new) == [("Yeriko", "Location")]
 
 
 def test_a_done_document_gets_nothing(bench, learnt):
-    assert bench.offered(learnt, bench.chapter("new", bench.verses[0], PAUL, done=True)) == []
+    assert bench.suggested(learnt, bench.chapter("new", bench.verses[0], PAUL, done=True)) == []
 
 
-def test_a_string_rejected_three_times_is_offered_nowhere(bench, learnt):
-    assert "base" in learnt.observe([bench.chapter("refusals", *[(GOD, "Bod bëngalugu {Zamba}.")] * 3)])
-    assert ("Zamba", "Misc") not in bench.offered(learnt, bench.base())
+def test_a_string_rejected_three_times_is_suggested_nowhere(bench, learnt):
+    assert "base" in learnt.observe([bench.chapter("rejections", *[(GOD, "Bod bëngalugu {Zamba}.")] * 3)])
+    assert ("Zamba", "Misc") not in bench.suggested(learnt, bench.base())
 
 
-def test_one_stray_mark_does_not_keep_a_string_that_is_always_rejected(bench, learnt):
+def test_one_stray_annotation_does_not_keep_a_string_that_is_always_rejected(bench, learnt):
     stray = (GOD, "Bod bëngalugu [Misc Zamba].")
-    learnt.observe([bench.chapter("refusals", stray, *[(GOD, "Bod bëngalugu {Zamba}.")] * 6)])
-    assert ("Zamba", "Misc") not in bench.offered(learnt, bench.base())
+    learnt.observe([bench.chapter("rejections", stray, *[(GOD, "Bod bëngalugu {Zamba}.")] * 6)])
+    assert ("Zamba", "Misc") not in bench.suggested(learnt, bench.base())
 
 
-def test_a_name_added_in_the_translation_is_offered_at_once(bench, learnt):
+def test_a_name_added_in_the_translation_is_suggested_at_once(bench, learnt):
     other = bench.chapter("other", ("He came.", "Ndò Kefas angazu."))
     learnt.observe([other])
     assert learnt.observe([bench.chapter("marked", ("He spoke.", "Ai [Person Kefas] angakòbò."))]) == {"other"}
-    assert bench.offered(learnt, other) == [("Kefas", "Person")]
+    assert bench.suggested(learnt, other) == [("Kefas", "Person")]
 
 
 def test_bounds_that_annotators_keep_widening_are_widened(bench, learnt):
@@ -64,10 +64,10 @@ def test_bounds_that_annotators_keep_widening_are_widened(bench, learnt):
     assert suggestion.source.span == new.spans[0]
 
 
-def test_a_slip_inside_a_word_is_offered_nowhere(bench, learnt):
+def test_a_slip_inside_a_word_is_suggested_nowhere(bench, learnt):
     slips = ("He went to Jerus[Location a]lem, a town.", "Angakë a Yerus[Location a]lem, a tisòn.")
     assert learnt.observe([slipped := bench.chapter("slip", slips)]) == set()
-    assert "a" not in dict(bench.offered(learnt, slipped) + bench.offered(learnt, bench.base()))
+    assert "a" not in dict(bench.suggested(learnt, slipped) + bench.suggested(learnt, bench.base()))
 
 
 def test_a_slip_on_a_common_word_does_not_spread_but_a_rare_name_without_a_capital_does(bench, learnt):
@@ -77,7 +77,7 @@ def test_a_slip_on_a_common_word_does_not_spread_but_a_rare_name_without_a_capit
         *[("They went.", "Ai bod bëngakë.")] * 4,
     ]
     learnt.observe([bench.chapter("marked", *verses)])
-    assert bench.offered(learnt, other) == [("bëfarisea", "Person")]
+    assert bench.suggested(learnt, other) == [("bëfarisea", "Person")]
 
 
 @pytest.mark.parametrize("kind", ["Location", "LOC"])
@@ -85,7 +85,7 @@ def test_done_documents_reweight_the_ranker_and_retype_names(bench, kind):
     source = f"Then [{kind} Israel] spoke."
     done = bench.chapter("done", *[(source, "Ndò [Person Israel] angakòbò.")] * 3, done=True)
     suggester = bench.suggester(bench.base(), done)
-    assert bench.offered(suggester, bench.chapter("new", (source, "Ndò Israel angakòbò."))) == [("Israel", "Person")]
+    assert bench.suggested(suggester, bench.chapter("new", (source, "Ndò Israel angakòbò."))) == [("Israel", "Person")]
     assert suggester.learn().data["weights"] != shipped_weights()
 
 
@@ -104,7 +104,7 @@ def test_the_ranker_learns_to_take_in_a_title(bench):
     new = bench.chapter("new", ("Then [Person Gaius] spoke.", "Ndò tara Gaius angakòbò."))
     before = bench.suggester(bench.base(), new)
     after = bench.suggester(bench.base(), new, bench.chapter("done", *verses, done=True))
-    assert (bench.offered(before, new), bench.offered(after, new)) == (
+    assert (bench.suggested(before, new), bench.suggested(after, new)) == (
         [("Gaius", "Person")],
         [("tara Gaius", "Person")],
     )

@@ -28,7 +28,7 @@ def read(task=TASK, **texts):
 
 
 def messages(text, name="a"):
-    return [flaw.message for flaw in TASK.flaws(name, text)]
+    return [str(flaw.message) for flaw in TASK.flaws(name, text)]
 
 
 @pytest.mark.parametrize(
@@ -131,4 +131,4 @@ def test_segments_are_in_order_and_bare(name, text):
 def test_a_chapter_with_no_source_at_all_is_reported_once():
     text, _ = interleave((str(number), "", "Yesus angakë.") for number in range(1, 31))
     (flaw,) = TASK.flaws("acts", text)
-    assert flaw.message.startswith("No verse here has a source")
+    assert str(flaw.message).startswith("No verse here has a source")

@@ -18,22 +18,22 @@ NAMES = [("Barnabas", "Person"), ("Zamba", "Misc"), ("Yoppe", "Location")]
 
 def test_names_are_projected_with_their_types_and_bounds(bench, learnt):
     names = ["Petrus", "Yerusalem", "Zamba", "Filipus", "Mfufub Nsisim", "Petrus", "Zamba", "Yosef", "Yosef", "Zamba"]
-    assert [words for words, _ in bench.offered(learnt, bench.base())][:10] == names
+    assert [words for words, _ in bench.suggested(learnt, bench.base())][:10] == names
 
 
 def test_a_verse_the_model_never_saw_is_projected_with_sources_and_reasons(bench, learnt):
     new = bench.chapter("new", UNSEEN)
     suggestions = bench.suggestions(learnt, new)
-    assert bench.offered(learnt, new) == NAMES
+    assert bench.suggested(learnt, new) == NAMES
     assert [one.source for one in suggestions] == [Source("new", span) for span in new.spans]
-    assert [one.reason for one in suggestions[:2]] == [
+    assert [str(one.reason) for one in suggestions[:2]] == [
         "from Barnabas: same spelling",
         "from God: together in 3 verses",
     ]
 
 
 def test_it_suggests_before_any_model(bench):
-    assert bench.offered(bench.suggester(learn=False), bench.chapter("new", UNSEEN)) == NAMES
+    assert bench.suggested(bench.suggester(learn=False), bench.chapter("new", UNSEEN)) == NAMES
 
 
 def test_two_mentions_of_one_name_get_a_span_each(bench, learnt):
@@ -41,7 +41,11 @@ def test_two_mentions_of_one_name_get_a_span_each(bench, learnt):
         "[Person Peter] saw [Person Philip] and [Person Peter] spoke.",
         "Petrus angayen Filipus ai Petrus angakòbò.",
     )
-    assert [words for words, _ in bench.offered(learnt, bench.chapter("new", verse))] == ["Petrus", "Filipus", "Petrus"]
+    assert [words for words, _ in bench.suggested(learnt, bench.chapter("new", verse))] == [
+        "Petrus",
+        "Filipus",
+        "Petrus",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -49,30 +53,30 @@ def test_two_mentions_of_one_name_get_a_span_each(bench, learnt):
 )
 def test_prefixes_and_other_scripts_are_seen_through(bench, translation, name):
     new = bench.chapter("new", ("He spoke to [Person Joseph].", translation))
-    assert bench.offered(bench.suggester(learn=False), new) == [(name, "Person")]
+    assert bench.suggested(bench.suggester(learn=False), new) == [(name, "Person")]
 
 
 def test_a_known_name_is_marked_where_the_source_has_a_pronoun(bench, learnt):
     last = bench.suggestions(learnt, bench.base())[-1]
-    assert (last.reason, last.source) == ("stands for Peter elsewhere", None)
+    assert (str(last.reason), last.source) == ("stands for Peter elsewhere", None)
     assert last.span.start == bench.base().text.rindex("Petrus")
 
 
-def test_part_of_a_longer_name_that_was_not_found_is_not_offered_alone(bench, learnt):
+def test_part_of_a_longer_name_that_was_not_found_is_not_suggested_alone(bench, learnt):
     verse = ("Then he came to the [Location Great Western Meeting House of God].", "Ndò angazu a nda Zamba.")
-    assert bench.offered(learnt, bench.chapter("new", verse)) == []
+    assert bench.suggested(learnt, bench.chapter("new", verse)) == []
 
 
-def test_a_name_with_no_counterpart_is_unmatched_until_someone_marks_one(bench, learnt):
+def test_a_name_with_no_counterpart_is_unmatched_until_someone_names_one(bench, learnt):
     source = "The people went to the town of [Location Nain]."
     lacking = bench.chapter("new", (source, "Bod bëngakë a tisòn."))
-    assert bench.offered(learnt, lacking) == []
+    assert bench.suggested(learnt, lacking) == []
     assert learnt.suggest(["new"])[0].unmatched == list(lacking.spans)
     learnt.observe([bench.chapter("new", (source, "Bod bëngakë a [Location tisòn]."))])
     assert learnt.suggest(["new"])[0].unmatched == []
 
 
-def test_doubts_name_only_the_uncertain_words(bench, learnt):
+def test_uncertainty_names_only_the_uncertain_words(bench, learnt):
     learnt.observe(
         [bench.chapter("new", ("Then [Person Peter] saw the [Misc Temple].", "Ndò Petrus angayen Nda Mbë."))]
     )
@@ -97,7 +101,7 @@ def test_other_spellings_of_the_translation_give_the_same_suggestions(bench, res
 
 def test_a_name_may_run_over_a_line_break(bench, learnt):
     new = bench.chapter("new", ("The [Misc Holy Spirit] came.", "Ndò Mfufub\r\nNsisim angazu."))
-    assert bench.offered(learnt, new) == [("Mfufub\r\nNsisim", "Misc")]
+    assert bench.suggested(learnt, new) == [("Mfufub\r\nNsisim", "Misc")]
 
 
 def test_paired_files_project_onto_every_translation(bench, learnt):
@@ -105,7 +109,7 @@ def test_paired_files_project_onto_every_translation(bench, learnt):
     one, other = bench.document("b.ewo", f"1 {UNSEEN[1]}\n"), bench.document("b.sw", "1 Barnaba alimsifu Mungu Yafa.\n")
     learnt.observe([one, other])
     assert learnt.observe([source]) >= {"b.ewo", "b.sw"}
-    assert bench.offered(learnt, one) == NAMES
+    assert bench.suggested(learnt, one) == NAMES
     assert bench.suggestions(learnt, other)[0].source == Source("b.en", source.spans[0])
     assert {"b.ewo", "b.sw"} <= learnt.observe([], ["b.en"])
     assert not any(suggestion.source for suggestion in bench.suggestions(learnt, one))
@@ -115,7 +119,7 @@ def test_a_repeated_verse_number_gets_no_name_suggested_twice(bench, learnt):
     source = bench.document("b.en", "3 [Person Peter] came.\n4 [Misc God] spoke.\n5 They went.\n")
     target = bench.document("b.ewo", "3 Petrus angazu.\n4 Zamba angakòbò.\n3 Bod bëngakë.\n")
     learnt.observe([source])
-    assert bench.offered(learnt, target) == [("Petrus", "Person"), ("Zamba", "Misc")]
+    assert bench.suggested(learnt, target) == [("Petrus", "Person"), ("Zamba", "Misc")]
 
 
 def test_choosing_another_source_language_calls_for_a_new_alignment(bench):
@@ -143,13 +147,13 @@ def test_straight_and_curly_apostrophes_give_the_same_suggestions(bench):
 def test_an_undeclared_type_is_never_suggested(bench, learnt):
     narrow = bench.task.suggester(Setup(Types(("PER",))))
     narrow.use(learnt.learn())
-    assert {kind for _, kind in bench.offered(narrow, bench.base())} == {"PER"}
+    assert {kind for _, kind in bench.suggested(narrow, bench.base())} == {"PER"}
 
 
 def test_a_verse_past_the_limit_is_reported_and_still_gets_known_names(bench, learnt):
     long = bench.chapter("new", ("[Person Barnabas] and God " + "came " * LONGEST_VERSE, "Barnabas ai Zamba"))
-    assert bench.offered(learnt, long) == [("God", "Misc"), ("Zamba", "Misc")]
-    assert "too long" in bench.task.flaws("new", long.text)[0].message
+    assert bench.suggested(learnt, long) == [("God", "Misc"), ("Zamba", "Misc")]
+    assert "too long" in str(bench.task.flaws("new", long.text)[0].message)
 
 
 def test_odd_verses_do_no_harm(bench):
@@ -167,7 +171,7 @@ def test_with_no_translation_there_is_nothing_to_learn(bench):
 def test_a_model_of_another_method_is_ignored_and_learnt_anew(bench, learnt):
     learnt.use(Model({"network": {}}))
     assert learnt.needs_learning()
-    assert bench.offered(learnt, bench.chapter("new", UNSEEN)) == NAMES
+    assert bench.suggested(learnt, bench.chapter("new", UNSEEN)) == NAMES
 
 
 def test_a_collection_can_choose_the_network(bench):

@@ -58,4 +58,4 @@ def test_tagging_with_nothing_learnt_says_what_to_do(bench):
 
 def test_verses_with_no_source_bring_the_recogniser_in(bench, chapters):
     alone = bench.chapter("alone", ("", "Ndò Gaius angakòbò."), *[("", "Bod bëngakë a tisòn.")] * 3)
-    assert bench.offered(bench.suggester(*chapters, alone), alone) == [("Gaius", "Person")]
+    assert bench.suggested(bench.suggester(*chapters, alone), alone) == [("Gaius", "Person")]

@@ -4,8 +4,8 @@ from projector.paper.measure import word_type_score
 
 
 def test_each_word_of_a_span_counts_and_punctuation_does_not():
-    wanted, offered = [Span(0, 14, "Misc")], [Span(7, 16, "Misc")]
-    assert word_type_score([("Mfufub, Nsisim !", wanted, offered)]) == Score(right=1, offered=1, wanted=2)
+    gold, predicted = [Span(0, 14, "Misc")], [Span(7, 16, "Misc")]
+    assert word_type_score([("Mfufub, Nsisim !", gold, predicted)]) == Score(correct=1, predicted=1, gold=2)
 
 
 def test_word_takes_the_labels_of_its_first_occurrence_in_any_unicode_form():

@@ -28,14 +28,14 @@ VERSES = [
 NAMES = {"Paul": "Person", "Rome": "Location"}
 
 
-def document(name, verses, marks=NAMES, rejected=(), done=False):
+def document(name, verses, names=NAMES, rejected=(), done=False):
     text, _ = interleave((str(number), *verse) for number, verse in enumerate(verses, 1))
-    spans = [Span(*match.span(), kind) for word, kind in marks.items() for match in re.finditer(word, text)]
+    spans = [Span(*match.span(), kind) for word, kind in names.items() for match in re.finditer(word, text)]
     refused = [match.span() for word in rejected for match in re.finditer(word, text)]
     return TASK.document(name, text, spans, refused, done=done)
 
 
-def offered(suggester, document):
+def suggested(suggester, document):
     suggester.observe([document])
     [proposal] = suggester.suggest([document.name])
     return [(document.text[start:end], kind) for (start, end, kind), *_ in proposal.suggestions]
@@ -45,7 +45,7 @@ def offered(suggester, document):
 def model():
     suggester = NetworkSuggester(TASK, SETUP)
     # Nobody has marked the second chapter, which must not teach that Paul is no name.
-    suggester.observe([document("one", VERSES), document("two", VERSES * 2, marks={})])
+    suggester.observe([document("one", VERSES), document("two", VERSES * 2, names={})])
     assert suggester.needs_learning()
     return Model.from_bytes(suggester.learn().to_bytes(), "test")
 
@@ -59,8 +59,8 @@ def suggester(model):
 
 
 def test_names_are_projected_and_found_in_other_chapters_and_plain_text(suggester):
-    assert offered(suggester, document("one", VERSES))[:2] == [("Palo", "Person"), ("Loma", "Location")]
-    assert offered(suggester, document("new", [("He came", "Palo Palo so, Palo")])) == [
+    assert suggested(suggester, document("one", VERSES))[:2] == [("Palo", "Person"), ("Loma", "Location")]
+    assert suggested(suggester, document("new", [("He came", "Palo Palo so, Palo")])) == [
         ("Palo Palo", "Person"),
         ("Palo", "Person"),
     ]
@@ -68,19 +68,19 @@ def test_names_are_projected_and_found_in_other_chapters_and_plain_text(suggeste
 
 
 def test_human_and_rejected_spans_are_left_alone(suggester):
-    assert offered(suggester, document("new", VERSES[:1], {"Pal": "Location"}, rejected=["Loma"])) == []
+    assert suggested(suggester, document("new", VERSES[:1], {"Pal": "Location"}, rejected=["Loma"])) == []
 
 
 def test_three_rejections_silence_a_word_everywhere_until_they_are_removed(suggester):
     assert suggester.observe([document("refused", VERSES, {}, rejected=["Palo"])]) == {"one"}
-    assert offered(suggester, document("new", VERSES[:1], {})) == [("Loma", "Location")]
+    assert suggested(suggester, document("new", VERSES[:1], {})) == [("Loma", "Location")]
     assert suggester.observe([], ["refused"]) == {"one", "new"}
-    assert len(offered(suggester, document("new", VERSES[:1], {}))) == 2
+    assert len(suggested(suggester, document("new", VERSES[:1], {}))) == 2
 
 
-def test_word_marked_once_is_offered_at_once_but_a_lone_letter_is_not(suggester):
+def test_word_marked_once_is_suggested_at_once_but_a_lone_letter_is_not(suggester):
     suggester.observe([document("marked", [("He is here", "Sila a ne")], {"Sila": "Person", r"\ba\b": "Person"})])
-    assert offered(suggester, document("new", [("He came", "Sila, a so")])) == [("Sila", "Person")]
+    assert suggested(suggester, document("new", [("He came", "Sila, a so")])) == [("Sila", "Person")]
 
 
 def test_only_a_change_to_the_annotated_source_calls_for_learning(suggester, model):
@@ -93,12 +93,12 @@ def test_only_a_change_to_the_annotated_source_calls_for_learning(suggester, mod
 
 def test_types_are_those_of_the_collection(model):
     suggester = NetworkSuggester(TASK, Setup(Types(("PER",)), parent=model))
-    assert offered(suggester, document("new", VERSES[:1], {})) == [("Palo", "PER")]
+    assert suggested(suggester, document("new", VERSES[:1], {})) == [("Palo", "PER")]
 
 
 def test_model_of_another_method_suggests_nothing_and_is_replaced(suggester):
     suggester.use(Model({}))
-    assert offered(suggester, document("one", VERSES)) == []
+    assert suggested(suggester, document("one", VERSES)) == []
     assert suggester.needs_learning()
 
 

@@ -1,7 +1,9 @@
-"""Texts as arrays of word forms, and what can be told of a form in any language."""
+"""Texts as arrays of word forms, and the language-independent attributes of each form."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -9,19 +11,19 @@ from anyascii import anyascii
 
 from ner.crf.hashing import hashes
 from ner.tokens import TOKEN
-from projector.tally import Ints
+from projector.arrays import Ints
 
 #: Words that start with the same letters count as one, which pools inflected forms.
 STEM_LETTERS = 5
 #: After these, a capital may only mark the start of a sentence or a quotation.
-STOPS = frozenset('.!?:"“”«„‘’')
+SENTENCE_BOUNDARIES = frozenset('.!?:"“”«„‘’')
 
 #: Hyphens and apostrophes, each with the one that it folds to.
 _JOINERS = {"-": "-", "‐": "-", "‑": "-", "'": "’", "’": "’"}
 _SPLITTER = regex.compile(f"({TOKEN.pattern})")
 _PREFIX = regex.compile(r"(?:\p{Lu}\p{M}*)??(?:\p{Ll}\p{M}*){0,5}(?=\p{Lu}\p{M}*\p{Ll})")
 _FORM = np.dtype(
-    [("stem", "u8"), ("key", "u8"), ("alphabet", "u4"), ("letters", "u1")]
+    [("stem", "u8"), ("key", "u8"), ("letter_bits", "u4"), ("letters", "u1")]
     + [(flag, "?") for flag in ("word", "capital", "acronym", "number", "stop", "joiner")],
     align=True,
 )
@@ -45,7 +47,7 @@ def fold(word: str) -> str:
     return "".join(map(_romanised, unicodedata.normalize("NFD", word))) or word
 
 
-def alphabet(spelling: str) -> int:
+def letter_bits(spelling: str) -> int:
     """A bit for each letter that a folded word has."""
     return sum({1 << (code % 32) for code in spelling.encode(errors="replace")})
 
@@ -61,15 +63,23 @@ Tokens = Ints
 FORM, START, END = range(3)
 
 
+class TokenPair(NamedTuple):
+    """The tokens of both sides of a verse, and the token bounds of the names in its source."""
+
+    source: Tokens
+    target: Tokens
+    mentions: Sequence[tuple[int, int]]
+
+
 class Vocabulary(dict[str, int]):
-    """Numbers the forms it meets. Form 0 pads arrays; no result depends on the other numbers."""
+    """Gives each word form an ID. Form 0 pads arrays; no result depends on the other IDs."""
 
     def __init__(self) -> None:
         super().__init__({"": 0})
         self._new: list[str] = []
-        self._traits = np.zeros(1, _FORM)
+        self._attributes = np.zeros(1, _FORM)
         self._spellings = np.array([""], object)
-        self._shapes = np.array([""], object)
+        self._folded = np.array([""], object)
 
     def __missing__(self, form: str) -> int:
         self._new.append(form)
@@ -83,48 +93,48 @@ class Vocabulary(dict[str, int]):
         return np.column_stack([forms, offsets[:-1].reshape(-1, 2)])
 
     @property
-    def traits(self) -> np.ndarray:
-        """For each form: hashes of its `stem` and of all its folded letters (`key`), its `alphabet`, and its kind."""
-        self._describe_new()
-        return self._traits
+    def attributes(self) -> np.ndarray:
+        """For each form: hashes of its `stem` and of all its folded letters (`key`), its `letter_bits`, and flags."""
+        self._add_new_forms()
+        return self._attributes
 
     @property
     def spellings(self) -> np.ndarray:
         """For each form, its folded letters."""
-        self._describe_new()
+        self._add_new_forms()
         return self._spellings
 
-    def shapes(self, tokens: Tokens) -> list[str]:
+    def folded(self, tokens: Tokens) -> list[str]:
         """Each token folded but for its capitals. Names are remembered in this form."""
-        self._describe_new()
-        shapes: list[str] = self._shapes[tokens[:, FORM]].tolist()
-        return shapes
+        self._add_new_forms()
+        folded: list[str] = self._folded[tokens[:, FORM]].tolist()
+        return folded
 
     def name(self, text: str) -> str:
-        """The shapes of a text's tokens, with a space between them."""
-        return " ".join(self.shapes(self.tokens(text)))
+        """The folded tokens of a text, with a space between them."""
+        return " ".join(self.folded(self.tokens(text)))
 
-    def _describe_new(self) -> None:
+    def _add_new_forms(self) -> None:
         if not self._new:
             return
         bare = [_without_prefix(form) for form in self._new]
         spellings = [fold(form) for form in bare]
-        traits = np.zeros(len(bare), _FORM)
-        traits["stem"] = hashes([spelling[:STEM_LETTERS] for spelling in spellings])
-        traits["key"] = hashes(spellings)
-        traits["letters"] = [min(len(spelling), 255) for spelling in spellings]
-        traits["alphabet"] = list(map(alphabet, spellings))
-        traits["word"] = [form[0].isalnum() for form in bare]
-        traits["capital"] = [form[0].isupper() for form in bare]
-        traits["acronym"] = np.array([form.isupper() for form in bare]) & (traits["letters"] > 1)
-        traits["number"] = [form[0].isdigit() for form in bare]
-        traits["stop"] = [form in STOPS for form in bare]
-        traits["joiner"] = [form in _JOINERS for form in bare]
-        self._traits = np.concatenate([self._traits, traits])
+        attributes = np.zeros(len(bare), _FORM)
+        attributes["stem"] = hashes([spelling[:STEM_LETTERS] for spelling in spellings])
+        attributes["key"] = hashes(spellings)
+        attributes["letters"] = [min(len(spelling), 255) for spelling in spellings]
+        attributes["letter_bits"] = list(map(letter_bits, spellings))
+        attributes["word"] = [form[0].isalnum() for form in bare]
+        attributes["capital"] = [form[0].isupper() for form in bare]
+        attributes["acronym"] = np.array([form.isupper() for form in bare]) & (attributes["letters"] > 1)
+        attributes["number"] = [form[0].isdigit() for form in bare]
+        attributes["stop"] = [form in SENTENCE_BOUNDARIES for form in bare]
+        attributes["joiner"] = [form in _JOINERS for form in bare]
+        self._attributes = np.concatenate([self._attributes, attributes])
         self._spellings = np.concatenate([self._spellings, np.array(spellings, object)])
-        shapes = [
+        folded = [
             spelling.upper() if form.isupper() else spelling.capitalize() if form[0].isupper() else spelling
             for form, spelling in zip(bare, spellings, strict=True)
         ]
-        self._shapes = np.concatenate([self._shapes, np.array(shapes, object)])
+        self._folded = np.concatenate([self._folded, np.array(folded, object)])
         self._new = []

@@ -8,12 +8,12 @@ import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 from rapidfuzz.process import cpdist
 
-from projector.batches import Batch
-from projector.tally import Floats
-from projector.words import alphabet
+from projector.alignment.batches import Batch
+from projector.arrays import Floats
+from projector.corpus.vocabulary import letter_bits
 
 #: Unrelated words are often this alike.
-CHANCE = 0.4
+CHANCE_SIMILARITY = 0.4
 
 
 class Spelling:
@@ -50,21 +50,23 @@ class Spelling:
     def similarity(self, batch: Batch) -> Floats:
         """(B, I, J), from 0 to 1. Only source words that may be names, or parts of names, are compared."""
         source, target = batch.source, batch.target
-        wanted = source.traits["word"] & batch.named | source.traits["number"] | source.capitals
+        wanted = source.attributes["word"] & batch.named | source.attributes["number"] | source.capitals
         verse, row = np.nonzero(wanted)
         forms, form = np.unique(source.forms[verse, row], return_inverse=True)
         plain = batch.spellings[forms]
         respelt = np.array([self.respell(word) for word in plain], object)
-        own = source.traits["alphabet"][verse, row]
-        letters = own | np.array(list(map(alphabet, respelt)), np.uint32)[form]
+        own = source.attributes["letter_bits"][verse, row]
+        letters = own | np.array(list(map(letter_bits, respelt)), np.uint32)[form]
         # Most pairs of words share too few letters to be worth comparing.
-        shared = np.bitwise_count(letters[:, None] & (target.traits["alphabet"] * target.traits["word"])[verse])
+        shared = np.bitwise_count(
+            letters[:, None] & (target.attributes["letter_bits"] * target.attributes["word"])[verse]
+        )
         compared, column = np.nonzero(2 * shared >= np.minimum(np.bitwise_count(own), 8)[:, None])
         others = batch.spellings[target.forms[verse[compared], column]]
         scores = cpdist(plain[form[compared]], others, scorer=Indel.normalized_similarity)
         changed = (plain != respelt)[form[compared]]
         again = cpdist(respelt[form[compared[changed]]], others[changed], scorer=Indel.normalized_similarity)
         scores[changed] = np.maximum(scores[changed], again)
-        similarity = np.zeros((*source.real.shape, target.real.shape[1]), np.float32)
+        similarity = np.zeros((*source.mask.shape, target.mask.shape[1]), np.float32)
         similarity[verse[compared], row[compared], column] = scores
         return similarity

@@ -7,30 +7,32 @@ from functools import partial
 import numpy as np
 
 from ner.crf.hashing import Hashes, chain, scramble
-from projector.batches import Batch, Grid, shifted
-from projector.tally import Arrays, Floats, Tally
+from projector.alignment.batches import Batch, PaddedTokens, previous_values
+from projector.alignment.counts import HashCounts
+from projector.arrays import Arrays, Floats
 
-LONGEST = 4
+#: In tokens.
+LONGEST_PHRASE = 4
 
 
 @dataclass(frozen=True)
 class Signatures:
-    """Counts of verses. What occurs in one verse only is left out, so that a verse never vouches for itself."""
+    """Counts of verses. What occurs in one verse only is left out, so that a verse is never evidence for itself."""
 
-    names: Tally = field(default_factory=Tally)
-    phrases: Tally = field(default_factory=Tally)
-    together: Tally = field(default_factory=Tally)
+    names: HashCounts = field(default_factory=HashCounts)
+    phrases: HashCounts = field(default_factory=HashCounts)
+    together: HashCounts = field(default_factory=HashCounts)
     #: Occurrences of target words that do not open a sentence, and of those with a capital.
-    inner: Tally = field(default_factory=Tally)
-    capitals: Tally = field(default_factory=Tally)
+    inner: HashCounts = field(default_factory=HashCounts)
+    capitals: HashCounts = field(default_factory=HashCounts)
 
     @classmethod
     def learn(cls, batches: Iterable[Batch]) -> "Signatures":
         names, phrases, together, inner, capitals = (list[Hashes]() for _ in range(5))
         for batch in batches:
             target = batch.target
-            keys = target.phrases(LONGEST)
-            fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST) < target.lengths[:, None, None]
+            keys = target.phrases(LONGEST_PHRASE)
+            fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST_PHRASE) < target.lengths[:, None, None]
             keys = np.sort((keys * fits).reshape(len(keys), -1), axis=1)
             first = np.diff(keys, axis=1, prepend=np.uint64(0)) != 0
             _, distinct = np.unique(chain(batch.names, batch.verse.astype(np.uint64)), return_index=True)
@@ -38,10 +40,12 @@ class Signatures:
             names.append(name)
             phrases.append(keys[first])
             together.append(_pair(name[:, None], keys[verse])[first[verse]])
-            inner.append(target.traits["key"][target.real & ~target.opening])
-            capitals.append(target.traits["key"][target.capitals])
-        repeated = partial(Tally.of, least=2)
-        return cls(repeated(names), repeated(phrases), repeated(together), Tally.of(inner), Tally.of(capitals))
+            inner.append(target.attributes["key"][target.mask & ~target.starts_sentence])
+            capitals.append(target.attributes["key"][target.capitals])
+        repeated = partial(HashCounts.of, least=2)
+        return cls(
+            repeated(names), repeated(phrases), repeated(together), HashCounts.of(inner), HashCounts.of(capitals)
+        )
 
     def shared(self, names: Hashes, phrases: Hashes) -> Floats:
         """How many verses each name shares with its phrase."""
@@ -54,18 +58,18 @@ class Signatures:
         of_phrase[others > 0] = others[others > 0] / np.maximum(self.phrases[phrases[others > 0]], 1)
         return np.divide(others, np.maximum(self.names[names], 1), dtype=np.float32), of_phrase
 
-    def bonds(self, target: Grid) -> tuple[Floats, Floats]:
+    def cohesion(self, target: PaddedTokens) -> tuple[Floats, Floats]:
         """(B, J) each: the share of a token's other verses in which it has the same word before it, and after it."""
         counts = self.phrases[target.phrases(2)]
         alone, with_next = np.maximum(counts[:, :, 0], 1), np.maximum(counts[:, :, 1] - 1, 0)
-        return np.divide(shifted(with_next, 0), alone), np.divide(with_next, alone)
+        return np.divide(previous_values(with_next, 0), alone), np.divide(with_next, alone)
 
     def arrays(self) -> Arrays:
-        return {key: part for name, tally in vars(self).items() for key, part in tally.arrays(name).items()}
+        return {key: part for name, counts in vars(self).items() for key, part in counts.arrays(name).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Signatures":
-        return cls(*(Tally.from_arrays(arrays, name) for name in cls.__dataclass_fields__))
+        return cls(*(HashCounts.from_arrays(arrays, name) for name in cls.__dataclass_fields__))
 
 
 def _pair(names: Hashes, phrases: Hashes) -> Hashes:

@@ -1,0 +1,181 @@
+"""The observed documents of a collection, as verses of tokens with the names in their source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ner.documents import Document
+from ner.messages import Message
+from ner.name_memory import WordIndex
+from ner.parallel import Passage
+from ner.spans import Span, Suggestion
+from ner.suggester import Setup
+from projector.corpus import pairing, source_tagger
+from projector.corpus.layouts import LONGEST_VERSE
+from projector.corpus.memory import SideMemory
+from projector.corpus.tokenized import AnnotatedSpan, TokenizedDocument
+from projector.corpus.vocabulary import TokenPair, Tokens, Vocabulary
+
+_LISTED = Message("on the lead's list of names")
+_MARKED = Message("marked elsewhere in the source")
+_TAGGED = Message("found by the pretrained tagger")
+
+
+class TokenRange(NamedTuple):
+    """One side of a verse, as a range of its document's tokens."""
+
+    tokenized: TokenizedDocument
+    first: int
+    stop: int
+
+    @property
+    def document(self) -> Document:
+        return self.tokenized.document
+
+    @property
+    def annotations(self) -> list[AnnotatedSpan]:
+        return self.tokenized.annotations(self.first, self.stop)
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.tokenized.tokens[self.first : self.stop]
+
+
+class Mention(NamedTuple):
+    """A name in the source, over a range of its document's tokens. It is `pending` if no person marked it."""
+
+    first: int
+    stop: int
+    span: Span
+    pending: Suggestion | None = None
+
+
+class TokenizedVerse(NamedTuple):
+    """A verse. `pair` is what the ranker sees of it, if it has both sides and they are not too long."""
+
+    source: TokenRange | None
+    target: TokenRange | None
+    mentions: list[Mention]
+    pair: TokenPair | None
+
+    @property
+    def done(self) -> bool:
+        """Whether it has a translation that a person has finished."""
+        return bool(self.target and self.target.document.done)
+
+
+class ParallelCorpus:
+    """`given` has the types of the names on the lead's list, and `tags` the source tagger's names."""
+
+    def __init__(self, setup: Setup, threshold: float) -> None:
+        self.types, self.threshold = setup.types, threshold
+        self.vocabulary = Vocabulary()
+        self.documents: dict[str, TokenizedDocument] = {}
+        self._index = WordIndex()
+        self._groups: defaultdict[str, set[str]] = defaultdict(set)
+        self._verses: dict[str, list[TokenizedVerse]] = {}
+        self.given = {
+            name: entity_type
+            for text, label in sorted(setup.names.items())
+            if (entity_type := setup.types.resolve(label)) and (name := self.vocabulary.name(text))
+        }
+        self._listed_non_names = {self.vocabulary.name(text) for text, label in setup.names.items() if not label}
+        self.tags: source_tagger.Tags = {}
+        self.source_memory = SideMemory("source", setup.types, self.given)
+        self.target_memory = SideMemory("target", setup.types, {})
+
+    def observe(self, documents: Sequence[Document], removed: Sequence[str]) -> set[str]:
+        """Returns the other pending documents that share a group, or a name whose verdict changed, with these."""
+        changed = {name for name in removed if name in self.documents}
+        for name in changed:
+            self._index.replace(name, set(self.documents.pop(name).folded), set())
+            self._groups[pairing.document_group(name)].discard(name)
+        for document in documents:
+            old = self.documents.get(document.name)
+            if old and old.document == document:
+                continue
+            new = self.documents[document.name] = TokenizedDocument(document, self.vocabulary)
+            if not old or old.document.text != document.text:
+                self._index.replace(document.name, set(old.folded if old else ()), set(new.folded))
+            self._groups[pairing.document_group(document.name)].add(document.name)
+            changed.add(document.name)
+        names = self.source_memory.update(self.documents, changed, self._index)
+        names |= self.target_memory.update(self.documents, changed, self._index)
+        groups = set(
+            map(pairing.document_group, changed | self._index.documents_with(name.split(" ") for name in names))
+        )
+        for stale in groups:
+            self._verses.pop(stale, None)
+        affected = {name for stale in groups for name in self._groups[stale]} - {one.name for one in documents}
+        return {name for name in affected if not self.documents[name].document.done}
+
+    def use_tags(self, tags: source_tagger.Tags) -> None:
+        if tags != self.tags:
+            self.tags = tags
+            self._verses.clear()
+
+    def verses(self, names: Iterable[str]) -> list[TokenizedVerse]:
+        """The verses that have a side in one of these documents."""
+        wanted = {self.documents[name] for name in names}
+        return [
+            verse
+            for group in sorted({pairing.document_group(tokenized.document.name) for tokenized in wanted})
+            for verse in self._group_verses(group)
+            if (verse.target and verse.target.tokenized in wanted)
+            or (verse.source and verse.source.tokenized in wanted)
+        ]
+
+    def _group_verses(self, group: str) -> list[TokenizedVerse]:
+        if group not in self._verses:
+            found = pairing.verses(self.documents[name].document for name in self._groups[group])
+            self._verses[group] = [
+                self._tokenized_verse(self._token_range(one.source), self._token_range(one.target)) for one in found
+            ]
+        return self._verses[group]
+
+    def _token_range(self, passage: Passage | None) -> TokenRange | None:
+        if not passage:
+            return None
+        tokenized = self.documents[passage.document.name]
+        return TokenRange(tokenized, *tokenized.token_bounds(passage.segment))
+
+    def _tokenized_verse(self, source: TokenRange | None, target: TokenRange | None) -> TokenizedVerse:
+        mentions = self._mentions(source) if source else []
+        if not (source and target and all(0 < side.stop - side.first <= LONGEST_VERSE for side in (source, target))):
+            return TokenizedVerse(source, target, mentions, None)
+        ranges = [(mention.first - source.first, mention.stop - source.first) for mention in mentions]
+        return TokenizedVerse(source, target, mentions, TokenPair(source.tokens, target.tokens, ranges))
+
+    def _mentions(self, source: TokenRange) -> list[Mention]:
+        """The human spans, and the known names that nobody has marked or rejected here."""
+        tokenized, first, stop = source
+        mentions = [
+            Mention(*annotation[:3]) for annotation in source.annotations if self.types.resolve(annotation.span.type)
+        ]
+        if tokenized.document.done:
+            return mentions
+        free, marked = first, {mention.first for mention in mentions}
+        for start, end, name in self.source_memory.matcher.find(tokenized.folded, first, stop):
+            if start < free or start in marked:
+                continue
+            entity_type, confidence, _ = self.source_memory.verdicts[name]
+            if entity_type and confidence >= self.threshold and tokenized.may_suggest(tokenized.bounds(start, end)):
+                span = Span(*tokenized.bounds(start, end), entity_type)
+                reason = _LISTED if name in self.given else _MARKED
+                mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason)))
+                free = end
+        return mentions + self._tagger_mentions(source, mentions) if self.tags else mentions
+
+    def _tagger_mentions(self, source: TokenRange, known: list[Mention]) -> list[Mention]:
+        """The pretrained tagger's names. A human decision on a name, here or elsewhere, overrides it."""
+        tokenized, found = source.tokenized, []
+        taken = {token for mention in known for token in range(mention.first, mention.stop)}
+        for first, stop, label, probability in self.tags.get(source_tagger.digest(*source), ()):
+            start, end, entity_type = source.first + first, source.first + stop, self.types.resolve(label)
+            name = tokenized.name(start, end)
+            decided = name in self.source_memory.verdicts or name in self._listed_non_names
+            free = tokenized.may_suggest(tokenized.bounds(start, end)) and taken.isdisjoint(range(start, end))
+            if entity_type and free and not decided and probability >= self.threshold:
+                span = Span(*tokenized.bounds(start, end), entity_type)
+                found.append(Mention(start, end, span, Suggestion(span, probability, _TAGGED)))
+        return found
