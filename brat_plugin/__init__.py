@@ -1,1 +1,1 @@
-"""All that is Brat: its standoff and .conf files, safe writes, running it, and the browser plugin."""
+"""Everything specific to Brat: its standoff and .conf files, safe writes, running it, and the browser plugin."""

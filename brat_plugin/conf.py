@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.files import decode
+from ner.messages import Message
 
 ANNOTATION, VISUAL, TOOLS, SHORTCUTS = FILES = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
 #: The longest line once its macros are expanded. Macros of macros would otherwise grow without bound.
@@ -27,13 +28,13 @@ class Line(NamedTuple):
 
     number: int
     section: str
-    #: Empty for a section's heading, a macro and a line with a fault.
+    #: Empty for a section's heading, a macro and a line with an error.
     name: str = ""
     choosable: bool = False
     #: Each as `key:value`.
     arguments: tuple[str, ...] = ()
-    #: Why Brat cannot read the line. It then ignores the whole file.
-    fault: str = ""
+    #: Why Brat cannot read the line, as a phrase that completes "This line…". Brat then ignores the whole file.
+    error: Message | None = None
 
 
 def nearest(data: Path, folder: Path, name: str) -> Path | None:
@@ -47,16 +48,20 @@ def read(path: Path) -> str:
     try:
         text = decode(path.read_bytes(), str(path))
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise UserError(
+            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=str(error.strerror)
+        ) from None
     if "\r" in text and "\n" not in text:
-        raise UserError(f"{path} has old Mac line ends (CR), which Brat takes for one line. Save it with LF or CRLF.")
+        raise UserError(
+            "%(file)s has old Mac line ends (CR), which Brat takes for one line. Save it with LF or CRLF.", file=path
+        )
     return text
 
 
 def entity_types(data: Path, folder: Path) -> tuple[str, ...]:
     """The entity types that an annotator can choose in the folder. A file that Brat would discard is a `UserError`."""
     path = nearest(data, folder, ANNOTATION)
-    lines = checked(read(path), path) if path else []
+    lines = parse_strictly(read(path), path) if path else []
     return tuple(dict.fromkeys(line.name for line in lines if line.section == "entities" and line.choosable))
 
 
@@ -65,7 +70,7 @@ def annotation_log(data: Path, folder: Path) -> Path | None:
     path = nearest(data, folder, TOOLS)
     lines = list(parse(read(path))) if path else []
     logs = [line for line in lines if (line.section, line.name) == ("options", "Annotation-log")]
-    if not logs or any(line.fault for line in lines):
+    if not logs or any(line.error for line in lines):
         return None
     name = dict(argument.split(":", 1) for argument in logs[-1].arguments).get("logfile", "<NONE>")
     return None if name == "<NONE>" else data.parent / name
@@ -82,11 +87,17 @@ def parse_shortcuts(text: str) -> dict[str, str]:
     return keys
 
 
-def checked(text: str, path: Path) -> list[Line]:
-    """The lines of a file that Brat can read."""
+def parse_strictly(text: str, path: Path) -> list[Line]:
+    """The lines of a file. One that Brat would ignore is a `UserError`."""
     lines = list(parse(text))
-    if bad := next((line for line in lines if line.fault), None):
-        raise UserError(f"{path}, line {bad.number}, {bad.fault}, so Brat ignores the whole file. Correct that line.")
+    for line in lines:
+        if line.error:
+            raise UserError(
+                "%(file)s, line %(line)d, %(cause)s, so Brat ignores the whole file. Correct that line.",
+                file=path,
+                line=line.number,
+                cause=line.error,
+            )
     return lines
 
 
@@ -103,18 +114,14 @@ def parse(text: str) -> Iterator[Line]:
                 scopes[section].define(macro[1], macro[2].strip())
                 yield Line(number, section)
             elif not _NO_ENTRY.fullmatch(line):
-                yield Line(number, section, *scopes[section].entry(line, tabs_only=section == "labels"))
-        except _Fault as fault:
-            yield Line(number, section, fault=str(fault))
-
-
-class _Fault(Exception):
-    """Its text completes "This line…"."""
+                yield Line(number, section, *scopes[section].parse_entry(line, tabs_only=section == "labels"))
+        except UserError as error:
+            yield Line(number, section, error=error.message)
 
 
 @dataclass
 class _Scope:
-    """What a section has defined so far."""
+    """What a section has defined so far. Its methods raise the `error` of a `Line` as a `UserError`."""
 
     macros: dict[str, str] = field(default_factory=dict)
     #: The arguments of the latest entry at each depth of indentation.
@@ -122,57 +129,60 @@ class _Scope:
 
     def define(self, name: str, value: str) -> None:
         if _RESERVED.fullmatch(name):
-            raise _Fault(f"defines {name}, which is a reserved name")
+            raise UserError("defines %(name)s, which is a reserved name", name=name)
         self.macros[name] = value
 
-    def entry(self, line: str, *, tabs_only: bool) -> tuple[str, bool, tuple[str, ...]]:
-        line = self._expanded(line)
+    def parse_entry(self, line: str, *, tabs_only: bool) -> tuple[str, bool, tuple[str, ...]]:
+        line = self._expand_macros(line)
         depth = len(line) - len(line.lstrip())
-        terms, arguments = _fields(line, "\t" if tabs_only else r"\s")
+        terms, arguments = _split_entry(line, "\t" if tabs_only else r"\s")
         if "\t" in line and any(re.search(r"\s", argument) for argument in arguments):
-            terms, arguments = _fields(line, "\t")  # Older files have spaces in their terms.
+            terms, arguments = _split_entry(line, "\t")  # Older files have spaces in their terms.
         if not terms or terms[0] == "!":
-            raise _Fault("has no name")
+            raise UserError("has no name")
         if depth and depth - 1 not in self.parents:
-            raise _Fault("is indented by more than one tab or space beyond its parent")
+            raise UserError("is indented by more than one tab or space beyond its parent")
         inherited = self.parents.get(depth - 1, ["<INHERIT>"])
         arguments = [each for argument in arguments for each in (inherited if argument == "<INHERIT>" else [argument])]
-        _check(arguments)
+        _check_arguments(arguments)
         self.parents[depth] = arguments
         name = re.sub("[^a-zA-Z0-9_-]", "_", terms[0].removeprefix("!"))
         return name, not any(term.startswith("!") for term in terms), tuple(arguments)
 
-    def _expanded(self, line: str) -> str:
+    def _expand_macros(self, line: str) -> str:
         for name, value in self.macros.items():
             if len(line) + line.count(name) * len(value) > MAX_LINE:
-                raise _Fault(f"grows past {MAX_LINE:,} characters when its macros are expanded")
+                raise UserError("grows past %(most)s characters when its macros are expanded", most=MAX_LINE)
             line = line.replace(name, value)
         for name in re.findall("<[^>]*>", line[: line.rfind(">") + 1]):
             if not _RESERVED.fullmatch(name):
-                raise _Fault(f"uses {name}, which its section does not define")
+                raise UserError("uses %(name)s, which its section does not define", name=name)
         return line
 
 
-def _fields(line: str, separator: str) -> tuple[list[str], list[str]]:
+def _split_entry(line: str, separator: str) -> tuple[list[str], list[str]]:
     """A line's terms and its arguments."""
     terms, *rest = re.split(separator, line.lstrip(), maxsplit=1)
-    return _items(terms, "|"), _items("".join(rest), ",")
+    return _split_items(terms, "|"), _split_items("".join(rest), ",")
 
 
-def _items(text: str, separator: str) -> list[str]:
+def _split_items(text: str, separator: str) -> list[str]:
     return [item for part in text.split(separator) if (item := part.strip())]
 
 
-def _check(arguments: list[str]) -> None:
+def _check_arguments(arguments: list[str]) -> None:
     roles = set()
     for argument in arguments:
         key, colon, values = argument.partition(":")
         special = _RESERVED.fullmatch(key)
         if not key or not colon or re.search(r"\s", argument) or not (special or all(values.split("|"))):
-            raise _Fault(f"has “{argument}” where Brat expects name:value (a type's name cannot hold a space)")
+            raise UserError(
+                "has “%(argument)s” where Brat expects name:value (a type's name cannot hold a space)",
+                argument=argument,
+            )
         role = re.sub(r"(?<=.)(\{\d+(-\d+)?\}|[?*+])$", "", key)
         if role in roles and not special:
-            raise _Fault(f"gives {role} twice")
+            raise UserError("gives %(role)s twice", role=role)
         if re.search(r"\d[*+]$", key):
-            raise _Fault(f"repeats {role}, whose name ends in a digit")
+            raise UserError("repeats %(role)s, whose name ends in a digit", role=role)
         roles.add(role)

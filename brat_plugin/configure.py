@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, cycle
 from pathlib import Path
 
+import brat_plugin
 from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
 from brat_plugin.documents import is_hidden
@@ -14,9 +15,10 @@ from brat_plugin.process import PAGE
 from brat_plugin.usage import declarable, declarations, declarations_for
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 from ner.types import Types
 
-TEMPLATES = Path(__file__).with_name("annotation-conf")
+TEMPLATES = Path(brat_plugin.__file__).with_name("annotation-conf")
 _MARKERS = {
     ANNOTATION: ("attributes", {"Suggested": "!Suggested\tArg:<ENTITY>", "Unsure": "!Unsure\tArg:<ENTITY>"}),
     VISUAL: ("drawing", {"Suggested": "Suggested\tdashArray:3-3, glyph:?", "Unsure": "Unsure\tglyph:(!)"}),
@@ -39,10 +41,14 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
     """
     texts = {}
     types = conf.entity_types(data, folder)
-    others: dict[str, dict[str, str]] = {}
+    other_declarations: dict[str, dict[str, str]] = {}
     if not conf.nearest(data, folder, ANNOTATION):
-        others = declarations(_files(folder, ".ann", ".a1", ".a2"))
-        types = tuple(name for name in dict.fromkeys(types_in_use) if declarable(name) and name not in others["events"])
+        other_declarations = declarations(_visible_files(folder, ".ann", ".a1", ".a2"))
+        types = tuple(
+            name
+            for name in dict.fromkeys(types_in_use)
+            if declarable(name) and name not in other_declarations["events"]
+        )
     for name in conf.FILES:
         if path := conf.nearest(data, folder, name):
             if name in _MARKERS:
@@ -52,12 +58,12 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
         if types_in_use and (data.parent / PAGE).is_file() and (data.parent / name).is_file():
             text = _with_types(name, conf.read(data.parent / name), types)
         else:
-            text = _template(task, name, types or tuple(_USUAL_COLOURS))
-        for section, lines in others.items() if name == ANNOTATION else ():
+            text = _fill_template(task, name, types or tuple(_USUAL_COLOURS))
+        for section, lines in other_declarations.items() if name == ANNOTATION else ():
             text = _with_lines(text, section, lines)
         texts[folder / name] = text
-    texts |= {path: conf.read(path) for path in _files(folder, ".conf") if path.name in _MARKERS}
-    return _write({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
+    texts |= {path: conf.read(path) for path in _visible_files(folder, ".conf") if path.name in _MARKERS}
+    return _write_with_backups({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
 
 
 def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path, links: str = "") -> Changes:
@@ -67,21 +73,30 @@ def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path,
     """
     path = conf.nearest(data, folder, ANNOTATION)
     if path is None:
-        raise UserError(f"{folder} has no {ANNOTATION}. Run `brat-assist add` for this collection first.")
-    lines = conf.checked(conf.read(path), path)
+        raise UserError(
+            "%(folder)s has no annotation.conf.",
+            folder=folder,
+            terminal="Run `brat-assist add` for this collection first.",
+            page=Message("Put that file back."),
+        )
+    lines = conf.parse_strictly(conf.read(path), path)
     known = {line.name for line in lines if line.name and line.section in ("entities", "events")}
     new = [name for name in dict.fromkeys(types) if name not in known]
     for name in new:
         if not declarable(name):
-            raise UserError(f"Brat cannot declare the type “{name}” in {path}. Rename it with A-Z, a-z, 0-9, _ and -.")
+            raise UserError(
+                "Brat cannot declare the type “%(name)s” in %(file)s. Rename it with A-Z, a-z, 0-9, _ and -.",
+                name=name,
+                file=path,
+            )
     paths = (found for name in (ANNOTATION, VISUAL, SHORTCUTS) if (found := conf.nearest(data, folder, name)))
     texts = {found: _with_types(found.name, conf.read(found), new) for found in paths}
     for section, used in declarations_for([links]).items():
         texts[path] = _with_lines(texts[path], section, used)
-    return _write(texts, data, backups)
+    return _write_with_backups(texts, data, backups)
 
 
-def _files(folder: Path, *suffixes: str) -> list[Path]:
+def _visible_files(folder: Path, *suffixes: str) -> list[Path]:
     """The files with these suffixes in the folders that Brat shows."""
     found = []
     for parent, folders, names in os.walk(folder):
@@ -90,7 +105,7 @@ def _files(folder: Path, *suffixes: str) -> list[Path]:
     return sorted(path for path in found if path.is_file())
 
 
-def _template(task: str, name: str, types: Sequence[str]) -> str:
+def _fill_template(task: str, name: str, types: Sequence[str]) -> str:
     """The task's file, for these types instead of its own."""
     unused = _USUAL_COLOURS.keys() - types
     lines = conf.read(TEMPLATES / task / name).splitlines(keepends=True)
@@ -101,11 +116,13 @@ def _template(task: str, name: str, types: Sequence[str]) -> str:
 def _with_markers(path: Path, text: str) -> str:
     if path.name not in _MARKERS:
         return text
-    for line in conf.checked(text, path):
+    for line in conf.parse_strictly(text, path):
         if (line.section, line.name, line.choosable) == ("attributes", "Suggested", True):
             raise UserError(
-                f"{path}, line {line.number}, declares Suggested without a “!”, so a corrected suggestion would stay "
-                "marked. Write !Suggested there, or rename that attribute if it is your own."
+                "%(file)s, line %(line)d, declares Suggested without a “!”, so a corrected suggestion would "
+                "stay marked. Write !Suggested there, or rename that attribute if it is your own.",
+                file=path,
+                line=line.number,
             )
     return _with_lines(text, *_MARKERS[path.name])
 
@@ -116,7 +133,7 @@ def _with_types(name: str, text: str, types: Sequence[str]) -> str:
     if name == VISUAL:
         return _with_lines(text, "drawing", _colour_lines(text, types))
     if name == SHORTCUTS:
-        return _inserted(text, None, _key_lines(conf.parse_shortcuts(text), types))
+        return _insert_lines(text, None, _key_lines(conf.parse_shortcuts(text), types))
     return text
 
 
@@ -150,11 +167,11 @@ def _with_lines(text: str, section: str, lines: Mapping[str, str]) -> str:
     names = {line.name for line in present}
     missing = [line for name, line in lines.items() if name not in names]
     if present or not missing:
-        return _inserted(text, present[-1].number if present else None, missing)
-    return _inserted(text, None, ["", f"[{section}]", *missing])
+        return _insert_lines(text, present[-1].number if present else None, missing)
+    return _insert_lines(text, None, ["", f"[{section}]", *missing])
 
 
-def _inserted(text: str, after: int | None, lines: Iterable[str]) -> str:
+def _insert_lines(text: str, after: int | None, lines: Iterable[str]) -> str:
     """The text with lines added after the line of that number, or at the end, in the text's own line ends."""
     line_end = "\r\n" if "\r\n" in text else "\n"
     if not (added := "".join(line + line_end for line in lines)):
@@ -165,7 +182,7 @@ def _inserted(text: str, after: int | None, lines: Iterable[str]) -> str:
     return head + (line_end if head and not head.endswith("\n") else "") + added + "".join(old[cut:])
 
 
-def _write(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
+def _write_with_backups(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
     changed: Changes = {}
     for path, text in texts.items():
         backup = None
@@ -181,7 +198,9 @@ def _write(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
             write_atomically(path.resolve(), text.encode())  # A link to a shared file stays a link.
         except OSError as error:
             raise UserError(
-                f"{path} cannot be backed up and written: {error.strerror}. Mend that and run the command again."
+                "%(file)s cannot be backed up and written: %(cause)s. Mend that and try again.",
+                file=path,
+                cause=str(error.strerror),
             ) from None
         changed[path] = backup
     return changed

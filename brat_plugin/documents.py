@@ -13,7 +13,7 @@ from typing import BinaryIO
 from ner.errors import UserError
 from ner.files import decode, write_atomically
 
-#: Brat saves by emptying the file and filling it again, so a file is only believed once it is this old, in seconds.
+#: Brat saves by emptying the file and filling it again, so a file is only read once it is this old, in seconds.
 QUIET = 0.15
 #: On a busy machine a save can stall, so a file that has become empty or ends in mid-line waits this many times longer.
 STALL = 20
@@ -28,7 +28,7 @@ _CONFLICT_COPY = re.compile(
 
 
 class Changed(Exception):
-    """Somebody else is writing the document. Nothing was harmed; look again and retry."""
+    """Somebody else is writing the document. Nothing was lost; the caller must read it again and retry."""
 
 
 def is_hidden(name: str) -> bool:
@@ -62,11 +62,11 @@ def conflict_copies(folder: Path) -> Iterator[str]:
 
 def signature(stem: str) -> str:
     """What changes whenever a document's files do; empty if it has no text. `stem` is their path without a suffix."""
-    text = _mark(stem + ".txt") or (_mark(stem + ".ann") if is_conflict_copy(stem) else "")
-    return text and f"{text} {_mark(stem + '.ann')}".rstrip()
+    text = _file_version(stem + ".txt") or (_file_version(stem + ".ann") if is_conflict_copy(stem) else "")
+    return text and f"{text} {_file_version(stem + '.ann')}".rstrip()
 
 
-def _mark(path: str) -> str:
+def _file_version(path: str) -> str:
     found = _stat(path)
     return f"{found.st_ino}:{found.st_ctime_ns}:{found.st_size}" if found else ""
 
@@ -84,11 +84,11 @@ def save(path: Path, content: bytes, check: Callable[[], None] | None = None, *,
         our_group = found.st_gid in (os.getegid(), *os.getgroups())
         if not found.st_mode & 0o222 or not (our_group or os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "it is read-only")
-    write_atomically(path, content, like=None if found else _shared(path), check=check, sync=sync)
+    write_atomically(path, content, like=None if found else _permissions_source(path), check=check, sync=sync)
 
 
-def _shared(path: Path) -> Path | None:
-    """What shows who else must write to a new `.ann`: its text, or else its folder."""
+def _permissions_source(path: Path) -> Path | None:
+    """The path whose group and mode a new `.ann` takes: its text, or else its folder."""
     text = path.with_suffix(".txt")
     for other, writers in ((text, 0o022), (path.parent, 0o022), (text, 0o200)):
         if (found := _stat(str(other))) and found.st_mode & writers:
@@ -134,8 +134,10 @@ class DocumentFiles:
         except FileNotFoundError:
             if any(Path(self.stem + suffix).exists() for suffix in (".a1", ".a2")):
                 raise UserError(
-                    f"{self.label} keeps its annotations in .a1 or .a2 files, which an .ann would hide. "
-                    f"Join them into {self.ann.name}."
+                    "%(document)s keeps its annotations in .a1 or .a2 files, which an .ann would hide. "
+                    "Join them into %(file)s.",
+                    document=self.label,
+                    file=self.ann.name,
                 ) from None
             return b""
 
@@ -143,7 +145,9 @@ class DocumentFiles:
         """Put `new` in place of `old`, or raise `Changed` and leave the other writer's content in place."""
         if len(new) > MAX_SIZE:
             raise UserError(
-                f"{self.label}.ann would be larger than {MAX_SIZE // 10**6} MB. Split the document into parts."
+                "%(document)s.ann would be larger than %(most)s MB. Split the document into parts.",
+                document=self.label,
+                most=MAX_SIZE // 10**6,
             )
         try:
             previous = self.ann.open("rb", buffering=0)
@@ -157,34 +161,34 @@ class DocumentFiles:
         with previous or nullcontext():
             save(self.ann, new, check, sync=sync)
             # Whoever opened the file in the moment before it was replaced writes to the old one, which we still hold.
-            if previous and _whole(previous) != old:
-                theirs = _once_written(previous)
+            if previous and _read_from_start(previous) != old:
+                theirs = _read_when_refilled(previous)
                 if theirs and self.read_annotations() == new:
                     save(self.ann, theirs)
                 raise Changed
 
     def _read(self, path: Path) -> bytes:
-        found = path.stat()
+        found, file = path.stat(), self.label + path.suffix
         if not stat.S_ISREG(found.st_mode):
-            raise UserError(f"{self.label}{path.suffix} is not a plain file. Rename or remove it.")
+            raise UserError("%(file)s is not a plain file. Rename or remove it.", file=file)
         if found.st_size > MAX_SIZE:
             raise UserError(
-                f"{self.label}{path.suffix} is larger than {MAX_SIZE // 10**6} MB. Split the document into parts."
+                "%(file)s is larger than %(most)s MB. Split the document into parts.", file=file, most=MAX_SIZE // 10**6
             )
         return path.read_bytes()
 
 
-def _whole(file: BinaryIO) -> bytes:
+def _read_from_start(file: BinaryIO) -> bytes:
     file.seek(0)
     return file.read()
 
 
-def _once_written(file: BinaryIO) -> bytes:
+def _read_when_refilled(file: BinaryIO) -> bytes:
     """The content of a file that Brat has emptied, as soon as it has filled it again."""
-    deadline, content = time.monotonic() + STALL * QUIET, _whole(file)
+    deadline, content = time.monotonic() + STALL * QUIET, _read_from_start(file)
     while time.monotonic() < deadline:
         time.sleep(0.005)
-        earlier, content = content, _whole(file)
+        earlier, content = content, _read_from_start(file)
         if content and content == earlier:
             break
     return content

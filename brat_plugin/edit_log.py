@@ -29,10 +29,10 @@ class Edit(NamedTuple):
 def logged_edits(data: Path, document: str, since: float) -> list[Edit]:
     """The edits of a document, given by its path in the data directory, oldest first. None without a readable log."""
     folder, _, name = document.rpartition("/")
-    mark, edits = os.fsencode(f"\t/{folder}/\t{name}\tFINISH\t"), []
-    log = _tail(data, data / folder)
+    needle, edits = os.fsencode(f"\t/{folder}/\t{name}\tFINISH\t"), []
+    log = _read_log_tail(data, data / folder)
     end = 0
-    while (at := log.find(mark, end)) >= 0 and (end := log.find(b"\n", at)) >= 0:
+    while (at := log.find(needle, end)) >= 0 and (end := log.find(b"\n", at)) >= 0:
         with suppress(ValueError):
             when, user, _, _, _, action, *arguments = log[log.rfind(b"\n", 0, at) + 1 : end].decode().split("\t")
             if action in EDITING_ACTIONS and datetime.fromisoformat(when).timestamp() > since and user != "anonymous":
@@ -40,7 +40,7 @@ def logged_edits(data: Path, document: str, since: float) -> list[Edit]:
     return edits
 
 
-def _tail(data: Path, folder: Path) -> bytes:
+def _read_log_tail(data: Path, folder: Path) -> bytes:
     with suppress(OSError, UserError):
         if (path := annotation_log(data, folder)) and path.is_file():
             with path.open("rb") as file:

@@ -2,7 +2,8 @@
 
 Brat has top-level modules named `server` and `config`, so this script imports none of ours. It reads a request as a
 line of JSON, and answers with a line of JSON and then the body. It never writes an .ann file: an edit's answer carries
-the new content for the parent to put in place, so this process can die at any moment without harm.
+the new content for the parent to put in place, so this process can die at any moment without harm. A refusal is
+answered with a message's ID and parameters, which the parent shows in the annotator's language.
 """
 
 import codecs
@@ -27,12 +28,16 @@ from typing import Any
 from urllib.parse import quote
 
 Offsets = list[tuple[int, int]]
-#: A stretch that holds no line break of any kind, without white space at its ends.
+#: A run of text that holds no line break of any kind, without white space at its ends.
 FRAGMENT = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
-class Refusal(Exception):
-    """A request that is not carried out. Its text is for the annotator."""
+class UserError(Exception):
+    """A refused request. It is named like `ner.errors.UserError` so that its texts are found for translation."""
+
+    def __init__(self, id: str, /, **values: str) -> None:
+        #: In the form that `ner.messages.from_json` reads.
+        self.message = {"": id, **values}
 
 
 class Session(dict[str, str]):
@@ -43,7 +48,7 @@ class Session(dict[str, str]):
 
 
 class Host:
-    """Brat's modules, mended in memory."""
+    """Brat's modules, patched in memory."""
 
     def __init__(self, root: Path, data: Path, work: Path) -> None:
         self.data, self.work = data, work
@@ -53,6 +58,8 @@ class Host:
         self.session = Session()
         #: The files that the current request wants replaced.
         self.saves: dict[str, str] = {}
+        #: Why the current request was not carried out.
+        self.refusal: UserError | None = None
         #: The highest number that a span of the current document is known to have had.
         self.retired = 0
 
@@ -76,9 +83,9 @@ class Host:
         brat("annlog").options_get_annlogfile = lambda folder: (
             name if (name := log_name(folder)) == "<NONE>" else str(data.parent / name)
         )
-        self._mend_saving()
+        self._patch_saving()
         self._hide_unreadable()
-        _mend_spans()
+        _patch_spans()
         _speed_up_documents()
         _speed_up_listing(self.session)
 
@@ -87,7 +94,7 @@ class Host:
     ) -> tuple[list[tuple[str, str]], bytes]:
         """The headers and body for one request. If it fails, nothing is left to save."""
         self.session["user"], self.retired, self.within = user, retired, within
-        self.saves.clear()
+        self.saves, self.refusal = {}, None
         try:
             reply = brat("dispatch").dispatch(defaultdict(lambda: None, params), "", "")
         except brat("common").NoPrintJSONError as download:
@@ -97,7 +104,8 @@ class Host:
             return list(headers.items()), download.data.encode() if isinstance(download.data, str) else download.data
         except Exception as error:
             self.saves.clear()
-            reply = _failure(error)
+            self.refusal = _explain(error)
+            reply = {} if self.refusal else _error_reply(error)
         body = json.dumps(brat("message").Messager.output_json(reply), separators=(",", ":"), check_circular=False)
         return [("Content-Type", "application/json")], body.encode()
 
@@ -106,7 +114,7 @@ class Host:
         if name.endswith("/README") and not self._is_readable(name):
             raise FileNotFoundError(name)  # Its folder is listed without it.
         if not name.endswith(".conf"):
-            self._check_place(name)
+            self._check_readable(name)
         if mode.startswith("w"):
             return codecs.getwriter("utf-8")(Path(name).open("wb"))
         return codecs.getreader("utf-8-sig" if name.endswith((".conf", ".ann")) else "utf-8")(Path(name).open("rb"))
@@ -114,10 +122,12 @@ class Host:
     def _is_readable(self, name: str) -> bool:
         return os.path.realpath(name).startswith(self.own_folders + ((f"{self.within}/",) if self.within else ()))
 
-    def _check_place(self, name: str) -> None:
+    def _check_readable(self, name: str) -> None:
         if not self._is_readable(name):
-            where = "the data directory" if self.within == str(self.data) else "its collection"
-            raise Refusal(f"{Path(name).name} leads outside {where}. Ask the lead to copy it in.")
+            file = Path(name).name
+            if self.within == str(self.data):
+                raise UserError("%(file)s leads outside the data directory. Ask the lead to copy it in.", file=file)
+            raise UserError("%(file)s leads outside its collection. Ask the lead to copy it in.", file=file)
 
     def _hide_unreadable(self) -> None:
         """Keep documents that would be refused out of listings and searches."""
@@ -128,15 +138,15 @@ class Host:
             names: list[str] = list_folder(folder)
             is_open = self._is_readable(f"{folder}/_")
             with os.scandir(folder) as entries:
-                doubtful = [each for each in entries if (each.is_symlink() or not is_open) and not each.is_dir()]
-            refused = [Path(each.name) for each in doubtful if not self._is_readable(each.path)]
+                unchecked = [each for each in entries if (each.is_symlink() or not is_open) and not each.is_dir()]
+            refused = [Path(each.name) for each in unchecked if not self._is_readable(each.path)]
             hidden = {f"{each.stem}.txt" for each in refused if each.suffix[1:] in suffixes}
             hidden |= {each.name for each in refused}
             return [name for name in names if name not in hidden]
 
         document._listdir = readable
 
-    def _mend_saving(self) -> None:
+    def _patch_saving(self) -> None:
         annotation = brat("annotation")
 
         def finish(document: Any, error_type: object, *_: object) -> None:
@@ -144,8 +154,8 @@ class Host:
                 return
             path = f"{document.get_document()}.ann"
             if document._input_files not in ([], [path]):
-                raise Refusal("This document has .a1 or .a2 files, which cannot be edited. Join them into one .ann.")
-            self._check_place(path)
+                raise UserError("This document has .a1 or .a2 files, which cannot be edited. Join them into one .ann.")
+            self._check_readable(path)
             document._sanity()
             self.saves[path] = str(document)
 
@@ -177,36 +187,40 @@ def brat(name: str) -> Any:
     return importlib.import_module(name)
 
 
-def _failure(error: Exception) -> dict[str, Any]:
-    """Tell the annotator what went wrong, where stock Brat mostly says "serious error"."""
-    reply: dict[str, Any] = {"exception": True}
+def _explain(error: Exception) -> UserError | None:
+    """What to tell the annotator, where stock Brat mostly says "serious error". None if Brat's own answer will do."""
     annotation = brat("annotation")
+    if isinstance(error, UserError):
+        return error
     if isinstance(error, annotation.AnnotationsIsReadOnlyError):
-        message = "This document's .ann file is read-only, so nothing was changed. Ask the lead to make it writable."
-    elif isinstance(error, annotation.AnnotationNotFoundError):
-        message = "That annotation is no longer in the document, so nothing was changed. Reload the page."
-    elif isinstance(error, (brat("common").ProtocolError, annotation.AnnotationError)):
-        error.json(reply)
-        message = str(error)
-    elif isinstance(error, Refusal):
-        message = str(error)
-    else:
-        traceback.print_exception(error)
-        reply["exception"] = "serverCrash"
-        message = "Brat failed, and nothing was changed. The lead can find the cause in brat.log."
-    if message:
+        return UserError(
+            "This document's .ann file is read-only, so nothing was changed. Ask the lead to make it writable."
+        )
+    if isinstance(error, annotation.AnnotationNotFoundError):
+        return UserError("That annotation is no longer in the document, so nothing was changed. Reload the page.")
+    if isinstance(error, (brat("common").ProtocolError, annotation.AnnotationError)):
+        return None
+    traceback.print_exception(error)
+    return UserError("Brat failed, and nothing was changed. The lead can find the cause in brat.log.")
+
+
+def _error_reply(error: Any) -> dict[str, Any]:
+    """The answer that stock Brat gives for one of its own errors. Its client acts on the error's name."""
+    reply: dict[str, Any] = {"exception": True}
+    error.json(reply)
+    if message := str(error):
         brat("message").Messager.error(message, duration=-1)
     return reply
 
 
-def _mend_spans() -> None:
+def _patch_spans() -> None:
     """Stock Brat writes a broken line for a span stretched over a line break, and misplaces a new span's fragments."""
     annotator = brat("annotator")
     edit, create = annotator._edit_span, vars(annotator)["__create_span"]
 
     def fragments(text: str, offsets: Offsets) -> Offsets:
         if not all(0 <= start <= end <= len(text) for start, end in offsets):
-            raise Refusal("The span lies outside the text, which may have changed. Reload the page.")
+            raise UserError("The span lies outside the text, which may have changed. Reload the page.")
         return [match.span() for start, end in offsets for match in FRAGMENT.finditer(text, start, end)] or offsets
 
     def edit_span(document: Any, changes: Any, name: str, offsets: Offsets, *rest: Any, **options: Any) -> Any:
@@ -233,12 +247,12 @@ def _speed_up_documents() -> None:
     for name in ("annotation_id_prefix", "annotation_id_number", "is_valid_id"):
         setattr(annotation, name, functools.lru_cache(2**15)(getattr(annotation, name)))
     annotation.re_match = lambda pattern, text: _matcher(pattern)(text)
-    cut = document._enrich_json_with_text
+    segment = document._enrich_json_with_text
 
     @functools.lru_cache(32)
-    def cuts(path: str, text: str) -> dict[str, Any]:
+    def segmentation(path: str, text: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        cut(found, path, text)
+        segment(found, path, text)
         return found
 
     def view(path: str) -> dict[str, Any]:
@@ -253,9 +267,9 @@ def _speed_up_documents() -> None:
         annotations = annotation.TextAnnotations(path, text=text, read_only=True)
         reply: dict[str, Any] = brat("annotator")._json_from_ann(annotations)
         spans = [bounds for span in annotations.get_textbounds() for bounds in span.spans]
-        return reply | {"sentence_offsets": _joined(reply["sentence_offsets"], spans)}
+        return reply | {"sentence_offsets": _join_sentences(reply["sentence_offsets"], spans)}
 
-    document._enrich_json_with_text = lambda reply, path, text: reply.update(cuts(path, text))
+    document._enrich_json_with_text = lambda reply, path, text: reply.update(segmentation(path, text))
     document._document_json_dict = view
 
 
@@ -264,7 +278,7 @@ def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
     return re.compile(pattern).match
 
 
-def _joined(sentences: Offsets, spans: Offsets) -> Offsets:
+def _join_sentences(sentences: Offsets, spans: Offsets) -> Offsets:
     """The sentences, each joined to the next where a span runs past its end."""
     ends = [end for _, end in sentences]
     crossed = {index for start, end in spans for index in range(bisect_right(ends, start), bisect_left(ends, end))}
@@ -296,12 +310,12 @@ def _speed_up_listing(session: Session) -> None:
     def statistics(folder: str, names: list[str]) -> tuple[Any, list[list[int]]]:
         columns = stats.get_statistics(folder, [])[0]
         validated = ("Issues", "int") in columns
-        return columns, [counts(folder, name, _version(f"{folder}/{name}.ann"), validated) for name in names]
+        return columns, [counts(folder, name, _file_version(f"{folder}/{name}.ann"), validated) for name in names]
 
     document.get_statistics = statistics
 
 
-def _version(path: str) -> object:
+def _file_version(path: str) -> object:
     with contextlib.suppress(OSError):
         status = os.stat(path)  # noqa: PTH116
         return status.st_ino, status.st_mtime_ns, status.st_size
@@ -319,7 +333,8 @@ def main() -> None:
             signal.alarm(int(sys.argv[4]))  # Ends a hung call even when no parent is left to do it.
             headers, body = host.answer(**json.loads(line))
             signal.alarm(0)
-            head = json.dumps({"headers": headers, "saves": host.saves, "length": len(body)})
+            refusal = host.refusal and host.refusal.message
+            head = json.dumps({"headers": headers, "saves": host.saves, "refusal": refusal, "length": len(body)})
             answers.write(b"%s\n%s" % (head.encode(), body))
             answers.flush()
 

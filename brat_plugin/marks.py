@@ -1,6 +1,6 @@
-"""An `.ann` file with our marks in it: suggestions, doubts and the stamp.
+"""The annotations of an `.ann` file, with the lines that we add: `Suggested` and `Unsure` markers, and the stamp.
 
-The marks are format 1. A stamp of a later format will end in `format N`, and is refused here.
+Those lines are format 1. A stamp of a later format will end in `format N`, and is refused here.
 """
 
 import re
@@ -79,7 +79,7 @@ class Annotations:
 
     @cached_property
     def suggested(self) -> frozenset[str]:
-        """The IDs that carry the marker."""
+        """The IDs that carry the `Suggested` marker."""
         return frozenset(line.targets[0] for line in self.lines if _is_marker(line, SUGGESTED))
 
     @cached_property
@@ -133,10 +133,9 @@ class Annotations:
         return self.with_lines([*self.lines, standoff.text_bound(f"T{self.next_id}", span, text)])
 
     def accepting(self, identifiers: Collection[str]) -> "Annotations":
-        """With these entities as settled human work."""
-        marks = (SUGGESTED, UNSURE)
+        """With these entities as human work: neither suggested nor unsure."""
         return self.with_lines(
-            line for line in self.lines if not (_is_marker(line, *marks) and line.targets[0] in identifiers)
+            line for line in self.lines if not (_is_marker(line, SUGGESTED, UNSURE) and line.targets[0] in identifiers)
         )
 
     def replacing(self, new: Line) -> "Annotations":
@@ -168,7 +167,7 @@ class Annotations:
         return result.with_lines([*result.lines, standoff.comment(f"#{number}", _NOTE, identifier, words)])
 
     def without_stump(self) -> "Annotations":
-        """Without the start of a line of ours at which the file was cut. Half a marker may point at a human's span."""
+        """Without a last line of ours that was cut short. Half a marker may point at a human's span."""
         last = self.lines[-1].raw if self.lines else "\n"
         if last.endswith("\n"):
             return self

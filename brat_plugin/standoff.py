@@ -1,4 +1,4 @@
-"""Brat's standoff format. Reading and writing keeps every byte, also of lines that make no sense."""
+"""Brat's standoff format. Reading and writing keeps every byte, also of lines that cannot be parsed."""
 
 import re
 from collections.abc import Iterable
@@ -8,10 +8,11 @@ from typing import NamedTuple
 from ner.spans import Bounds, Span
 
 _ID = r"[A-Za-z#][A-Za-z]*[0-9]+\S*|\*"
-_HEAD = re.compile(rf"\ufeff?({_ID})\t([^\t]+)(?:\t(.*))?", re.DOTALL)
+_FIELDS = re.compile(rf"\ufeff?({_ID})\t([^\t]+)(?:\t(.*))?", re.DOTALL)
 _OFFSETS = re.compile(r"[0-9]{1,9} [0-9]{1,9}(?:;[0-9]{1,9} [0-9]{1,9})* *")
-#: A stretch with none of the line breaks that `str.splitlines` knows, and no white space next to one.
+#: The line breaks that `str.splitlines` knows.
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+#: A run of text with no line break in it and no white space at its ends.
 _FRAGMENT = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 
 
@@ -66,7 +67,7 @@ def serialise(lines: Iterable[Line]) -> bytes:
 
 
 def parse_line(raw: str) -> Line:
-    if not (match := _HEAD.fullmatch(raw.rstrip("\r\n"))):
+    if not (match := _FIELDS.fullmatch(raw.rstrip("\r\n"))):
         return Line(raw)
     identifier, data, tail = match.groups("")
     kind, _, rest = data.partition(" ")

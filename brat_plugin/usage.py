@@ -21,11 +21,11 @@ def declarations(files: Iterable[Path]) -> dict[str, dict[str, str]]:
 
 
 def declarations_for(standoffs: Iterable[str]) -> dict[str, dict[str, str]]:
-    """The same, given the files' texts."""
+    """`declarations`, given the files' contents."""
     relations: dict[str, list[str]] = {}
     roles: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for kind, (head, *rest) in (line for text in standoffs for line in _lines(text)):
+    for kind, (head, *rest) in (line for text in standoffs for line in _link_lines(text)):
         keys = [key for argument in rest if declarable(key := argument.partition(":")[0])]
         if kind == "*":
             relations[head] = ["Arg1:<ANY>", "Arg2:<ANY>", "<REL-TYPE>:symmetric-transitive"]
@@ -54,9 +54,11 @@ def _read(path: Path) -> str:
     try:
         return path.read_bytes().decode("utf-8-sig", "replace")
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise UserError(
+            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=str(error.strerror)
+        ) from None
 
 
-def _lines(text: str) -> list[tuple[str, list[str]]]:
+def _link_lines(text: str) -> list[tuple[str, list[str]]]:
     """The kind and the words of each relation, event and attribute."""
     return [(kind, words) for kind, body in _LINE.findall(text) if (words := body.split())]

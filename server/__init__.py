@@ -1,1 +1,1 @@
-"""The sidecar: projects, review, learning, the corpus, the web front and the command line."""
+"""The sidecar: projects, annotation, training, import and export, the web pages and the command line."""

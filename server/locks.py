@@ -21,16 +21,16 @@ class Locks:
         """Hold the lock of that name, which is not re-entrant. Without `wait`, raise `Locked` if it is taken."""
         name = hashlib.sha256(os.fsencode(key)).hexdigest()[:24]
         # NFS grants an exclusive lock only on a file that is open for writing.
-        return _holding(f"{self._folder}/{name}", os.O_RDWR | os.O_CREAT, wait=wait)
+        return _flock(f"{self._folder}/{name}", os.O_RDWR | os.O_CREAT, wait=wait)
 
 
 def hold_folder(folder: Path) -> AbstractContextManager[None]:
     """Lock a folder that several projects may name, or raise `Locked`."""
-    return _holding(str(folder), os.O_RDONLY | os.O_DIRECTORY, wait=False)
+    return _flock(str(folder), os.O_RDONLY | os.O_DIRECTORY, wait=False)
 
 
 @contextmanager
-def _holding(path: str, flags: int, *, wait: bool) -> Iterator[None]:
+def _flock(path: str, flags: int, *, wait: bool) -> Iterator[None]:
     descriptor = os.open(path, flags, 0o666)
     try:
         try:

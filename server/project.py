@@ -11,6 +11,7 @@ from typing import Any, Self
 from brat_plugin.conf import entity_types
 from brat_plugin.documents import is_hidden
 from ner.errors import UserError
+from ner.messages import Message
 from ner.task import Task
 from server import settings
 from server.locks import Locks
@@ -18,6 +19,8 @@ from server.storage.documents import DocumentRow
 from server.storage.ledger import Ledger
 from server.storage.mounts import network_file_system
 from server.tasks import task_class
+
+_THE_DOCUMENT = Message("The document")
 
 
 class Project:
@@ -28,8 +31,10 @@ class Project:
         self.settings_file = self.root / settings.FILE_NAME
         if not self.settings_file.is_file():
             raise UserError(
-                f"{self.root} has no {settings.FILE_NAME}. Name a project with `-C DIR`, "
-                "or make one with `brat-assist init DIR`."
+                "%(folder)s has no %(file)s.",
+                folder=self.root,
+                file=settings.FILE_NAME,
+                terminal="Name a project with `-C DIR`, or make one with `brat-assist init DIR`.",
             )
         self._settings_read = self.settings_file.read_bytes()
         self._reloading = threading.Lock()
@@ -38,9 +43,13 @@ class Project:
         self.state = self.root / "state"
         _check_state(self.state, self.data)
         if not self.data.is_dir():
-            raise UserError(f"The data directory {self.data} is missing. Restore it, or mend {self.settings_file}.")
+            raise UserError(
+                "The data directory %(folder)s is missing. Restore it, or mend %(file)s.",
+                folder=self.data,
+                file=self.settings_file,
+            )
         self.collections: dict[str, Collection] = {}
-        self.collections = self._listed(self.settings)
+        self.collections = self._build_collections(self.settings)
         self.state.mkdir(mode=0o700, exist_ok=True)
         self.locks = Locks(self.state / "locks")
         self.ledger = Ledger(self.state / "ledger.sqlite", self.locks)
@@ -49,9 +58,15 @@ class Project:
     def create(cls, root: Path, data: Path | None = None) -> Self:
         """Make a project, with a data directory of its own unless an existing one is named."""
         if (root / settings.FILE_NAME).exists():
-            raise UserError(f"{root} is a project already. Add collections to it with `brat-assist -C {root} add`.")
+            raise UserError(
+                "%(folder)s is a project already.",
+                folder=root,
+                terminal=f"Add collections to it with `brat-assist -C {root} add`.",
+            )
         if data is not None and not data.is_dir():
-            raise UserError(f"{data} is not a folder. Give `--data` the data directory of your Brat.")
+            raise UserError(
+                "%(folder)s is not a folder.", folder=data, terminal="Give `--data` the data directory of your Brat."
+            )
         _check_state(root / "state", (data or root / "data").resolve())
         (root if data else root / "data").mkdir(parents=True, exist_ok=True)
         settings.create_settings(root / settings.FILE_NAME, str(data.resolve()) if data else "data")
@@ -73,9 +88,9 @@ class Project:
             if content == self._settings_read:
                 return
             if not content:  # An editor is saving it.
-                raise UserError(f"{self.settings_file} is empty. Restore it.")
+                raise UserError("%(file)s is empty. Restore it.", file=self.settings_file)
             found = settings.parse_settings(content, self.settings_file)
-            self.collections, self.settings, self._settings_read = self._listed(found), found, content
+            self.collections, self.settings, self._settings_read = self._build_collections(found), found, content
 
     def configure(self, name: str, **values: Any) -> "Collection":
         """Change a collection's settings, or list a new collection."""
@@ -87,8 +102,13 @@ class Project:
     def collection(self, name: str) -> "Collection":
         if found := self.collections.get(name.rstrip("/")):
             return found
-        known = f"It has: {', '.join(self.collections)}." if self.collections else "Add one with `brat-assist add`."
-        raise UserError(f"The project has no collection `{name}`. {known}")
+        if self.collections:
+            raise UserError(
+                "The project has no collection `%(name)s`. It has: %(names)s.", name=name, names=[*self.collections]
+            )
+        raise UserError(
+            "The project has no collection `%(name)s`.", name=name, terminal="Add one with `brat-assist add`."
+        )
 
     def locate(self, path: str) -> "tuple[Collection, str] | None":
         """The collection that holds a path in the data directory, and the rest of that path."""
@@ -97,10 +117,10 @@ class Project:
                 return collection, path[len(name) + 1 :]
         return None
 
-    def _listed(self, found: settings.Settings) -> "dict[str, Collection]":
+    def _build_collections(self, found: settings.Settings) -> "dict[str, Collection]":
         listed: dict[str, Collection] = {}
         for name, values in found.collections.items():
-            check_name(name, f"{self.settings_file}: the collection")
+            check_name(name, Message("%(file)s: the collection", file=self.settings_file))
             check_separate(name, listed)
             known = self.collections.get(name)
             listed[name] = known if known and known.settings == values else Collection(self, name, values)
@@ -129,11 +149,11 @@ class Collection:
         return not task_class(self.settings.task).model_fields.keys() >= set(self.settings.model_extra or ())
 
     def types(self, document: str = "") -> tuple[str, ...]:
-        """The entity types that Brat offers in a document, or at the top of the collection."""
+        """The entity types that an annotator can choose in a document, or at the top of the collection."""
         return entity_types(self.project.data, self.folder / document.rpartition("/")[0])
 
     def documents(self) -> list[DocumentRow]:
-        """Those that were there at the last scan, by name."""
+        """The documents that were there at the last scan, by name."""
         return self.ledger.documents.listed(self.name)
 
     def is_blind(self, identifier: int) -> bool:
@@ -141,33 +161,51 @@ class Collection:
         return hashlib.sha256(b"%d" % identifier).digest()[0] < 256 * self.settings.blind_share
 
 
-def check_name(name: str, what: str) -> None:
-    """Refuse a path that leaves its folder, or that Brat would not show."""
+def check_name(name: str, what: Message = _THE_DOCUMENT) -> None:
+    """Refuse a path that leaves its folder, or that Brat would not show. `what` is the subject of the refusal."""
     if not name.isprintable() and any(character < " " or "\ud800" <= character <= "\udfff" for character in name):
-        raise UserError(f"{what} {name!r} has a control character or is not UTF-8. Rename it.")
+        raise UserError(
+            "%(what)s %(name)s has a control character or is not UTF-8. Rename it.", what=what, name=repr(name)
+        )
     try:
         longest = max(map(len, os.fsencode(name).split(b"/")))
     except UnicodeEncodeError:
-        raise UserError(f"{what} {name!a} is no file name in this locale. Set LC_ALL=C.UTF-8.") from None
+        raise UserError(
+            "%(what)s %(name)s is no file name in this locale.",
+            what=what,
+            name=ascii(name),
+            terminal="Set LC_ALL=C.UTF-8.",
+        ) from None
     if longest > 250 or any(not part or is_hidden(part) for part in name.split("/")):
-        raise UserError(f"{what} `{name}` needs a plain name: not empty, and not starting with `/`, `.` or `hidden_`.")
+        raise UserError(
+            "%(what)s `%(name)s` needs a plain name: not empty, and not starting with `/`, `.` or `hidden_`.",
+            what=what,
+            name=name,
+        )
 
 
 def check_separate(name: str, others: Iterable[str]) -> None:
     """Refuse a collection inside or around another: each would take the other's suggestions for people's edits."""
     for other in others:
         if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
-            raise UserError(f"`{name}` and the collection `{other}` would share documents. Choose another folder.")
+            raise UserError(
+                "`%(name)s` and the collection `%(other)s` would share documents. Choose another folder.",
+                name=name,
+                other=other,
+            )
 
 
 def _check_state(state: Path, data: Path) -> None:
     state = state.resolve()
     if state.is_relative_to(data):
         raise UserError(
-            f"{state} would lie inside the data directory, which Brat hands out. Put the project elsewhere."
+            "%(folder)s would lie inside the data directory, which Brat hands out. Put the project elsewhere.",
+            folder=state,
         )
     if kind := network_file_system(state):
         raise UserError(
-            f"{state} is on a network drive ({kind}), where SQLite can damage the ledger. "
-            "Keep that folder on a local disk, and put a symbolic link to it in its place."
+            "%(folder)s is on a network drive (%(kind)s), where SQLite can damage the ledger. "
+            "Keep that folder on a local disk, and put a symbolic link to it in its place.",
+            folder=state,
+            kind=kind,
         )

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationErro
 
 from ner.errors import UserError
 from ner.files import decode, write_atomically
+from ner.messages import Message
 from ner.task import Task
 from server.tasks import TASKS, task_class
 
@@ -37,9 +38,9 @@ class CollectionSettings(BaseModel):
 
     @field_validator("task")
     @classmethod
-    def _known_task(cls, task: str) -> str:
+    def _check_task(cls, task: str) -> str:
         if task not in TASKS:
-            raise ValueError(f"it must be one of {', '.join(TASKS)}")
+            raise ValueError(Message("it must be one of %(names)s", names=[*TASKS]))
         return task
 
 
@@ -55,23 +56,25 @@ class Settings(BaseModel):
 
     @field_validator("url")
     @classmethod
-    def _plain_url(cls, url: str) -> str:
+    def _check_url(cls, url: str) -> str:
         if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?(/[\w.~-]+)*/?", url, re.ASCII | re.IGNORECASE):
-            raise ValueError("it must look like https://example.org/ner, in ASCII")
+            raise ValueError(Message("it must look like https://example.org/ner, in ASCII"))
         return url
 
 
 def parse_settings(content: bytes, path: Path) -> Settings:
     try:
-        table = tomllib.loads(_decoded(content, path))
+        table = tomllib.loads(_decode(content, path))
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+        raise UserError("%(file)s is not valid TOML: %(cause)s. Mend that line.", file=path, cause=str(error)) from None
     if isinstance(version := table.get("format"), int) and version > FORMAT:
-        raise UserError(f"{path} has format {version}, which is for a newer brat-assist. Upgrade it.")
+        raise UserError(
+            "%(file)s has format %(version)d, which is for a newer brat-assist. Upgrade it.", file=path, version=version
+        )
     try:
         return Settings.model_validate(table)
     except ValidationError as error:
-        raise _explained(error, path) from None
+        raise _explain(error, path) from None
 
 
 def read_task(path: Path, name: str, settings: CollectionSettings) -> Task:
@@ -79,7 +82,7 @@ def read_task(path: Path, name: str, settings: CollectionSettings) -> Task:
     try:
         return task_class(settings.task).model_validate(settings.model_extra)
     except ValidationError as error:
-        raise _explained(error, path, "collections", name) from None
+        raise _explain(error, path, "collections", name) from None
 
 
 def create_settings(path: Path, data: str) -> None:
@@ -94,7 +97,7 @@ def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
     """Set keys of a collection's table, which is created if need be. None removes a key."""
     import tomlkit
 
-    document: Any = tomlkit.parse(_decoded(path.read_bytes(), path))
+    document: Any = tomlkit.parse(_decode(path.read_bytes(), path))
     if "collections" not in document:
         document["collections"] = tomlkit.table(is_super_table=True)
     if name not in document["collections"]:
@@ -107,12 +110,19 @@ def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
     write_atomically(path, tomlkit.dumps(document).encode())
 
 
-def _decoded(content: bytes, path: Path) -> str:
+def _decode(content: bytes, path: Path) -> str:
     return decode(content, str(path), "utf-8-sig")
 
 
-def _explained(error: ValidationError, path: Path, *table: str) -> UserError:
+def _explain(error: ValidationError, path: Path, *table: str) -> UserError:
     first = error.errors()[0]
     key = ".".join(map(str, (*table, *first["loc"])))
-    cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-    return UserError(f"{path}, `{key}`: {cause[0].lower()}{cause[1:]}. Mend or remove that line.")
+    cause: str | Message = first["msg"][0].lower() + first["msg"][1:]
+    match first["type"], getattr(first.get("ctx", {}).get("error"), "args", ()):
+        case "extra_forbidden", _:
+            cause = Message("there is no such setting")
+        case "missing", _:
+            cause = Message("this setting is required")
+        case "value_error", [Message() as raised_by_validator]:
+            cause = raised_by_validator
+    return UserError("%(file)s, `%(key)s`: %(cause)s. Mend or remove that line.", file=path, key=key, cause=cause)

@@ -28,11 +28,11 @@ def collection_status(collection: Collection) -> dict[str, Any]:
         "model": current and {"version": current.version, "documents": current.documents},
         "f1": round(recent.f1, 1) if recent.gold else None,
         "auto_train": collection.settings.auto_train,
-        "next": [entry.name for entry in ledger.documents.queue(collection.name, _NEXT_LISTED)],
+        "next": [row.name for row in ledger.documents.queue(collection.name, _NEXT_LISTED)],
         "left_out": scanning.left_out(collection),
         "problems": [
-            {"file": f"{collection.name}/{entry.name}{suffix}", "line": line, "message": message}
-            for entry in collection.ledger.documents.with_problems(collection.name)
-            for suffix, line, message in scanning.problems_of(entry)
+            {"file": f"{collection.name}/{row.name}{suffix}", "line": line, "message": message}
+            for row in collection.ledger.documents.with_problems(collection.name)
+            for suffix, line, message in scanning.problems_of(row)
         ],
     }

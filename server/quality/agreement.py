@@ -8,6 +8,7 @@ from typing import NamedTuple
 from brat_plugin.documents import DocumentFiles, document_names
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
+from ner.messages import Message, joined
 from ner.scores import Score, scores_by_type
 from ner.spans import Span, overlap, segment_at
 from server.documents import scanning
@@ -29,11 +30,11 @@ class Difference(NamedTuple):
 @dataclass(frozen=True)
 class Agreement:
     documents: int
-    #: `wanted` counts the collection's spans, and `offered` the other copy's. F1 is the same either way round.
+    #: `gold` counts the collection's spans, and `predicted` the other copy's. F1 is the same either way round.
     scores: dict[str, Score]
     differences: list[Difference]
     #: The documents that could not be compared, and why.
-    skipped: dict[str, str]
+    skipped: dict[str, Message]
 
 
 def agreement(collection: Collection, other: str) -> Agreement:
@@ -41,35 +42,47 @@ def agreement(collection: Collection, other: str) -> Agreement:
 
     Of parallel text only the translation counts, and segments that either is unsure of do not.
     """
-    twin = collection.project.collections.get(other.rstrip("/"))
-    if not twin and not Path(other).is_dir():
-        raise UserError(f"`{other}` is neither a collection nor a folder. Give `--against` the other copy.")
+    counterpart = collection.project.collections.get(other.rstrip("/"))
+    if not counterpart and not Path(other).is_dir():
+        raise UserError(
+            "`%(other)s` is neither a collection nor a folder.",
+            other=other,
+            terminal="Give `--against` the other copy.",
+        )
     scanning.scan(collection)
-    ours, theirs = (set(document_names(place)) for place in (collection.folder, twin.folder if twin else Path(other)))
-    skipped = dict.fromkeys(ours ^ theirs, "Only one copy has it.")
+    ours, theirs = (
+        set(document_names(place)) for place in (collection.folder, counterpart.folder if counterpart else Path(other))
+    )
+    skipped = dict.fromkeys(ours ^ theirs, Message("Only one copy has it."))
     pairs, differences = [], list[Difference]()
     for name in sorted(ours & theirs):
         try:
-            state = _state(collection, name)
-            spans = _comparable(state, _state(twin, name) if twin else _outside(collection, other, name))
+            state = _read_state(collection, name)
+            spans = _comparable_spans(
+                state, _read_state(counterpart, name) if counterpart else _read_state_in_folder(collection, other, name)
+            )
         except UserError as error:
-            skipped[name] = str(error)
+            skipped[name] = error.message
             continue
         if any(segment.side == "target" for segment in state.segments):
             pairs.append(spans)
             differences += _differences(state, *spans)
     if not pairs:
-        why = "".join(f" {name}: {reason}" for name, reason in sorted(skipped.items())[:3])
-        raise UserError(f"{collection.name} and {other} have no annotated document of the same name and text.{why}")
+        message = Message(
+            "%(collection)s and %(other)s have no annotated document of the same name and text.",
+            collection=collection.name,
+            other=other,
+        )
+        raise UserError(joined([message, *(joined(each, ": ") for each in sorted(skipped.items())[:3])]))
     return Agreement(len(pairs), scores_by_type(pairs), differences, dict(sorted(skipped.items())))
 
 
-def _state(collection: Collection, name: str) -> DocumentState:
+def _read_state(collection: Collection, name: str) -> DocumentState:
     with lock_document(collection, name) as locked:
         return locked.state
 
 
-def _outside(collection: Collection, folder: str, name: str) -> DocumentState:
+def _read_state_in_folder(collection: Collection, folder: str, name: str) -> DocumentState:
     files = DocumentFiles(f"{folder}/{name}", f"{folder}/{name}")
     text = files.read_text()
     return DocumentState(
@@ -82,32 +95,32 @@ def _outside(collection: Collection, folder: str, name: str) -> DocumentState:
     )
 
 
-def _comparable(one: DocumentState, other: DocumentState) -> tuple[set[Span], set[Span]]:
+def _comparable_spans(one: DocumentState, other: DocumentState) -> tuple[set[Span], set[Span]]:
     """The spans of both, in the offsets of the first."""
     if one.text.removeprefix("\ufeff").split() != other.text.removeprefix("\ufeff").split():
         raise UserError("The two texts differ.")
     if not (one.is_aligned and other.is_aligned):
         raise UserError("In one copy, spans do not fit the text.")
-    if not all(_on_target(state, state) or state.annotations.done for state in (one, other)):
+    if not all(_target_spans(state, state) or state.annotations.done for state in (one, other)):
         raise UserError("In one copy, it is not done and has no spans.")
-    return _on_target(one, other), set(_moved(_on_target(other, one), other.text, one.text))
+    return _target_spans(one, other), set(_move_spans(_target_spans(other, one), other.text, one.text))
 
 
-def _on_target(state: DocumentState, twin: DocumentState) -> set[Span]:
+def _target_spans(state: DocumentState, counterpart: DocumentState) -> set[Span]:
     """The spans in target segments that neither copy is unsure of."""
-    sure = set(twin.document.segments)
-    doubted = {index for index, segment in enumerate(twin.segments) if segment not in sure}
+    sure = set(counterpart.document.segments)
+    unsure = {index for index, segment in enumerate(counterpart.segments) if segment not in sure}
     kept = set(state.document.segments)
     segments = [
         segment
         for index, segment in enumerate(state.segments)
-        if segment.side == "target" and segment in kept and index not in doubted
+        if segment.side == "target" and segment in kept and index not in unsure
     ]
     return {span for span in state.document.spans if segment_at(segments, span.start) is not None}
 
 
-def _moved(spans: set[Span], old: str, new: str) -> Iterator[Span]:
-    """Across a change of line ends, which may fall inside a name."""
+def _move_spans(spans: set[Span], old: str, new: str) -> Iterator[Span]:
+    """The spans, moved across a change of line ends, which may fall inside a name."""
     edit = TextEdit(old, new)
     for start, end, kind in spans:
         first, last = edit.moved((start, start + 1)), edit.moved((end - 1, end))

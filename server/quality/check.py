@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple
 import regex
 
 from brat_plugin.documents import DocumentFiles, is_conflict_copy, is_hidden
+from brat_plugin.standoff import Line
 from ner.documents import Document
 from ner.errors import UserError
 from ner.gc_pause import gc_paused
+from ner.messages import Message, Value
 from ner.spans import Span
 from ner.suggester import Progress, no_progress
 from server.documents import scanning
@@ -19,7 +21,7 @@ from server.documents.locking import lock_document
 from server.documents.state import DocumentState
 from server.project import Collection
 from server.quality.consistency import labelled_names
-from server.quality.repair import Misfit, misfits
+from server.quality.repair import Misalignment, find_misalignments
 from server.storage.documents import DocumentRow
 
 Kind = Literal["file", "line", "offsets", "type", "text", "word", "conflict"]
@@ -34,7 +36,7 @@ class Finding(NamedTuple):
     #: 0 for the whole file.
     line: int
     kind: Kind
-    message: str
+    message: Message
     #: The document's name in its collection, and the entity's ID, where the finding is about one.
     document: str = ""
     entity: str = ""
@@ -51,28 +53,28 @@ class Finding(NamedTuple):
 def check(collection: Collection, progress: Progress = no_progress) -> list[Finding]:
     """Every finding, by file and line. No document is changed."""
     if not collection.folder.is_dir():
-        raise UserError(f"The folder {collection.folder} is gone. Put it back; every decision is kept.")
+        raise UserError("The folder %(folder)s is gone. Put it back; every decision is kept.", folder=collection.folder)
     fresh = scanning.scan(collection).states
-    entries = collection.documents()
-    found, states = list(_stray_files(collection)), {}
-    declared = _declared_types(collection, [entry.name for entry in entries], found)
-    for index, entry in enumerate(entries):
-        progress("checking", index / len(entries))
-        name, stem = entry.name, f"{collection.name}/{entry.name}"
+    rows = collection.documents()
+    found, states = list(_stray_file_findings(collection)), {}
+    declared = _declared_types(collection, [row.name for row in rows], found)
+    for index, row in enumerate(rows):
+        progress(Message("checking"), index / len(rows))
+        name, stem = row.name, f"{collection.name}/{row.name}"
         try:
             if (state := fresh.get(name)) and not state.misaligned:
-                astray = {}
+                misalignments = {}
             else:
                 with lock_document(collection, name) as locked:
-                    state, astray = locked.state, misfits(locked.state, locked.texts)
+                    state, misalignments = locked.state, find_misalignments(locked.state, locked.texts)
         except UserError as error:
-            found.append(Finding(f"{stem}.txt", 0, "file", str(error), name))
+            found.append(Finding(f"{stem}.txt", 0, "file", error.message, name))
             continue
         states[name] = state
-        found += _listed(entry, state, stem, astray)
-        found += _spans(state, f"{stem}.ann", astray, declared.get(name.rpartition("/")[0]))
-        found += _access(DocumentFiles(f"{collection.folder}/{name}", stem), name)
-    found += _conflicts(collection, states)
+        found += _ledger_findings(row, state, stem, misalignments)
+        found += _span_findings(state, f"{stem}.ann", misalignments, declared.get(name.rpartition("/")[0]))
+        found += _permission_findings(DocumentFiles(f"{collection.folder}/{name}", stem), name)
+    found += _type_conflicts(collection, states)
     whole = (Document(name, state.text, tuple(state.segments)) for name, state in states.items())
     for name, (offset, message) in collection.task.pairing_flaws(whole):
         line = states[name].text.count("\n", 0, offset) + 1
@@ -87,67 +89,101 @@ def _declared_types(collection: Collection, names: Sequence[str], found: list[Fi
         try:
             declared[folder] = collection.types(f"{folder}/" * bool(folder))
         except UserError as error:
-            if all(finding.message != str(error) for finding in found):
-                found.append(Finding(str(Path(collection.name, folder, "annotation.conf")), 0, "file", str(error)))
+            if all(finding.message != error.message for finding in found):
+                found.append(Finding(str(Path(collection.name, folder, "annotation.conf")), 0, "file", error.message))
     return declared
 
 
-def _stray_files(collection: Collection) -> Iterator[Finding]:
+def _stray_file_findings(collection: Collection) -> Iterator[Finding]:
     for parent, folders, names in os.walk(collection.folder):
         folders[:] = [name for name in folders if not is_hidden(name)]
         place, present = Path(parent).relative_to(collection.project.data), set(names)
         for name in (name for name in names if not is_hidden(name)):
             stem, suffix, file = name[:-4], name[-4:], str(place / name)
             if suffix == ".ann" and f"{stem}.txt" not in present and not is_conflict_copy(stem):
-                yield Finding(file, 0, "file", f"There is no {stem}.txt for it. Put the text back.")
+                yield Finding(
+                    file, 0, "file", Message("There is no %(stem)s.txt for it. Put the text back.", stem=stem)
+                )
             elif suffix.lower() in (".txt", ".ann") and not suffix.islower():
-                yield Finding(file, 0, "file", f"Brat does not see it. Rename it {stem}{suffix.lower()}.")
+                yield Finding(
+                    file, 0, "file", Message("Brat does not see it. Rename it %(name)s.", name=stem + suffix.lower())
+                )
             elif suffix == ".txt" and (shown := os.fsencode(file).decode(errors="replace")) != file:
-                yield Finding(shown, 0, "file", "Its name is not UTF-8. Rename it.")
+                yield Finding(shown, 0, "file", Message("Its name is not UTF-8. Rename it."))
 
 
-def _listed(entry: DocumentRow, state: DocumentState, stem: str, astray: Mapping[str, Misfit]) -> Iterator[Finding]:
-    """The problems that the ledger lists, less the misfits, of which we can say more."""
+def _ledger_findings(
+    row: DocumentRow, state: DocumentState, stem: str, misalignments: Mapping[str, Misalignment]
+) -> Iterator[Finding]:
+    """The problems that the ledger lists, except misaligned spans, which `_span_findings` explains."""
     lines = state.annotations.lines
-    explained = {number for number, line in enumerate(lines, 1) if line.id in astray and _is_first(state, number)}
-    for suffix, number, message in scanning.problems_of(entry):
+    explained = {
+        number for number, line in enumerate(lines, 1) if line.id in misalignments and _is_first_with_id(state, number)
+    }
+    for suffix, number, message in scanning.problems_of(row):
         if suffix == ".txt" or number not in explained:
-            yield Finding(stem + suffix, number, "text" if suffix == ".txt" else "line", message, entry.name)
+            yield Finding(stem + suffix, number, "text" if suffix == ".txt" else "line", message, row.name)
 
 
-def _is_first(state: DocumentState, number: int) -> bool:
+def _is_first_with_id(state: DocumentState, number: int) -> bool:
     """Whether this line is the entity that Brat reads under its ID."""
     line = state.annotations.lines[number - 1]
     return state.annotations.entities.get(line.id) is line
 
 
-def _spans(
-    state: DocumentState, file: str, astray: Mapping[str, Misfit], types: Sequence[str] | None
+def _span_findings(
+    state: DocumentState, file: str, misalignments: Mapping[str, Misalignment], types: Sequence[str] | None
 ) -> Iterator[Finding]:
-    marks = state.annotations
-    defined = {line.id for line in marks.lines}
-    triggers = {line.targets[0] for line in marks.lines if line.id[:1] == "E" and line.targets}
-    for number, line in enumerate(marks.lines, 1):
+    annotations = state.annotations
+    defined = {line.id for line in annotations.lines}
+    triggers = {line.targets[0] for line in annotations.lines if line.id[:1] == "E" and line.targets}
+    for number, line in enumerate(annotations.lines, 1):
         if missing := [key for key in line.targets if key not in defined]:
-            message = f"{line.id} refers to {missing[0]}, which is not in the file. Remove this line."
+            message = Message(
+                "%(entity)s refers to %(missing)s, which is not in the file. Remove this line.",
+                entity=line.id,
+                missing=missing[0],
+            )
             yield Finding(file, number, "line", message, state.name)
-        if line.id not in marks.human or not _is_first(state, number):
+        if line.id not in annotations.human or not _is_first_with_id(state, number):
             continue
         about = state.name, line.id
         if types is not None and line.type not in types and line.id not in triggers:
-            message = f"{line.id} has the undeclared type {line.type}. Change it, or declare it in annotation.conf."
+            message = Message(
+                "%(entity)s has the undeclared type %(type)s. Change it, or declare it in annotation.conf.",
+                entity=line.id,
+                type=line.type,
+            )
             yield Finding(file, number, "type", message, *about)
-        if line.id in state.misaligned and (misfit := astray.get(line.id)):
-            there = " ".join(state.text[start:end] for start, end in line.fragments)
-            advice = "`check --repair` moves it" if misfit.mended else "Mend or remove this line"
-            message = f"{line.id} quotes {line.tail[:60]!r}, but its offsets hold {there[:60]!r}: {misfit.cause}."
-            yield Finding(file, number, "offsets", f"{message} {advice}.", *about, misfit.mended is not None)
-        elif word := _cut_word(state, state.task.trim(state.text, line.span)):
-            message = f"{line.id} “{line.tail[:60]}” cuts the word “{word}”. Mend its bounds if that is a slip."
+        if line.id in state.misaligned and (misalignment := misalignments.get(line.id)):
+            message = _describe_misalignment(line, state.text, misalignment)
+            yield Finding(file, number, "offsets", message, *about, misalignment.repaired is not None)
+        elif word := _word_cut_by(state, state.task.trim(state.text, line.span)):
+            message = Message(
+                "%(entity)s “%(words)s” cuts the word “%(word)s”. Mend its bounds if that is a slip.",
+                entity=line.id,
+                words=line.tail[:60],
+                word=word,
+            )
             yield Finding(file, number, "word", message, *about)
 
 
-def _cut_word(state: DocumentState, span: Span) -> str:
+def _describe_misalignment(line: Line, text: str, misalignment: Misalignment) -> Message:
+    at_offsets = " ".join(text[start:end] for start, end in line.fragments)
+    advice: dict[str, Value] = {"terminal": "`check --repair` moves it.", "page": Message("A repair moves it.")}
+    if not misalignment.repaired:
+        advice = dict.fromkeys(advice, Message("Mend or remove this line."))
+    return Message(
+        "%(entity)s quotes %(quoted)s, but its offsets hold %(found)s: %(cause)s.",
+        entity=line.id,
+        quoted=repr(line.tail[:60]),
+        found=repr(at_offsets[:60]),
+        cause=misalignment.cause,
+        **advice,
+    )
+
+
+def _word_cut_by(state: DocumentState, span: Span) -> str:
     text = state.text
     for offset in span.bounds:
         around = text[max(offset - 1, 0) : offset + 1]
@@ -159,18 +195,23 @@ def _cut_word(state: DocumentState, span: Span) -> str:
     return ""
 
 
-def _access(files: DocumentFiles, name: str) -> Iterator[Finding]:
-    """As far as this user can tell: Brat may run as another."""
+def _permission_findings(files: DocumentFiles, name: str) -> Iterator[Finding]:
+    """An `.ann` that cannot be written, as far as this user can tell: Brat may run as another."""
     path = files.ann if files.ann.exists() else files.ann.parent
     if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
-        what = "This file" if path == files.ann else "The folder in which Brat would create this file"
-        message = f"{what} is read-only, so Brat cannot write annotations. Allow writing, as with `chmod ug+w`."
+        what = Message("This file") if path == files.ann else Message("The folder in which Brat would create this file")
+        message = Message(
+            "%(what)s is read-only, so Brat cannot write annotations.",
+            what=what,
+            terminal="Allow writing, as with `chmod ug+w`.",
+            page=Message("Allow writing to it."),
+        )
         yield Finding(f"{files.label}.ann", 0, "file", message, name)
 
 
-def _conflicts(collection: Collection, states: Mapping[str, DocumentState]) -> Iterator[Finding]:
+def _type_conflicts(collection: Collection, states: Mapping[str, DocumentState]) -> Iterator[Finding]:
     """Each place where a name has another type than its usual one. Where none is usual, every place."""
-    odd: defaultdict[str, dict[Span, str]] = defaultdict(dict)
+    unusual: defaultdict[str, dict[Span, Message]] = defaultdict(dict)
     names = labelled_names(state.document for state in states.values())
     for conflict in (each for each in names if each.in_conflict):
         types = conflict.types
@@ -178,8 +219,13 @@ def _conflicts(collection: Collection, states: Mapping[str, DocumentState]) -> I
         counts = ", ".join(f"{kind} {count}×" for kind, count in types)
         for document, span in conflict.places:
             if span.type != usual:
-                odd[document.name][span] = f"“{conflict.words[:60]}” is {span.type} here; in all it is {counts}."
-    for name, messages in odd.items():
+                unusual[document.name][span] = Message(
+                    "“%(words)s” is %(type)s here; in all it is %(counts)s.",
+                    words=conflict.words[:60],
+                    type=span.type,
+                    counts=counts,
+                )
+    for name, messages in unusual.items():
         state = states[name]
         for number, line in enumerate(state.annotations.lines, 1):
             if line.fragments and line.id in state.annotations.human and line.id not in state.misaligned:

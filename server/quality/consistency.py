@@ -19,7 +19,7 @@ class Place(NamedTuple):
 
     @property
     def key(self) -> str:
-        """One word that stands for it in a form, and for nothing once the span has been moved or retyped."""
+        """Its ID in an HTML form, which matches nothing once the span has been moved or retyped."""
         return ":".join(map(str, (digest(self.document.name), *self.span)))
 
     @property
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A name on one side."""
+    """A name on the source or the target side, with its mentions by type."""
 
     words: str
     side: Side
@@ -42,7 +42,7 @@ class Name:
 
     @property
     def places(self) -> list[Place]:
-        """Those with the rarest type first, since they are the likeliest slips."""
+        """Its mentions, those of the rarest type first, since they are the likeliest mistakes."""
         kinds = sorted(self.by_type, key=lambda kind: (len(self.by_type[kind]), kind))
         return [Place(*place) for kind in kinds for place in self.by_type[kind]]
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from brat_plugin.archive import SUFFIXES
 from ner.errors import UserError
+from ner.messages import Message
 from server.project import Collection, Project, check_name
 from server.team.accounts import Account, folded
 
@@ -19,7 +20,9 @@ class Shut(UserError):
     """The settings do not tell who may open a collection. The same request will work once a lead has mended them."""
 
     def __init__(self) -> None:
-        super().__init__("This collection is shut until a lead mends a mistake in brat-assist.toml. Tell a lead.")
+        super().__init__(
+            Message("This collection is shut until a lead mends a mistake in brat-assist.toml. Tell a lead.")
+        )
 
 
 class Access:
@@ -35,13 +38,15 @@ class Access:
 
     @cached_property
     def collections(self) -> list[Collection]:
-        """Those that the account may open."""
-        return [each for each in self._project.collections.values() if self._lists(each) and not self._is_shut(each)]
+        """The collections that the account may open."""
+        return [
+            each for each in self._project.collections.values() if self._is_granted(each) and not self._is_shut(each)
+        ]
 
     def collection(self, name: str) -> Collection | None:
         """The collection of that name, if the account may open it. Raises `Shut`."""
         found = self._project.collections.get(name)
-        if found is None or not self._lists(found):
+        if found is None or not self._is_granted(found):
             return None
         if self._is_shut(found):
             raise Shut
@@ -53,7 +58,7 @@ class Access:
         # Unlike `Path`, `os.path` takes any string.
         if "/." in f"/{path}" or not os.path.isdir(folder):  # noqa: PTH112
             return None
-        return _real(folder) if self.locate(path) or self.may_list(folder) else None
+        return _real_path(folder) if self.locate(path) or self.may_list(folder) else None
 
     def locate(self, path: str) -> tuple[Collection, str] | None:
         """The collection that holds a path of a request, and the rest, if the account may open it. Raises `Shut`."""
@@ -66,23 +71,23 @@ class Access:
     def may_read(self, path: Path) -> bool:
         """Whether the account may read and annotate what is at this path."""
         if self.is_lead:
-            return _real(path).is_relative_to(self._project.data)
+            return _real_path(path).is_relative_to(self._project.data)
         found = locate(self._project, path)
         return found is not None and found[0] in self.collections
 
     def may_list(self, folder: Path) -> bool:
         """Whether the account may read a folder, or must pass through it to reach a collection."""
-        return _real(folder) in self._way or self.may_read(folder)
+        return _real_path(folder) in self._ancestor_folders or self.may_read(folder)
 
     @cached_property
-    def _way(self) -> set[Path]:
+    def _ancestor_folders(self) -> set[Path]:
         data = self._project.data
-        above = {_real(data / parent) for each in self.collections for parent in Path(each.name).parents}
+        above = {_real_path(data / parent) for each in self.collections for parent in Path(each.name).parents}
         return {data, *(folder for folder in above if folder.is_relative_to(data))}
 
-    def _lists(self, collection: Collection) -> bool:
+    def _is_granted(self, collection: Collection) -> bool:
         """Whether the settings give the account this collection, and all that its folder holds is its own."""
-        return self.is_lead or (is_allowed(self._account, collection) and _is_apart(collection))
+        return self.is_lead or (is_allowed(self._account, collection) and _overlaps_no_other(collection))
 
     def _is_shut(self, collection: Collection) -> bool:
         return not self.is_lead and (not self._settings_known or collection.has_unknown_key)
@@ -99,7 +104,7 @@ def locate(project: Project, path: Path) -> tuple[Collection, str] | None:
 
     A collection whose folder is a link owns only what no other collection holds.
     """
-    real = _real(path)
+    real = _real_path(path)
     if not real.is_relative_to(project.data):
         return None
     parts = real.relative_to(project.data).parts
@@ -110,40 +115,44 @@ def locate(project: Project, path: Path) -> tuple[Collection, str] | None:
         if (identity := _identity(each.folder)) in rests
     ]
     if len(holders) > 1:
-        holders = [holder for holder in holders if _real(holder[0].folder) == holder[0].folder]
+        holders = [holder for holder in holders if _real_path(holder[0].folder) == holder[0].folder]
     return holders[0] if len(holders) == 1 else None
 
 
 def check_inside(collection: Collection, name: str) -> None:
     """Refuse a document with a file that really lies outside its collection, where other people may be allowed."""
-    check_name(name, "The document")
+    check_name(name)
     stem = f"{collection.folder}/{name}"
     folder = os.path.dirname(stem)  # noqa: PTH120 - a first scan does this for every document
     links = [path for suffix in SUFFIXES if os.path.islink(path := f"{stem}.{suffix}")]  # noqa: PTH114
     if not links and os.path.realpath(folder) == folder:
         return
     for path in (folder, *links):
-        if not _holds(collection, Path(path)):
-            label = f"{collection.name}/{name}"
-            if not _real(path).is_relative_to(collection.project.data):
-                raise UserError(f"{label} is a link that leads out of the data directory. Copy the file in.")
-            raise UserError(f"{label} is a link that leads out of its collection. Copy the file in.")
+        if not _contains(collection, Path(path)):
+            document = f"{collection.name}/{name}"
+            if not _real_path(path).is_relative_to(collection.project.data):
+                raise UserError(
+                    "%(document)s is a link that leads out of the data directory. Copy the file in.", document=document
+                )
+            raise UserError(
+                "%(document)s is a link that leads out of its collection. Copy the file in.", document=document
+            )
 
 
-def _is_apart(collection: Collection) -> bool:
+def _overlaps_no_other(collection: Collection) -> bool:
     """Whether a collection's folder, if it is a link, leads neither into nor around another collection."""
-    if (real := _real(collection.folder)) == collection.folder:
+    if (real := _real_path(collection.folder)) == collection.folder:
         return True
     others = (each for each in collection.project.collections.values() if each.name != collection.name)
-    return _holds(collection, real) and not any(_real(each.folder).is_relative_to(real) for each in others)
+    return _contains(collection, real) and not any(_real_path(each.folder).is_relative_to(real) for each in others)
 
 
-def _holds(collection: Collection, path: Path) -> bool:
+def _contains(collection: Collection, path: Path) -> bool:
     found = locate(collection.project, path)
     return found is not None and found[0].name == collection.name
 
 
-def _real(path: Path | str) -> Path:
+def _real_path(path: Path | str) -> Path:
     """Unlike `Path.resolve`, this takes a loop of links."""
     return Path(os.path.realpath(path))
 

@@ -15,6 +15,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 from server.project import Project
 
 FORMAT = 1
@@ -26,7 +27,7 @@ PASSWORD_LENGTHS = range(10, 201)
 #: Easy to read out and to type: no capitals, and no letter that looks like a digit.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 #: A hash takes 32 MB, so a whole team that signs in at once waits in line.
-_hashing = threading.Semaphore(2)
+_HASHING_SLOTS = threading.Semaphore(2)
 
 
 class Token(NamedTuple):
@@ -55,7 +56,7 @@ class Account(NamedTuple):
 
     @property
     def seal(self) -> str:
-        """What changes with the password, and differs from that of an earlier account of this name."""
+        """A fingerprint of the password's hash. A new password, or a new account of this name, changes it."""
         return _digest(self.password_hash)[:24]
 
 
@@ -72,13 +73,14 @@ class Accounts:
         try:
             stored = json.loads(self._path.read_bytes())
             if stored["format"] != FORMAT:
-                raise UserError(f"{self._path} was written by a newer brat-assist. Upgrade it.")
+                raise UserError("%(file)s was written by a newer brat-assist. Upgrade it.", file=self._path)
             found = (Account(**each) for each in stored["accounts"])
             return {each.name: each._replace(tokens=tuple(map(Token._make, each.tokens))) for each in found}
         except (ValueError, LookupError, TypeError):
             raise UserError(
-                "The project's state/accounts.json is damaged, so nobody can sign in. "
-                "Restore it from a backup, or delete it and run `brat-assist user add`."
+                "The project's state/accounts.json is damaged, so nobody can sign in.",
+                terminal="Restore it from a backup, or delete it and run `brat-assist user add`.",
+                page=Message("Restore it from a backup."),
             ) from None
 
     def seals(self) -> dict[str, str]:
@@ -89,15 +91,17 @@ class Accounts:
         """The account, however the name's letters are capitalised or composed."""
         if found := self._find(name):
             return found
-        raise UserError(f"There is no account `{name}`. `brat-assist user list` shows those that there are.")
+        raise UserError(
+            "There is no account `%(name)s`.", name=name, terminal="`brat-assist user list` shows those that there are."
+        )
 
     def add(self, name: str, role: Role, password: str | None = None) -> str:
         """Create an account, and return its password: a random one, unless one is given."""
-        name, password = _checked_name(name, "An account's name"), _checked_password(password)
-        account = Account(name, _checked_role(role), _hashed(password))
-        with self._changing() as accounts:
+        name, password = _validate_name(name, Message("An account's name")), _validate_or_generate_password(password)
+        account = Account(name, _validate_role(role), _hash_password(password))
+        with self._transaction() as accounts:
             if taken := self._find(name):
-                raise UserError(f"There is an account `{taken.name}` already. Choose another name.")
+                raise UserError("There is an account `%(name)s` already. Choose another name.", name=taken.name)
             accounts[name] = account
         return password
 
@@ -111,7 +115,7 @@ class Accounts:
 
     def remove(self, name: str) -> None:
         """End an account with its logins, tokens and rights. Its work, and its name in the history, stay."""
-        with self._changing() as accounts:
+        with self._transaction() as accounts:
             removed = accounts.pop(self.named(name).name)
             if removed.role == "lead":
                 _check_lead_remains(accounts, removed.name)
@@ -124,46 +128,55 @@ class Accounts:
 
     def set_password(self, name: str, password: str | None = None) -> str:
         """Give an account a new password, random unless one is given, and return it. Its logins end."""
-        password = _checked_password(password)
-        hashed = _hashed(password)
-        with self._changing() as accounts:
+        password = _validate_or_generate_password(password)
+        hashed = _hash_password(password)
+        with self._transaction() as accounts:
             account = self.named(name)
             accounts[account.name] = account._replace(password_hash=hashed, signed_out=())
         return password
 
     def set_role(self, name: str, role: Role) -> None:
-        with self._changing() as accounts:
+        with self._transaction() as accounts:
             account = self.named(name)
-            accounts[account.name] = account._replace(role=_checked_role(role))
+            accounts[account.name] = account._replace(role=_validate_role(role))
             if account.role == "lead":
                 _check_lead_remains(accounts, account.name)
 
     def add_token(self, name: str, label: str) -> str:
         """Create a token with the account's rights, and return it. It cannot be shown again."""
-        label, secret = _checked_name(label, "A token's label"), f"ba_{secrets.token_urlsafe(32)}"
-        with self._changing() as accounts:
+        label, secret = _validate_name(label, Message("A token's label")), f"ba_{secrets.token_urlsafe(32)}"
+        with self._transaction() as accounts:
             account = self.named(name)
             if any(token.label == label for token in account.tokens):
-                raise UserError(f"`{account.name}` has a token `{label}` already. Revoke it, or choose another label.")
+                raise UserError(
+                    "`%(name)s` has a token `%(label)s` already. Revoke it, or choose another label.",
+                    name=account.name,
+                    label=label,
+                )
             token = Token(label, time.time(), _digest(secret))
             accounts[account.name] = account._replace(tokens=(*account.tokens, token))
         return secret
 
     def revoke_token(self, name: str, label: str) -> None:
-        with self._changing() as accounts:
+        with self._transaction() as accounts:
             account = self.named(name)
-            kept = tuple(token for token in account.tokens if token.label != _tidied(label))
+            kept = tuple(token for token in account.tokens if token.label != _normalise(label))
             if kept == account.tokens:
-                raise UserError(f"`{account.name}` has no token `{label}`. `brat-assist user list` shows its tokens.")
+                raise UserError(
+                    "`%(name)s` has no token `%(label)s`.",
+                    name=account.name,
+                    label=label,
+                    terminal="`brat-assist user list` shows its tokens.",
+                )
             accounts[account.name] = account._replace(tokens=kept)
 
     def verify(self, name: str, password: str) -> Account | None:
         """The account, if this is its password. It takes as long for a name that has no account."""
         if (account := self._find(name)) is None:
-            _hashed(password)
+            _hash_password(password)
             return None
-        with _hashing:
-            return account if check_password_hash(account.password_hash, _tidied(password)) else None
+        with _HASHING_SLOTS:
+            return account if check_password_hash(account.password_hash, _normalise(password)) else None
 
     def with_token(self, secret: str) -> Account | None:
         digest = _digest(secret)
@@ -177,8 +190,8 @@ class Accounts:
         return None
 
     def end_login(self, login: Login) -> None:
-        """Make every copy of one browser's cookie worthless."""
-        with self._changing() as accounts:
+        """Revoke one browser's cookie, with every copy of it."""
+        with self._transaction() as accounts:
             account = self.named(login.name)
             recent = (since for since in account.signed_out if time.time() - since < LOGIN_LASTS)
             accounts[account.name] = account._replace(signed_out=(*recent, login.since))
@@ -188,7 +201,7 @@ class Accounts:
         return next((account for account in self.all().values() if folded(account.name) == wanted), None)
 
     @contextmanager
-    def _changing(self) -> Iterator[dict[str, Account]]:
+    def _transaction(self) -> Iterator[dict[str, Account]]:
         """The accounts, which are stored afterwards unless the block raises."""
         with self._project.locks.hold("accounts"):
             accounts = self.all()
@@ -198,44 +211,50 @@ class Accounts:
 
 
 def folded(name: str) -> str:
-    """What all the ways to type a name have in common."""
-    return _tidied(name).casefold()
+    """A name in NFC and case-folded, for comparing it with others."""
+    return _normalise(name).casefold()
 
 
 def _check_lead_remains(accounts: dict[str, Account], leaving: str) -> None:
     if all(account.role != "lead" for account in accounts.values()):
-        raise UserError(f"`{leaving}` is the only lead. Make somebody else a lead first.")
+        raise UserError("`%(name)s` is the only lead. Make somebody else a lead first.", name=leaving)
 
 
-def _tidied(typed: str) -> str:
+def _normalise(typed: str) -> str:
     return unicodedata.normalize("NFC", typed.strip())
 
 
-def _checked_name(typed: str, what: str) -> str:
-    name = _tidied(typed)
+def _validate_name(typed: str, what: Message) -> str:
+    name = _normalise(typed)
     # Mongolian's suffix separator and vowel separator are not printable to Python.
     if not 0 < len(name) <= MAX_NAME or not name.replace("\u202f", "").replace("\u180e", "").isprintable():
-        raise UserError(f"{what} needs 1 to {MAX_NAME} characters, none of them invisible. Choose another.")
+        raise UserError(
+            "%(what)s needs 1 to %(most)s characters, none of them invisible. Choose another.", what=what, most=MAX_NAME
+        )
     return name
 
 
-def _checked_role(role: Role) -> Role:
+def _validate_role(role: Role) -> Role:
     if role not in get_args(Role):
-        raise UserError(f"There is no role `{role}`. Choose annotator or lead.")
+        raise UserError("There is no role `%(role)s`. Choose annotator or lead.", role=role)
     return role
 
 
-def _checked_password(password: str | None) -> str:
+def _validate_or_generate_password(password: str | None) -> str:
     if password is None:
         return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
-    if len(_tidied(password)) not in PASSWORD_LENGTHS:
-        raise UserError(f"A password needs {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters. Choose another.")
+    if len(_normalise(password)) not in PASSWORD_LENGTHS:
+        raise UserError(
+            "A password needs %(least)s to %(most)s characters. Choose another.",
+            least=PASSWORD_LENGTHS[0],
+            most=PASSWORD_LENGTHS[-1],
+        )
     return password
 
 
-def _hashed(password: str) -> str:
-    with _hashing:
-        return generate_password_hash(_tidied(password), "scrypt")
+def _hash_password(password: str) -> str:
+    with _HASHING_SLOTS:
+        return generate_password_hash(_normalise(password), "scrypt")
 
 
 def _digest(secret: str) -> str:

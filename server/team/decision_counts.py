@@ -10,9 +10,9 @@ from server.storage.decisions import DecisionKind
 
 
 @dataclass
-class Shares:
+class DecisionCounts:
     kinds: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(get_args(DecisionKind), 0)))
-    #: How many were made several at once, and so with less of a look at each.
+    #: How many were made in bulk, and so were checked less closely.
     bulk: int = 0
 
     @property
@@ -20,17 +20,17 @@ class Shares:
         return self.kinds.total()
 
 
-def decision_shares(collections: Iterable[Collection]) -> tuple[dict[str, Shares], dict[str, Shares]]:
+def decision_shares(collections: Iterable[Collection]) -> tuple[dict[str, DecisionCounts], dict[str, DecisionCounts]]:
     """By collection and by annotator, the busiest first. Decisions that were undone do not count."""
-    by_collection: dict[str, Shares] = defaultdict(Shares)
-    by_author: dict[str, Shares] = defaultdict(Shares)
+    by_collection: dict[str, DecisionCounts] = defaultdict(DecisionCounts)
+    by_author: dict[str, DecisionCounts] = defaultdict(DecisionCounts)
     for collection in collections:
         for author, kind, count, bulk in collection.ledger.decisions.counts(collection.name):
-            for shares in (by_collection[collection.name], by_author[author]):
-                shares.kinds[kind] += count
-                shares.bulk += bulk
+            for counts in (by_collection[collection.name], by_author[author]):
+                counts.kinds[kind] += count
+                counts.bulk += bulk
     return _busiest_first(by_collection), _busiest_first(by_author)
 
 
-def _busiest_first(found: dict[str, Shares]) -> dict[str, Shares]:
+def _busiest_first(found: dict[str, DecisionCounts]) -> dict[str, DecisionCounts]:
     return dict(sorted(found.items(), key=lambda item: -item[1].total))

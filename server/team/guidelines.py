@@ -10,23 +10,23 @@ MAX_SIZE = 500_000
 
 def guidelines(collection: Collection) -> str:
     """The text with plain line ends, or nothing if the lead has written none."""
-    label = _label(collection)
-    path = collection.project.root / label
+    file = _relative_path(collection)
+    path = collection.project.root / file
     if not path.exists():
         return ""
     if path.stat().st_size > MAX_SIZE:
-        raise UserError(f"{label} is larger than {MAX_SIZE // 1000} kB. Shorten it.")
-    return "\n".join(decode(path.read_bytes(), label).removeprefix("\ufeff").splitlines()).strip()
+        raise UserError("%(file)s is larger than %(most)s kB. Shorten it.", file=file, most=MAX_SIZE // 1000)
+    return "\n".join(decode(path.read_bytes(), file).removeprefix("\ufeff").splitlines()).strip()
 
 
 def store_guidelines(collection: Collection, text: str) -> None:
     content = ("\n".join(text.splitlines()).strip() + "\n").encode()
     if len(content) > MAX_SIZE:
-        raise UserError(f"The guidelines are larger than {MAX_SIZE // 1000} kB. Shorten them.")
-    path = collection.project.root / _label(collection)
+        raise UserError("The guidelines are larger than %(most)s kB. Shorten them.", most=MAX_SIZE // 1000)
+    path = collection.project.root / _relative_path(collection)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)
 
 
-def _label(collection: Collection) -> str:
+def _relative_path(collection: Collection) -> str:
     return f"guidelines/{collection.name}.txt"

@@ -8,41 +8,41 @@ from server.annotation.steps import claim_next
 from server.project import Collection
 from server.storage.documents import DocumentRow
 
-#: The ways to narrow a list, under the names that addresses use.
+#: The ways to narrow a list, under the names that URLs use.
 FILTERS: dict[str, Callable[[DocumentRow], bool]] = {
-    "all": lambda entry: True,
-    "left": lambda entry: not entry.done,
-    "open": lambda entry: entry.is_open,
-    "done": lambda entry: entry.done,
+    "all": lambda row: True,
+    "left": lambda row: not row.done,
+    "open": lambda row: row.is_open,
+    "done": lambda row: row.done,
 }
 _NUMBER = re.compile(r"([0-9]{1,30})")
 
 
 def matching(names: Iterable[str], search: str) -> list[str]:
     """The names that hold what somebody searched for, however they typed it."""
-    wanted = _plain(search)
-    return [name for name in names if not wanted or wanted in _plain(name)]
+    wanted = _normalise(search)
+    return [name for name in names if not wanted or wanted in _normalise(name)]
 
 
 def listed(collection: Collection, shown: str, search: str = "") -> list[DocumentRow]:
     """What is left comes most useful first; other lists are by name, with chapter 2 before chapter 10."""
-    entries = collection.ledger.documents.queue(collection.name) if shown == "left" else collection.documents()
-    by_name = {entry.name: entry for entry in entries if entry.reviewable and FILTERS[shown](entry)}
+    rows = collection.ledger.documents.queue(collection.name) if shown == "left" else collection.documents()
+    by_name = {row.name: row for row in rows if row.reviewable and FILTERS[shown](row)}
     names = matching(by_name, search)
-    return [by_name[name] for name in (names if shown == "left" else sorted(names, key=_natural))]
+    return [by_name[name] for name in (names if shown == "left" else sorted(names, key=_natural_sort_key))]
 
 
 def to_continue(collection: Collection, user: str) -> str | None:
     """The unfinished document that the user had last, or else the most useful one that nobody else has open."""
-    own = [entry for entry in collection.ledger.documents.queue(collection.name) if entry.opened_by == user]
-    return max(own, key=lambda entry: entry.opened_at).name if own else claim_next(collection, "", user)
+    own = [row for row in collection.ledger.documents.queue(collection.name) if row.opened_by == user]
+    return max(own, key=lambda row: row.opened_at).name if own else claim_next(collection, "", user)
 
 
-def _natural(name: str) -> list[str]:
+def _natural_sort_key(name: str) -> list[str]:
     return [part.zfill(30) if index % 2 else part for index, part in enumerate(_NUMBER.split(name.casefold()))]
 
 
-def _plain(words: str) -> str:
+def _normalise(words: str) -> str:
     """The words as a search compares them: without capitals, accents or invisible letters."""
     letters = unicodedata.normalize("NFD", words.casefold())
     return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())

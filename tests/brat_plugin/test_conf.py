@@ -82,7 +82,7 @@ def test_any_text_is_parsed(text):
     assert all(key in text for key in conf.parse_shortcuts(text))
 
 
-def offered_by_brat(brat, collection):
+def types_listed_by_brat(brat, collection):
     def walk(nodes):
         for node in filter(None, nodes):
             yield from [] if node["unused"] else [node["type"]]
@@ -115,7 +115,7 @@ def test_types_agree_with_brats_own_parser(tmp_path):
         except UserError:
             ours = ("Protein",)  # What Brat falls back to.
         outcomes.append(ours)
-        assert sorted(ours) == sorted(offered_by_brat(brat, f"/{folder.name}/"))
+        assert sorted(ours) == sorted(types_listed_by_brat(brat, f"/{folder.name}/"))
 
     try:
         agree()
@@ -131,6 +131,6 @@ def test_types_of_other_teams_collections_agree_with_brat(corpora, tmp_path):
     try:
         assert folders
         for folder in folders:
-            assert conf.entity_types(data, folder) == offered_by_brat(brat, f"/{folder.name}/")
+            assert conf.entity_types(data, folder) == types_listed_by_brat(brat, f"/{folder.name}/")
     finally:
         brat.close()

@@ -1,4 +1,4 @@
-"""What we rely on in Brat, and what we mend in it, checked against the real thing."""
+"""What we rely on in Brat, and what we patch in it, checked against the real thing."""
 
 import json
 import os
@@ -94,14 +94,15 @@ def test_blank_parameter_counts_as_missing(document):
 
 
 def test_editing_a_vanished_span_changes_nothing_and_says_why(document):
-    reply = document.span([9, 15], id="T100002")
-    assert reply["exception"] and "no longer" in reply["messages"][0][0]
+    with pytest.raises(BratError, match="no longer"):
+        document.span([9, 15], id="T100002")
     assert document.lines() == MARKER + SPAN + STAMP
 
 
 @pytest.mark.parametrize("edit", [{"offsets": "[[20, 90]]"}, {"offsets": "[[0, 2]]", "normalizations": '[["","",""]]'}])
 def test_edit_that_fails_half_way_is_not_saved(document, edit):
-    assert document.ask("createSpan", id="T100001", type="Misc", **edit)["exception"]
+    with pytest.raises(BratError):
+        document.ask("createSpan", id="T100001", type="Misc", **edit)
     assert document.lines() == MARKER + SPAN + STAMP
 
 
@@ -162,7 +163,8 @@ def test_a1_and_a2_files_are_shown_and_never_hidden_by_an_ann(document):
     document.ann.rename(document.folder / "a.a1")
     (document.folder / "a.a2").write_text("T2\tPerson 9 15\tPetrus\n")
     assert len(document.ask("getDocument")["entities"]) == 2
-    assert ".a1" in document.span([18, 27])["messages"][0][0]
+    with pytest.raises(BratError, match=r"\.a1"):
+        document.span([18, 27])
     assert not document.ann.exists()
 
 
@@ -239,7 +241,8 @@ def test_link_out_of_the_data_directory_is_not_followed(document, tmp_path):
     (tmp_path / "notes.txt").write_text("private")
     (document.folder / "b.txt").symlink_to(tmp_path / "notes.txt")
     (document.folder / "out").symlink_to(tmp_path)
-    assert "leads outside" in document.ask("getDocument", document="b")["messages"][0][0]
+    with pytest.raises(BratError, match=r"b\.txt leads outside"):
+        document.ask("getDocument", document="b")
     with pytest.raises(UserError, match="not a folder of the data directory"):
         document.call("getCollectionInformation", collection=f"/{document.folder.name}/out/")
 

@@ -25,8 +25,8 @@ def test_an_id_is_not_used_again_after_its_span_is_deleted():
 
 
 def test_a_suggestion_that_another_line_refers_to_cannot_be_replaced():
-    marks = Annotations.parse(suggested().to_bytes() + b"R1\tKnows Arg1:T1 Arg2:T100001\n")
-    assert (list(marks.pending), marks.replaceable) == (["T100001"], {})
+    annotations = Annotations.parse(suggested().to_bytes() + b"R1\tKnows Arg1:T1 Arg2:T100001\n")
+    assert (list(annotations.pending), annotations.replaceable) == (["T100001"], {})
 
 
 def test_no_cut_of_a_file_marks_a_human_span_as_suggested():
@@ -35,6 +35,6 @@ def test_no_cut_of_a_file_marks_a_human_span_as_suggested():
         assert list(Annotations.parse(content[:length]).without_stump().human) == ["T1"]
 
 
-def test_a_doubt_adds_to_the_note_that_is_there():
-    marks = Annotations.parse(HUMAN + b"#1\tAnnotatorNotes T1\tapostle\n").doubting("T1", "or a\nplace?")
-    assert (marks.unsure, marks.note("T1").tail) == ({"T1"}, "apostle / or a place?")
+def test_flagging_as_unsure_adds_to_the_note_that_is_there():
+    annotations = Annotations.parse(HUMAN + b"#1\tAnnotatorNotes T1\tapostle\n").doubting("T1", "or a\nplace?")
+    assert (annotations.unsure, annotations.note("T1").tail) == ({"T1"}, "apostle / or a place?")

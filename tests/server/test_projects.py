@@ -53,7 +53,7 @@ def test_add_keeps_the_comments_in_the_settings(workspace):
         (["models", "c", "--use", "9"], "Model 9"),
     ],
 )
-def test_a_wrong_name_gets_a_sentence(workspace, words, cause):
+def test_a_wrong_name_is_refused_with_a_message(workspace, words, cause):
     workspace.run("add", "c", "--task", "text")
     assert cause in workspace.run(*words, fails=True).stderr
 
@@ -78,6 +78,7 @@ def test_a_wrong_setting_is_named(workspace, line, cause):
     [
         ("format = 2\nnew = true", "newer brat-assist"),
         ("format = 0", "`format`"),
+        ("collections.c.task = 'poems'", "`collections.c.task`: it must be one of projection, "),
         ('data = ""', "`data`"),
         ("collections = { c = { task = 'text' }, 'c/inner' = { task = 'text' } }", "would share documents"),
     ],
@@ -87,7 +88,7 @@ def test_settings_that_cannot_be_followed_are_refused(workspace, settings, cause
     assert cause in workspace.run("status", fails=True).stderr
 
 
-def test_a_name_that_the_locale_cannot_spell_gets_a_sentence(workspace):
+def test_a_name_that_the_locale_cannot_spell_is_refused_with_a_message(workspace):
     workspace.run("add", "médias", "--task", "text")
     command = [sys.executable, "-c", "from server.cli import main; main()", "-C", workspace.root, "status"]
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

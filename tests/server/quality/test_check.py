@@ -50,7 +50,7 @@ def test_other_units_of_offsets_are_named(desk, start, cause):
     assert cause in desk.check(fails=True)
 
 
-def test_repair_with_no_earlier_wording_goes_by_names_that_occur_once(desk):
+def test_repair_with_no_earlier_text_version_goes_by_names_that_occur_once(desk):
     desk.workspace.write("c/a", MARKED)
     (desk.data / "a.txt").write_text("A new first line.\n" + desk.texts()["a"])
     assert desk.check("--repair") == ""

@@ -153,6 +153,12 @@ def test_no_path_or_link_leads_out_of_the_data_directory(team, workspace):
         assert client.get(path).status_code == 404
 
 
+def test_refusal_of_brats_process_is_in_the_annotators_language(team):
+    edit = SPAN | {"collection": "/open/", "document": "a", "offsets": "[[0, 400]]"}
+    reply = team.client("annotator").post("/ajax.cgi", data=edit, headers={"Accept-Language": "fr"}).json
+    assert reply["exception"] and reply["messages"][0][0].startswith("La mention se trouve hors du texte")
+
+
 def test_only_listed_actions_reach_brat(team):
     for action in ("login", "deleteDocument", "deleteCollection", "tag", "undo", "convert"):
         assert "is not offered" in brat(team.client("lead"), action=action, collection="/open/", document="a").text

@@ -1,27 +1,26 @@
-"""The benchmarks' proofs in short, on the real server and the real Brat."""
+"""Short runs of the load and kill benchmarks, on the real server and the real Brat."""
 
 import sys
 
 import pytest
 
-from benchmarks.safety_kills import VICTIMS, survive
-from benchmarks.safety_load import count, misread_deletions, work
-from benchmarks.safety_team import Team
+from tests.load.kills import VICTIMS, kill_each
+from tests.load.team import Team
 from tests.serving import eventually
 
 
 def test_crowd_loses_no_edit_while_the_sidecar_trains_and_rewrites(tmp_path):
     team = Team(tmp_path, annotators=6, viewers=6, documents=2)
     with team.running(team.sidecar()) as (url, _), team.working(url, (0, 0.2)):
-        eventually(lambda: team.acknowledged() >= 150 and team.rewrites() >= 4 and count(team, "models"))
-    assert (team.lost(), misread_deletions(team)) == (0, (0, 0))
+        eventually(lambda: team.acknowledged() >= 150 and team.rewrites() >= 4 and team.count_rows("models"))
+    assert (team.lost(), team.misread_deletions()) == (0, (0, 0))
     assert not any(each.refused for each in team.annotators)
 
 
-def test_the_proof_notices_a_lost_edit(tmp_path):
+def test_the_scripted_team_notices_a_lost_edit(tmp_path):
     team = Team(tmp_path, annotators=1, viewers=0, documents=1)
     with team.running(team.stock_brat()) as (url, _):
-        work(team, url, 1, pause=(9, 9))
+        team.work(url, 1, pause=(9, 9))
     assert team.lost() == 0
     (team.folder / f"{team.documents[0]}.ann").write_bytes(b"")
     assert team.lost() == 1
@@ -30,5 +29,5 @@ def test_the_proof_notices_a_lost_edit(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the server's children in /proc")
 def test_killed_processes_lose_nothing_and_come_back(tmp_path):
     team = Team(tmp_path, annotators=2, viewers=0, documents=1)
-    assert not survive(team, VICTIMS)
-    assert (team.lost(), misread_deletions(team)) == (0, (0, 0))
+    assert not kill_each(team, VICTIMS)
+    assert (team.lost(), team.misread_deletions()) == (0, (0, 0))

@@ -1,4 +1,4 @@
-"""A scripted team on made-up documents, for the proofs that nothing is lost.
+"""A scripted team on made-up documents, for the tests and benchmarks which check that nothing is lost.
 
 Each annotator has words of their own in shared documents, so the right state of every word is known. Each reply of
 Brat holds the whole document, and is checked against all that this annotator was told had been saved.
@@ -8,24 +8,25 @@ import http.client
 import json
 import random
 import re
-import signal
 import subprocess
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.harness import COMMAND
 from brat_plugin.marks import Annotations
 from brat_plugin.process import brat_root
 from ner.files import write_atomically
 from ner.spans import Bounds, Span
 from server.adoption import add_collection
+from server.documents import scanning
 from server.project import Project
 from server.team.accounts import Accounts
+from tests.serving import COMMAND, running
 
 COLLECTION = "news"
 TYPES = ("Person", "Location", "Organization")
@@ -47,8 +48,8 @@ class Annotator:
 
     def view(self, url: str, document: str | None = None) -> None:
         document = document or self._random.choice(list(self._words))
-        if reply := self._ask(url, document, action="getDocument"):
-            self._see(document, reply)
+        if reply := self._post(url, document, action="getDocument"):
+            self._read_reply(document, reply)
 
     def edit(self, url: str) -> None:
         """Accept, retype, delete or add one span."""
@@ -66,14 +67,14 @@ class Annotator:
                 kind = old
         # Until the answer comes, either state is right.
         self.expected.pop((document, bounds), None)
-        if not (reply := self._ask(url, document, **params, type=kind or "")):
+        if not (reply := self._post(url, document, **params, type=kind or "")):
             self.refused += 1
             return
         self.acknowledged += 1
         self.expected[document, bounds] = kind
         if kind is None:
             self.deletions[document, params["id"]] += 1
-        self._see(document, reply["annotations"])
+        self._read_reply(document, reply["annotations"])
 
     def check(self, document: str, human: set[Span]) -> None:
         """Count, once, each acknowledged edit that these human spans do not show."""
@@ -82,14 +83,14 @@ class Annotator:
                 self.lost += 1
                 del self.expected[name, bounds]
 
-    def _see(self, document: str, reply: dict) -> None:
+    def _read_reply(self, document: str, reply: dict) -> None:
         marked = {target for _, kind, target, _ in reply["attributes"] if kind == "Suggested"}
         # A human span takes the place of a suggestion on the same word.
         entities = sorted(reply["entities"], key=lambda entity: entity[0] not in marked)
         self._shown[document] = {tuple(places[0]): (key, kind, key in marked) for key, kind, places in entities}
         self.check(document, {Span(*places[0], kind) for key, kind, places in entities if key not in marked})
 
-    def _ask(self, url: str, document: str, **params: str) -> dict | None:
+    def _post(self, url: str, document: str, **params: str) -> dict | None:
         body = urlencode({"collection": f"/{COLLECTION}/", "document": document, **params})
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/x-www-form-urlencoded"}
         try:
@@ -107,7 +108,7 @@ class Team:
     def __init__(self, root: Path, annotators: int, viewers: int, documents: int, *, shared: bool = True) -> None:
         self.root, self.folder, self._random = root, root / "data" / COLLECTION, random.Random(0)
         self._vocabulary = ["".join(self._random.choices("aeioukmnrst", k=6)).capitalize() for _ in range(1500)]
-        self._lessons = 0
+        self._done_documents = 0
         self.documents = [f"shared-{number}" for number in range(documents)]
         with Project.create(root) as project:
             add_collection(project, COLLECTION, "text")
@@ -121,23 +122,23 @@ class Team:
                 people.append(Annotator(name, accounts.add_token(name, "load"), words))
         self.annotators, self.viewers = people[:annotators], people[annotators:]
 
-    def teach(self) -> None:
+    def add_done_document(self) -> None:
         """Add a done document with new names, so that the sidecar trains and rewrites the shared documents."""
-        self._lessons += 1
+        self._done_documents += 1
         text = self._text(3)
-        marks = Annotations()
+        annotations = Annotations()
         for bounds in self._random.sample(_words(text), 6):
-            marks = marks.adding(Span(*bounds, self._random.choice(TYPES)), text)
-        write_atomically(self.folder / f"lesson-{self._lessons}.ann", marks.stamped(1, done=True).to_bytes())
-        write_atomically(self.folder / f"lesson-{self._lessons}.txt", text.encode())
+            annotations = annotations.adding(Span(*bounds, self._random.choice(TYPES)), text)
+        write_atomically(self.folder / f"done-{self._done_documents}.ann", annotations.stamped(1, done=True).to_bytes())
+        write_atomically(self.folder / f"done-{self._done_documents}.txt", text.encode())
 
-    def marks(self, document: str) -> Annotations:
+    def annotations(self, document: str) -> Annotations:
         return Annotations.parse((self.folder / f"{document}.ann").read_bytes())
 
     def lost(self) -> int:
         """How many acknowledged edits were seen to be undone, in a reply or in the files as they are now."""
         for document in self.documents:
-            human = {line.span for line in self.marks(document).human.values()}
+            human = {line.span for line in self.annotations(document).human.values()}
             for annotator in self.annotators:
                 annotator.check(document, human)
         return sum(annotator.lost for annotator in self.annotators)
@@ -145,9 +146,33 @@ class Team:
     def acknowledged(self) -> int:
         return sum(annotator.acknowledged for annotator in self.annotators)
 
+    def refused(self) -> int:
+        return sum(annotator.refused for annotator in self.annotators)
+
+    def misread_deletions(self) -> tuple[int, int]:
+        """How many acknowledged deletions the ledger lacks, and how many it holds that nobody asked for."""
+        asked = sum((each.deletions_asked for each in self.annotators), Counter())
+        acknowledged = sum((each.deletions for each in self.annotators), Counter())
+        sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
+        with Project(self.root) as project:
+            scanning.scan(project.collection(COLLECTION))
+            recorded = Counter(map(tuple, project.ledger.documents._database.query(sql)))
+        return (acknowledged - recorded).total(), (recorded - asked).total()
+
+    def count_rows(self, rows: str) -> int:
+        """The size of a table of the ledger. `rows` is its name, with any WHERE clause."""
+        with Project(self.root) as project:
+            return project.ledger.documents._database.value(f"SELECT count(*) FROM {rows}")
+
+    def work(self, url: str, edits: int, pause: tuple[float, float] = (0, 0.5)) -> None:
+        """Keep the team working until so many edits are acknowledged, or as many have failed."""
+        with self.working(url, pause):
+            while max(self.acknowledged(), self.refused()) < edits:
+                time.sleep(0.1)
+
     def rewrites(self) -> int:
         """How often the sidecar has written the shared documents."""
-        return sum(self.marks(document).revision for document in self.documents)
+        return sum(self.annotations(document).revision for document in self.documents)
 
     @contextmanager
     def working(self, url: str, pause: tuple[float, float]) -> Iterator[None]:
@@ -161,7 +186,7 @@ class Team:
 
         jobs = [(lambda each=each: each.edit(url), *pause) for each in self.annotators]
         jobs += [(lambda each=each: each.view(url), *pause) for each in self.viewers]
-        threads = [threading.Thread(target=repeat, args=job) for job in (*jobs, (self.teach, 2, 2))]
+        threads = [threading.Thread(target=repeat, args=job) for job in (*jobs, (self.add_done_document, 2, 2))]
         for thread in threads:
             thread.start()
         try:
@@ -176,22 +201,12 @@ class Team:
 
     def stock_brat(self) -> list[object]:
         (work := self.root / "stock").mkdir()
-        script = Path(__file__).with_name("safety_stock.py")
+        script = Path(__file__).with_name("stock_brat.py")
         return [sys.executable, "-I", "-Wignore", script, brat_root(None), self.folder.parent, work]
 
-    @contextmanager
-    def running(self, command: list[object]) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+    def running(self, command: list[object]) -> AbstractContextManager[tuple[str, subprocess.Popen[str]]]:
         """A server's address and process. Its messages go to `messages.log`."""
-        with (
-            (self.root / "messages.log").open("ab") as log,
-            subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=log, text=True) as process,
-        ):
-            try:
-                if not (url := process.stdout.readline().strip()):
-                    raise RuntimeError(Path(log.name).read_text())
-                yield url, process
-            finally:
-                process.send_signal(signal.SIGTERM)
+        return running(list(map(str, command)), self.root / "messages.log")
 
     def _write_document(self, name: str, annotators: int) -> list[Bounds]:
         """Make a document with no spans, and return the words that annotators work on."""

@@ -1,4 +1,4 @@
-"""Stock Brat, as a peer: `python -I safety_stock.py ROOT DATA WORK`.
+"""Stock Brat, as a peer: `python -I stock_brat.py ROOT DATA WORK`.
 
 Like Brat's `standalone.py` it forks for each request, but it listens on loopback only. Nothing of Brat is changed,
 except that two things that Python 3.11 dropped are put back.
