@@ -43,9 +43,11 @@ class Client:
     def __init__(self, url: str, password: str) -> None:
         self._address = urlsplit(url).netloc
         self._headers = {"Origin": f"http://{self._address}", "Content-Type": "application/x-www-form-urlencoded"}
-        self._headers["Cookie"] = self.ask("/login", name="lead", password=password).headers["Set-Cookie"].split(";")[0]
+        self._headers["Cookie"] = (
+            self.request("/login", name="lead", password=password).headers["Set-Cookie"].split(";")[0]
+        )
 
-    def ask(self, path: str, **form: str) -> http.client.HTTPResponse:
+    def request(self, path: str, **form: str) -> http.client.HTTPResponse:
         connection = http.client.HTTPConnection(self._address)
         connection.request("POST" if form else "GET", path, urlencode(form), self._headers)
         reply = connection.getresponse()
@@ -55,17 +57,17 @@ class Client:
         return reply
 
     def brat(self, action: str, name: str, **more: str) -> None:
-        self.ask("/ajax.cgi", action=action, collection="/news/pending/", document=name, protocol="1", **more)
+        self.request("/ajax.cgi", action=action, collection="/news/pending/", document=name, protocol="1", **more)
 
 
 def write_collection(folder: Path, documents: int) -> None:
     """A fifth of the documents have their labels, in `done/`."""
     records = sentences("train") + sentences("dev")
-    labelled, chance = documents // 5, random.Random(0)
+    labelled, rng = documents // 5, random.Random(0)
     for document in news_documents(TextTask(), list(islice(cycle(records), SENTENCES * labelled)), "done", SENTENCES):
         write_document(folder, document)
     for number in range(documents - labelled):
-        text = "".join(f"{sentence}\n" for sentence, _ in chance.sample(records, SENTENCES))
+        text = "".join(f"{sentence}\n" for sentence, _ in rng.sample(records, SENTENCES))
         if number < 2 * len(NAMES):
             text += f"Тэр {NAMES[number // 2]} гэж хэлэв.\n"
         write_document(folder, Document(f"pending/{number:05}", text, ()))
@@ -81,24 +83,27 @@ def serving(root: Path) -> Iterator[tuple[str, int]]:
             process.send_signal(signal.SIGINT)
 
 
-def family(pid: int) -> list[int]:
+def process_tree(pid: int) -> list[int]:
     children = (int(each) for path in Path(f"/proc/{pid}/task").glob("*/children") for each in path.read_text().split())
     return [pid, *children]
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = (Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split() for each in family(pid))
+    fields = (Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split() for each in process_tree(pid))
     return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
 def peak_megabytes(pid: int) -> float:
     return (
-        sum(int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[0]) for each in family(pid))
+        sum(
+            int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[0])
+            for each in process_tree(pid)
+        )
         / 1024
     )
 
 
-def settle(pid: int) -> float:
+def wait_until_idle(pid: int) -> float:
     """Wait until the server does nothing, and return when it was last at work."""
     while True:
         before, moment = cpu_seconds(pid), time.perf_counter()
@@ -120,13 +125,13 @@ def last_write(folder: Path) -> float:
     return max(path.stat().st_mtime for path in folder.glob("*.ann"))
 
 
-def new_document(folder: Path, number: int) -> float:
+def time_new_document(folder: Path, number: int) -> float:
     (folder / f"new{number}.txt").write_text((folder / f"{100 + number:05}.txt").read_text())
     ann = folder / f"new{number}.ann"
     return seconds_until(lambda: ann.exists() and b"Suggested" in ann.read_bytes())
 
 
-def decision(client: Client, folder: Path, number: int) -> float:
+def time_decision(client: Client, folder: Path, number: int) -> float:
     name, here, there = NAMES[number], f"{2 * number:05}", folder / f"{2 * number + 1:05}.ann"
     start = (folder / f"{here}.txt").read_text().index(name)
     assert name not in there.read_text()
@@ -134,7 +139,7 @@ def decision(client: Client, folder: Path, number: int) -> float:
     return seconds_until(lambda: name in there.read_text())
 
 
-def done(root: Path, pid: int, number: int) -> float:
+def time_done(root: Path, pid: int, number: int) -> float:
     """Seconds from the done stamp to the last suggestion that the new model writes."""
     folder = root / "data/news/pending"
     subprocess.run(
@@ -142,7 +147,7 @@ def done(root: Path, pid: int, number: int) -> float:
     )
     marked = (folder / f"{200 + number:05}.ann").stat().st_mtime
     time.sleep(1)
-    settle(pid)
+    wait_until_idle(pid)
     return last_write(folder) - marked
 
 
@@ -152,7 +157,7 @@ def pages_during_training(client: Client, root: Path) -> list[float]:
     waits, extra = [], 60
     while training.is_alive() or (extra := extra - 1):
         started = time.perf_counter()
-        client.brat("getDocument", f"{300 + len(waits) % 50:05}") if len(waits) % 4 else client.ask("/")
+        client.brat("getDocument", f"{300 + len(waits) % 50:05}") if len(waits) % 4 else client.request("/")
         waits.append(time.perf_counter() - started)
         time.sleep(0.05)
     return waits
@@ -178,7 +183,7 @@ def main(times: int = 1) -> None:
             before = last_write(folder), models.latest()
             with serving(root) as (url, pid):
                 started = time.perf_counter()
-                report("A restart is idle after", f"{settle(pid) - started:.1f} s")
+                report("A restart is idle after", f"{wait_until_idle(pid) - started:.1f} s")
                 untouched = before == (last_write(folder), models.latest())
                 report("It retrained or rewrote", "nothing" if untouched else "something", target="nothing")
                 spent = cpu_seconds(pid)
@@ -187,11 +192,19 @@ def main(times: int = 1) -> None:
 
                 client = Client(url, password)
                 for what, target, step in (
-                    ("A decision reaches another document", "1 s", lambda number: decision(client, folder, number)),
-                    ("A new document has suggestions", "0.5 s", lambda number: new_document(folder, number)),
-                    ("From done to the new model's last suggestion", "5 s", lambda number: done(root, pid, number)),
+                    (
+                        "A decision reaches another document",
+                        "1 s",
+                        lambda number: time_decision(client, folder, number),
+                    ),
+                    ("A new document has suggestions", "0.5 s", lambda number: time_new_document(folder, number)),
+                    (
+                        "From done to the new model's last suggestion",
+                        "5 s",
+                        lambda number: time_done(root, pid, number),
+                    ),
                 ):
-                    waits = [(step(number), settle(pid))[0] for number in range(rounds)]
+                    waits = [(step(number), wait_until_idle(pid))[0] for number in range(rounds)]
                     report(f"{what} (median of {rounds})", f"{statistics.median(waits):.2f} s", target=target)
                 if times == 1:
                     slow = statistics.quantiles(pages_during_training(client, root), n=20)[-1]

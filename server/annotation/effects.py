@@ -17,17 +17,17 @@ class Effect(NamedTuple):
 
 def effects(step: Change, known: dict[str, Line]) -> list[Effect]:
     """`known` holds the entities as they stood after this step, and is turned back to how they stood before it."""
-    out, new = Annotations(step.removed), Annotations(step.added)
+    old, new = Annotations(step.removed), Annotations(step.added)
     found = []
     for key, line in new.entities.items():
         kind: Literal["changed", "suggested", "added"]
-        kind = "changed" if key in out.entities else "suggested" if key in new.suggested else "added"
-        found.append(Effect(kind, line, out.entities.get(key)))
-    found += [Effect("removed", line) for key, line in out.entities.items() if key not in new.entities]
-    quoted = out.entities.keys() | new.entities.keys()
-    found += [Effect("accepted", known.get(key)) for key in sorted(out.suggested - quoted)]
+        kind = "changed" if key in old.entities else "suggested" if key in new.suggested else "added"
+        found.append(Effect(kind, line, old.entities.get(key)))
+    found += [Effect("removed", line) for key, line in old.entities.items() if key not in new.entities]
+    quoted = old.entities.keys() | new.entities.keys()
+    found += [Effect("accepted", known.get(key)) for key in sorted(old.suggested - quoted)]
     found += [Effect("suggested", known.get(key)) for key in sorted(new.suggested - quoted)]
     found += [Effect("flagged", known.get(key)) for key in sorted(new.unsure)]
-    found += [Effect("settled", known.get(key)) for key in sorted(out.unsure - out.suggested - quoted)]
-    known |= out.entities
+    found += [Effect("settled", known.get(key)) for key in sorted(old.unsure - old.suggested - quoted)]
+    known |= old.entities
     return found

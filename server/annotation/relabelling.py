@@ -7,6 +7,7 @@ from functools import partial
 
 from brat_plugin import standoff
 from ner.errors import UserError
+from ner.messages import Message
 from ner.spans import Span
 from server.annotation import actions
 from server.documents.locking import LockedDocument, change_document
@@ -20,7 +21,7 @@ class Outcome:
     action: Action
     changed: int = 0
     documents: set[str] = field(default_factory=set)
-    refusals: list[str] = field(default_factory=list)
+    refusals: list[Message] = field(default_factory=list)
 
 
 def retype(collection: Collection, places: Iterable[Place], kind: str, author: str) -> Outcome:
@@ -34,7 +35,7 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
         try:
             changed = change_document(collection, name, partial(_retype, spans=spans, kind=kind, action=outcome.action))
         except UserError as error:
-            outcome.refusals.append(str(error))
+            outcome.refusals.append(error.message)
         else:
             outcome.changed += changed
             outcome.documents.add(name)
@@ -43,16 +44,16 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
 
 def _retype(locked: LockedDocument, spans: Mapping[Span, str], kind: str, action: Action) -> int:
     """In one write, which is one change in the document's history."""
-    state, marks = locked.state, locked.state.annotations
+    state, annotations = locked.state, locked.state.annotations
     lines = []
-    for key, line in marks.human.items():
+    for key, line in annotations.human.items():
         span = state.task.trim(state.text, line.span)
-        if key not in marks.unsure | state.misaligned and spans.get(span) == wording(state.text, span):
+        if key not in annotations.unsure | state.misaligned and spans.get(span) == wording(state.text, span):
             lines.append(line)
     if not kind:
         actions.reject(locked, {line.id for line in lines}, action)
     elif lines:
         actions.checked(locked, lines[0].span._replace(type=kind))
         retyped = {line: standoff.fragmented(line.id, kind, line.fragments, state.text) for line in lines}
-        locked.write(marks.with_lines(retyped.get(line, line) for line in marks.lines), action)
+        locked.write(annotations.with_lines(retyped.get(line, line) for line in annotations.lines), action)
     return len(lines)

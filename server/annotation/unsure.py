@@ -24,19 +24,19 @@ class Question(NamedTuple):
     author: str
 
 
-def questions(collection: Collection, entry: DocumentRow) -> list[Question]:
-    """Those of one document, in text order."""
-    if (state := recorded_state(collection, entry.name)) is None:
+def questions(collection: Collection, row: DocumentRow) -> list[Question]:
+    """The unsure spans of one document, in text order."""
+    if (state := recorded_state(collection, row.name)) is None:
         return []
-    marks, found = state.annotations, []
-    for line in sorted((line for key, line in marks.entities.items() if key in marks.unsure), key=lambda e: e.span):
-        flagged = collection.ledger.snapshots.last_adding(entry.id, f"\tUnsure {line.id}\n".encode(errors="replace"))
-        note = marks.note(line.id)
+    annotations, found = state.annotations, []
+    for line in sorted(
+        (line for key, line in annotations.entities.items() if key in annotations.unsure), key=lambda e: e.span
+    ):
+        flagged = collection.ledger.snapshots.last_adding(row.id, f"\tUnsure {line.id}\n".encode(errors="replace"))
+        note = annotations.note(line.id)
         words = quote(state.text, *line.span.bounds)
         found.append(
-            Question(
-                entry.name, line.id, line.type, words, note.tail if note else "", flagged.author if flagged else ""
-            )
+            Question(row.name, line.id, line.type, words, note.tail if note else "", flagged.author if flagged else "")
         )
     return found
 
@@ -46,10 +46,10 @@ def settle(collection: Collection, document: str, entity: str, kind: str, author
     action = Action("review", author)
 
     def decide(locked: LockedDocument) -> DocumentState:
-        marks = locked.state.annotations
-        if entity not in marks.unsure or entity not in marks.entities:
-            raise UserError(f"That span of {locked.files.label} has been settled by somebody else.")
-        span = marks.entities[entity].span
+        annotations = locked.state.annotations
+        if entity not in annotations.unsure or entity not in annotations.entities:
+            raise UserError("That span of %(document)s has been settled by somebody else.", document=locked.files.label)
+        span = annotations.entities[entity].span
         if not kind:
             actions.reject(locked, {entity}, action)
         elif kind == span.type:

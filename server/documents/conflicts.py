@@ -16,18 +16,21 @@ class Conflict(UserError):
 def refuse_conflict_copy(files: DocumentFiles) -> None:
     if is_conflict_copy(files.stem):
         raise Conflict(
-            f"{files.label} is a conflict copy that a sync tool made, so it is not counted. "
-            "Carry what it adds over to the original and delete it, or put it in the original's place."
+            "%(document)s is a conflict copy that a sync tool made, so it is not counted. "
+            "Carry what it adds over to the original and delete it, or put it in the original's place.",
+            document=files.label,
         )
 
 
 def refuse_merge_markers(files: DocumentFiles, text: str, annotations: bytes) -> None:
     """A row of equals signs is ordinary in a text, so there it takes both an opening and a closing marker."""
-    words = text.encode() if "\n>>>>>>> " in text else b""
-    for suffix, content, marker in ((".txt", words, _OPENING), (".ann", annotations, _ANY_MARKER)):
+    text_bytes = text.encode() if "\n>>>>>>> " in text else b""
+    for suffix, content, marker in ((".txt", text_bytes, _OPENING), (".ann", annotations, _ANY_MARKER)):
         if found := marker.search(content):
             line = content.count(b"\n", 0, found.start()) + 1
             raise Conflict(
-                f"{files.label}{suffix} has the markers of a merge conflict, from line {line}. "
-                "Finish the merge; until then the document is left alone."
+                "%(file)s has the markers of a merge conflict, from line %(line)d. "
+                "Finish the merge; until then the document is left alone.",
+                file=files.label + suffix,
+                line=line,
             )

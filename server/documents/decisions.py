@@ -7,7 +7,7 @@ from brat_plugin.standoff import Line
 from ner.spans import overlap
 from server.storage.decisions import DecisionKind
 
-#: When so many human spans, and half of a document's, go at once and unseen, the lead is asked.
+#: An outside change that removes this many human spans, and at least half of them, is reported as a loss.
 _MANY_SPANS = 5
 
 
@@ -22,37 +22,39 @@ class Decision(NamedTuple):
 def decisions(before: Annotations, after: Annotations, text: str) -> list[Decision]:
     """The decisions that lead from one state to the next. A span that only got another ID is none."""
     found = []
-    had = {_form(line) for line in before.human.values()}
-    has = {_form(line) for line in after.human.values()}
+    before_keys = {_span_key(line) for line in before.human.values()}
+    after_keys = {_span_key(line) for line in after.human.values()}
     explained = set()
     for key, old in before.entities.items():
         suggested, new = key in before.suggested, after.human.get(key)
-        if (not suggested and _form(old) in has) or (key in after.suggested and key in after.entities):
+        if (not suggested and _span_key(old) in after_keys) or (key in after.suggested and key in after.entities):
             continue
-        if _form(old) in has:
+        if _span_key(old) in after_keys:
             found.append(Decision("accepted", old, suggested))
-            explained.add(_form(old))
+            explained.add(_span_key(old))
         # Stock Brat gives the ID of a span that was just deleted to the next new one.
         elif new and (suggested or overlap(old.span, new.span) or not old.fits(text)):
-            explained.add(_form(new))
+            explained.add(_span_key(new))
             # Offsets that did not fit the text were mended, which says nothing against them.
             if old.fits(text):
                 found.append(Decision("corrected", old, suggested))
         elif old.fits(text):
             found.append(Decision("rejected", old, suggested))
-    added = (line for line in after.human.values() if _form(line) not in had and _form(line) not in explained)
+    added = (
+        line for line in after.human.values() if _span_key(line) not in before_keys and _span_key(line) not in explained
+    )
     return found + [Decision("added", line, False) for line in added]
 
 
 def is_lost_write(old: bytes, new: bytes) -> bool:
-    """Whether a file that another program changed was cut or set back, so that what it lacks is nobody's verdict."""
+    """Whether a file that another program changed was cut or set back, so that what it lacks is no rejection."""
     before, after = Annotations.parse(old), Annotations.parse(new)
     if before.revision != after.revision:
         return True
     cut_in_a_line = old.startswith(new) and bool(old[len(new) :].strip()) and not new.endswith(b"\n")
     # With no stamp to go missing, or only lines after it, the size of the loss is all that tells.
-    kept = {_form(line) for line in after.entities.values()}
-    gone = sum(key not in after.entities and _form(line) not in kept for key, line in before.human.items())
+    kept = {_span_key(line) for line in after.entities.values()}
+    gone = sum(key not in after.entities and _span_key(line) not in kept for key, line in before.human.items())
     # A stock Brat appends and keeps the stamp, so an older copy lacks the newest spans and has none of its own.
     newest = list(before.human)[len(before.human) - gone :]
     set_back = gone > 1 and after.human.keys() <= before.human.keys() and after.entities.keys().isdisjoint(newest)
@@ -62,10 +64,11 @@ def is_lost_write(old: bytes, new: bytes) -> bool:
 def vanished(before: Annotations, after: Annotations) -> bool:
     """Whether human work of the first state is missing from the second."""
     kept = {line.content for line in after.lines}
-    lacks = (line for line in before.without(before.pending).unstamped().lines if line.content not in kept)
+    missing = (line for line in before.without(before.pending).unstamped().lines if line.content not in kept)
     pending_again = not after.suggested.isdisjoint(before.human)
-    return (before.done and not after.done) or pending_again or any(line.type for line in lacks)
+    return (before.done and not after.done) or pending_again or any(line.type for line in missing)
 
 
-def _form(line: Line) -> tuple[object, ...]:
+def _span_key(line: Line) -> tuple[object, ...]:
+    """What identifies an entity apart from its ID."""
     return line.fragments, line.type

@@ -2,19 +2,20 @@
 
 from typing import TYPE_CHECKING
 
+from ner.messages import Message
 from server.storage.documents import Exclusion
 
 if TYPE_CHECKING:
     from server.documents.state import DocumentState
 
 #: For each exclusion that a lead should hear of.
-EXPLANATIONS: dict[Exclusion, str] = {
-    "lost": "Human work vanished from it. Restore that from its history, or dismiss the report.",
-    "new_words": "Its text gained words after it was done. Review those, and mark it done again.",
-    "misplaced": "Its spans no longer fit its text, or share an ID. The list of problems says why.",
-    "pending": "It has suggestions again. Review them, and mark it done once more.",
-    "conflict": "It is part of a merge or sync conflict. The list of problems says what to do.",
-    "unreadable": "Its files cannot be read. The list of problems says why.",
+EXPLANATIONS: dict[Exclusion, Message] = {
+    "lost": Message("Human work vanished from it. Restore that from its history, or dismiss the report."),
+    "new_words": Message("Its text gained words after it was done. Review those, and mark it done again."),
+    "misplaced": Message("Its spans no longer fit its text, or share an ID. The list of problems says why."),
+    "pending": Message("It has suggestions again. Review them, and mark it done once more."),
+    "conflict": Message("It is part of a merge or sync conflict. The list of problems says what to do."),
+    "unreadable": Message("Its files cannot be read. The list of problems says why."),
 }
 
 

@@ -1,51 +1,37 @@
-"""A document under its lock: reading what changed into the ledger, and writing so that a crash loses nothing."""
+"""A document under its lock, and writing it so that a crash loses nothing."""
 
 import json
-import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import TypeVar
 
-from brat_plugin.documents import QUIET, STALL, Changed, DocumentFiles, signature, sync_folder
-from brat_plugin.edit_log import Edit, logged_edits
+from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from ner.messages import to_json
-from server.documents import gold
-from server.documents.conflicts import refuse_conflict_copy, refuse_merge_markers
-from server.documents.decisions import decisions, is_lost_write, vanished
-from server.documents.races import raced_state
-from server.documents.records import Action, annotations_after, load_suggestions, read_state, record_change
+from server.documents import transitions
+from server.documents.records import Action, annotations_after, load_suggestions, read_state
 from server.documents.renames import renamed_record
+from server.documents.stable_files import DocumentBusy as DocumentBusy
+from server.documents.stable_files import DocumentMissing as DocumentMissing
+from server.documents.stable_files import read_stable_files
 from server.documents.state import DocumentState, Suggestions, without_stale_markers
 from server.project import Collection, check_name
 from server.storage.documents import DocumentRecord
-from server.storage.snapshots import Cause
 from server.storage.texts import digest
-from server.team.access import check_inside
-
-log = logging.getLogger(__name__)
 
 #: How long a command waits for a file that somebody keeps writing, in seconds.
 PATIENCE = 30
 T = TypeVar("T")
 
 
-class DocumentMissing(UserError):
-    """There is no such document."""
-
-
-class DocumentBusy(UserError):
-    """Somebody else keeps writing the document."""
-
-
 @contextmanager
 def lock_document(collection: Collection, name: str, *, patience: float = PATIENCE) -> Iterator["LockedDocument"]:
     """Lock a document against every other writer of ours, our Brat among them, and bring its record up to date.
 
-    Hold one document at a time. Raises `UserError` if it cannot be read.
+    The caller must hold no other document lock. Raises `UserError` if it cannot be read.
     """
     with document_lock(collection, name):
         yield LockedDocument(collection, name, patience)
@@ -70,7 +56,7 @@ def change_document(
 
 
 class LockedDocument:
-    """A locked document. `state` and `record` follow each `look` and `write`."""
+    """`state` and `record` are up to date after each `sync_from_disk` and `write`."""
 
     state: DocumentState
     record: DocumentRecord
@@ -98,25 +84,28 @@ class LockedDocument:
         self.update(opened_at=time.time(), opened_by=user)
 
     def sync_from_disk(self) -> None:
-        """DocumentRecord what changed in the files."""
-        record = self.ledger.documents.find(self.collection.name, self.name)
-        seen, text, content = self._read(record)
-        if record is None or record.digest != digest(text):
-            record = renamed_record(self.collection, self.name, seen, digest(text), content) or record
-        self.record = record = record or self.ledger.documents.create(self.collection.name, self.name)
+        """Record in the ledger what changed in the files."""
+        collection, name = self.collection, self.name
+        record = self.ledger.documents.find(collection.name, name)
+        on_disk = read_stable_files(collection, name, self.files, record, quiet=QUIET, deadline=self._deadline)
+        text, content, text_digest = on_disk.text, on_disk.content, digest(on_disk.text)
+        if record is None or record.digest != text_digest:
+            record = renamed_record(collection, name, on_disk.signature, text_digest, content) or record
+        self.record = record = record or self.ledger.documents.create(collection.name, name)
         if record.intended is not None:
-            self._recover(text, content)
-        suggestions = load_suggestions(record.suggestions)
+            transitions.recover_interrupted_write(collection, record, on_disk)
         found = Annotations.parse(content, record.next_id)
         if found.too_new:
-            raise UserError(f"{self.files.label}.ann was marked by a newer brat-assist. Upgrade it.")
-        after = without_stale_markers(found, suggestions, text)
-        if record.content == content and record.digest == digest(text):
-            self.state = read_state(self.collection, record, text, after, suggestions)
-            if record.signature != seen:
-                self.update(signature=seen, **_summary(self.state))
+            raise UserError(
+                "%(document)s.ann was marked by a newer brat-assist. Upgrade it.", document=self.files.label
+            )
+        if record.content != content or record.digest != text_digest:
+            self.state = transitions.record_outside_change(collection, record, self.files, on_disk, found)
             return
-        self._take_in(text, found, content, seen)
+        suggestions = load_suggestions(record.suggestions)
+        self.state = read_state(collection, record, text, without_stale_markers(found, suggestions, text), suggestions)
+        if record.signature != on_disk.signature:
+            self.update(signature=on_disk.signature, **transitions.summary_columns(self.state))
 
     def write(
         self,
@@ -142,16 +131,21 @@ class LockedDocument:
         try:
             self.files.replace_annotations(record.content, content, sync=not expendable)
         except OSError as error:
-            message = f"{self.files.label}.ann cannot be written ({error.strerror}). It is unchanged; mend that."
-            raise UserError(message) from error
+            raise UserError(
+                "%(document)s.ann cannot be written (%(cause)s). It is unchanged; mend that.",
+                document=self.files.label,
+                cause=str(error.strerror),
+            ) from error
         if action.cause != "model":
             sync_folder(self.files.ann)
-        seen = signature(self.files.stem)
-        # Where the files are no longer as we left them, the signature must not vouch for them.
-        intact = self.files.read_annotations() == content and seen.split()[:1] == record.signature.split()[:1]
+        new_signature = signature(self.files.stem)
+        # If another program has already changed the files, no signature is stored, so the next scan reads them.
+        intact = self.files.read_annotations() == content and new_signature.split()[:1] == record.signature.split()[:1]
         with self.ledger.transaction():
-            self._record(action, state.text, state.annotations, stamped, suggestions, content)
-            self.update(signature=seen if intact else "")
+            self.state = transitions.record_transition(
+                self.collection, record, action, state.text, state.annotations, stamped, suggestions, content
+            )
+            self.update(signature=new_signature if intact else "")
 
     def update_suggestions(self, suggestions: Suggestions) -> None:
         """Store new confidences and reasons for a file that stays as it is."""
@@ -165,158 +159,9 @@ class LockedDocument:
         `reported` is the snapshot that the lead was told of, so that an old page cannot dismiss a newer loss.
         """
         if reported is not None and self.record.lost not in (None, reported):
-            raise UserError(f"More work has vanished from {self.files.label} since this page was opened. Look again.")
+            raise UserError(
+                "More work has vanished from %(document)s since this page was opened. Look again.",
+                document=self.files.label,
+            )
         self.state = replace(self.state, lost=False)
-        self.update(lost=None, version=self.record.version + 1, **_summary(self.state))
-
-    def _read(self, record: DocumentRecord | None) -> tuple[str, str, bytes]:
-        """The signature, text and `.ann`, from a moment when nobody else was writing them."""
-        files = self.files
-        while True:
-            if not (seen := signature(files.stem)):
-                raise DocumentMissing(f"There is no document {files.label}.txt. Check its name.")
-            known = record is not None and record.signature == seen
-            refuse_conflict_copy(files)
-            check_inside(self.collection, self.name)
-            wait = 0.0 if known else QUIET - files.age()
-            if wait <= 0 and (read := self._contents(seen)):
-                text, content = read
-                if not known and record and _is_stump(content, record.content):
-                    files.await_truncation()
-                    wait = STALL * QUIET - files.age()
-                if wait <= 0 and signature(files.stem) == seen:
-                    refuse_merge_markers(files, text, content)
-                    return seen, text, content
-            if time.monotonic() + wait > self._deadline:
-                raise DocumentBusy(f"Something keeps writing {files.label}. Try again when it has finished.")
-            time.sleep(min(max(wait, 0), QUIET))
-
-    def _contents(self, seen: str) -> tuple[str, bytes] | None:
-        """The text and the `.ann`; None if they were moved just now, which is no fault to remember."""
-        try:
-            return self.files.read_text(), self.files.read_annotations()
-        except OSError as error:
-            if signature(self.files.stem) != seen:
-                return None
-            raise UserError(f"{self.files.label} cannot be read ({error.strerror}). Mend that.") from error
-
-    def _take_in(self, text: str, found: Annotations, content: bytes, seen: str) -> None:
-        """DocumentRecord a change that we did not write."""
-        record, suggestions = self.record, load_suggestions(self.record.suggestions)
-        known = Annotations.parse(record.content)
-        known = raced_state(self.ledger, record, known, found) or known
-        action = Action(self._cause(known, found, content))
-        edited = action.cause == "edit" and known.lines != found.lines
-        edits: list[Edit] = []
-        if edited:
-            latest = self.ledger.snapshots.latest(record.id)
-            edits = logged_edits(self.collection.project.data, self.files.label, latest.time if latest else 0)
-        wordings = [text]
-        if edited and record.digest != digest(text):
-            # Both files have changed. Spans that still fit the old text were decided on before it was edited.
-            wordings[:0] = [old for old in self.texts()[:1] if all(each.fits(old) for each in found.entities.values())]
-        with self.ledger.transaction():
-            for wording in wordings:
-                before, after = (without_stale_markers(marks, suggestions, wording) for marks in (known, found))
-                self._record(action, wording, before, after, suggestions, content, edits)
-            self.update(signature=seen)
-            if edited:
-                opened_at = max(record.opened_at, time.time() - self.files.age())
-                self.update(opened_at=opened_at, opened_by=edits[-1].user if edits else "")
-        if action.cause == "lost":
-            advice = f" `brat-assist history {self.files.label}` restores the human work that vanished." * bool(
-                record.lost
-            )
-            log.warning(
-                "%s.ann was cut short or set back; what it lacks is not read as rejected.%s", self.files.label, advice
-            )
-
-    def _cause(self, known: Annotations, found: Annotations, content: bytes) -> Cause:
-        # A stamp that is ahead of the ledger means that the ledger is a backup, and has missed some writes.
-        if not self.record.digest or (found.revision > self.record.revision and not vanished(known, found)):
-            return "found"
-        return "lost" if is_lost_write(known.to_bytes(), content) else "edit"
-
-    def _recover(self, text: str, content: bytes) -> None:
-        """Settle a write that was intended and never confirmed."""
-        record = self.record
-        assert record.intended is not None and record.intention
-        intended = Annotations.parse(record.intended)
-        with self.ledger.transaction():
-            if Annotations.parse(content).revision == intended.revision:
-                action, suggestions = json.loads(record.intention)
-                before = without_stale_markers(
-                    Annotations.parse(record.content), load_suggestions(record.suggestions), text
-                )
-                self._record(Action(**action), text, before, intended, load_suggestions(suggestions), record.intended)
-            self.update(intended=None, intention=None)
-
-    def _record(
-        self,
-        action: Action,
-        text: str,
-        before: Annotations,
-        after: Annotations,
-        suggestions: Suggestions,
-        content: bytes,
-        edits: Sequence[Edit] = (),
-    ) -> None:
-        """Move the record on to a new state of the files, inside a transaction."""
-        record, wording = self.record, digest(text)
-        reworded = wording != record.digest
-        if reworded:
-            self.ledger.texts.add(record.id, text)
-        if action.cause == "lost" and record.lost is None and vanished(before, after):
-            latest = self.ledger.snapshots.latest(record.id)
-            self.update(lost=latest and latest.id)
-        elif record.lost and not vanished(self.snapshot(record.lost) or after, after):
-            self.update(lost=None)
-        human = action.cause != "model" and (action.cause == "found" or content != record.content)
-        if human:
-            verdict = action.cause in ("edit", "review", "done")
-            record_change(
-                self.ledger,
-                record,
-                action,
-                before,
-                after,
-                decisions(before, after, text) if verdict else (),
-                wording,
-                edits,
-            )
-        if after.done and (action.cause in ("done", "found") or not record.done_digest):
-            self.update(done_digest=wording)
-        elif not after.done and (action.cause == "reopen" or record.done_digest == wording):
-            self.update(done_digest="")
-        self.state = read_state(self.collection, record, text, after, suggestions)
-        self.update(
-            content=content,
-            suggestions=to_json(suggestions),
-            intended=None,
-            intention=None,
-            digest=wording,
-            revision=max(record.revision, after.revision),
-            next_id=after.next_id,
-            version=record.version + (human or reworded),
-            **_summary(self.state),
-        )
-
-
-def _is_stump(content: bytes, known: bytes) -> bool:
-    """Whether a file looks like one that Brat is in the middle of saving."""
-    return len(content) < len(known) and not content.endswith(b"\n")
-
-
-def _summary(state: DocumentState) -> dict[str, object]:
-    """The columns from which documents are listed without opening them."""
-    marks = state.annotations
-    return {
-        "presence": "present",
-        "done": marks.done,
-        "exclusion": gold.exclusion(state),
-        "reviewable": not state.segments or any(segment.side == "target" for segment in state.segments),
-        "spans": sum(state.side(line) == "target" for line in marks.human.values()),
-        "pending": len(state.pending_on("target")),
-        "unsure": len(marks.unsure),
-        "problems": to_json(state.problems()),
-    }
+        self.update(lost=None, version=self.record.version + 1, **transitions.summary_columns(self.state))

@@ -20,7 +20,7 @@ def added_words(old: str, new: str) -> list[Bounds]:
 
 
 class TextEdit:
-    """The stretches that two wordings of a text share."""
+    """The difference between two versions of a text, as the blocks that they share."""
 
     def __init__(self, old: str, new: str) -> None:
         self._old, self._new = old, new

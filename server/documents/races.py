@@ -1,4 +1,4 @@
-"""Telling an edit that raced a write of ours from an old copy of the file. Both come with an older stamp."""
+"""Distinguishing an edit that raced a write of ours from an old copy of the file. Both have an older stamp."""
 
 from collections.abc import Iterable
 
@@ -21,10 +21,10 @@ def raced_state(ledger: Ledger, record: DocumentRecord, known: Annotations, foun
     old, new = _contents(before.unstamped().lines), _contents(found.unstamped().lines)
     if old <= new and found.human.keys() <= before.human.keys():
         return None  # Nobody edited it.
-    lacks, extra = old - new, new - old
+    missing, extra = old - new, new - old
     for change in ledger.snapshots.since_revision(record.id, found.revision):
         added, removed = (_contents(standoff.parse(lines)) for lines in (change.added, change.removed))
-        if change.cause == "found" or lacks & added or extra & removed:
+        if change.cause == "found" or missing & added or extra & removed:
             return None
     return before
 

@@ -9,8 +9,8 @@ from server.documents.records import load_suggestions, read_state
 from server.documents.state import DocumentState, without_stale_markers
 from server.project import Collection
 
-#: For each collection, the latest document that was made from each ledger ID, with its version.
-_kept: WeakKeyDictionary[Collection, dict[int, tuple[int, Document]]] = WeakKeyDictionary()
+#: For each collection, the latest document that was built for each ledger ID, with its version.
+_caches: WeakKeyDictionary[Collection, dict[int, tuple[int, Document]]] = WeakKeyDictionary()
 
 
 def recorded_state(collection: Collection, name: str) -> DocumentState | None:
@@ -21,32 +21,32 @@ def recorded_state(collection: Collection, name: str) -> DocumentState | None:
     text, suggestions = collection.ledger.texts.find(record.id, record.digest), load_suggestions(record.suggestions)
     if text is None:
         return None
-    marks = without_stale_markers(Annotations.parse(record.content), suggestions, text)
-    return read_state(collection, record, text, marks, suggestions)
+    annotations = without_stale_markers(Annotations.parse(record.content), suggestions, text)
+    return read_state(collection, record, text, annotations, suggestions)
 
 
 def recorded_documents(collection: Collection) -> list[Document]:
     """All that can be read, by name. Asking again costs only as much as has changed."""
-    kept, found = _kept.setdefault(collection, {}), []
-    for entry in collection.documents():
-        version, document = kept.get(entry.id, (None, None))
-        if document and (version, document.name) == (entry.version, entry.name):
+    cache, found = _caches.setdefault(collection, {}), []
+    for row in collection.documents():
+        version, document = cache.get(row.id, (None, None))
+        if document and (version, document.name) == (row.version, row.name):
             found.append(document)
-        elif state := recorded_state(collection, entry.name):
-            kept[entry.id] = entry.version, state.document
+        elif state := recorded_state(collection, row.name):
+            cache[row.id] = row.version, state.document
             found.append(state.document)
     return found
 
 
 def current_documents(collection: Collection) -> list[Document]:
-    """As `recorded_documents`, after a look at the files."""
+    """As `recorded_documents`, after a scan of the files."""
     scan = scanning.scan(collection)
     for name, state in scan.states.items():
-        keep(collection, state.document, scan.versions[name])
+        cache_document(collection, state.document, scan.versions[name])
     return recorded_documents(collection)
 
 
-def keep(collection: Collection, document: Document, seen: tuple[int, int]) -> None:
-    """Spare `recorded_documents` the making of a document that somebody has made anyway. `seen` is from a `Scan`."""
-    identifier, version = seen
-    _kept.setdefault(collection, {})[identifier] = version, document
+def cache_document(collection: Collection, document: Document, id_and_version: tuple[int, int]) -> None:
+    """Save `recorded_documents` from building it again. `id_and_version` is a value of `Scan.versions`."""
+    identifier, version = id_and_version
+    _caches.setdefault(collection, {})[identifier] = version, document

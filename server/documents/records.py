@@ -45,7 +45,7 @@ def load_suggestions(stored: str) -> dict[str, Suggestion]:
 def read_state(
     collection: Collection, record: DocumentRecord, text: str, annotations: Annotations, suggestions: Suggestions
 ) -> DocumentState:
-    """A document's files in the light of what the ledger knows."""
+    """A document's files with the rejections and the done text that the ledger keeps."""
     ledger, text_digest = collection.ledger, digest(text)
     rejected = set[Bounds]()
     for old_digest, bounds in ledger.decisions.rejected_bounds(record.id).items():
@@ -75,7 +75,7 @@ def record_change(
     action: Action,
     before: Annotations,
     after: Annotations,
-    found: Iterable[Decision],
+    decided: Iterable[Decision],
     text_digest: str,
     edits: Sequence[Edit] = (),
 ) -> None:
@@ -87,11 +87,11 @@ def record_change(
     added = b"" if action.cause == "found" else _lines_only_in(after, before)
     change = Snapshot(0, action.id, now, authors, action.cause, 0, _lines_only_in(before, after), added)
     snapshot = ledger.snapshots.add(record.id, change, max(record.revision, after.revision), after.to_bytes())
-    for kind, line, suggested in found:
+    for kind, line, suggested in decided:
         author = next((edit.user for edit in reversed(edits) if edit.concerns(line)), action.author)
         words = line.tail.encode(errors="replace").decode()
-        about = (kind, suggested, line.id, *line.span, words, text_digest)
-        ledger.decisions.add(DecisionRow(record.id, snapshot, now, author, action.bulk, *about))
+        columns = (kind, suggested, line.id, *line.span, words, text_digest)
+        ledger.decisions.add(DecisionRow(record.id, snapshot, now, author, action.bulk, *columns))
     ledger.snapshots.mark_undone(record.id, snapshot, action.undoes, action.restores)
     ledger.snapshots.thin(record.id, record.lost)
 

@@ -8,23 +8,28 @@ from server.storage.documents import DocumentRecord
 _CANDIDATES = 50
 
 
-def renamed_record(collection: Collection, name: str, seen: str, wording: str, content: bytes) -> DocumentRecord | None:
+def renamed_record(
+    collection: Collection, name: str, files_signature: str, text_digest: str, content: bytes
+) -> DocumentRecord | None:
     """Take over the record of a document that had this text and has left its place.
 
-    `seen` is the files' signature. A record that had the name is set aside, where its own files can still claim it.
+    A record that had the name gets a hidden one, under which its own files can still claim it.
     """
     documents, candidates = collection.ledger.documents, []
-    for old in documents.with_text(wording, _CANDIDATES):
-        there = signature(f"{collection.project.data}/{old.collection}/{old.name}")
-        same_file, same_content = _inode(old.signature) == _inode(seen) != _inode(there), old.content == content
-        is_here = old.collection == collection.name
-        if same_file or (not there and (same_content or is_here)):
-            candidates.append((same_file, same_content, is_here, old.id, old.collection, old.name))
+    for old in documents.with_text(text_digest, _CANDIDATES):
+        old_signature = signature(f"{collection.project.data}/{old.collection}/{old.name}")
+        same_file, same_content = (
+            _inode(old.signature) == _inode(files_signature) != _inode(old_signature),
+            old.content == content,
+        )
+        same_collection = old.collection == collection.name
+        if same_file or (not old_signature and (same_content or same_collection)):
+            candidates.append((same_file, same_content, same_collection, old.id, old.collection, old.name))
     if not candidates:
         return None
-    same_file, same_content, _, identifier, home, old_name = max(candidates)
+    same_file, same_content, _, identifier, old_collection, old_name = max(candidates)
     with collection.ledger.transaction():
-        holder, claimed = documents.find(collection.name, name), documents.find(home, old_name)
+        holder, claimed = documents.find(collection.name, name), documents.find(old_collection, old_name)
         if (holder and not (same_file or same_content)) or claimed is None or claimed.id != identifier:
             return None
         if holder:
@@ -33,6 +38,6 @@ def renamed_record(collection: Collection, name: str, seen: str, wording: str, c
     return claimed
 
 
-def _inode(seen: str) -> str:
-    """That of the text, which a rename keeps."""
-    return seen.partition(":")[0]
+def _inode(files_signature: str) -> str:
+    """The inode of the `.txt`, which a rename keeps."""
+    return files_signature.partition(":")[0]

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Scan:
-    """What a look at the files found."""
+    """What a scan of the files found."""
 
     #: The ledger ID and the version of each document that is there and can be read. A rename moves them to a new name.
     versions: dict[str, tuple[int, int]]
@@ -47,23 +47,23 @@ def problems_of(row: DocumentRow) -> list[Problem]:
 def scan(collection: Collection, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> Scan:
     """Record what changed in these documents, or in all. Only files that changed are read."""
     collection.task  # noqa: B018 - a fault in the settings is the collection's, not each document's
-    asked = None if names is None else set(names)
-    rows = collection.ledger.documents.signatures(collection.name, asked)
+    wanted = None if names is None else set(names)
+    rows = collection.ledger.documents.signatures(collection.name, wanted)
     # A known document that the walk does not reach may lie behind a link by now, with its files unchanged.
-    reached = {*document_names(collection.folder), *conflict_copies(collection.folder)} if asked is None else asked
+    reached = {*document_names(collection.folder), *conflict_copies(collection.folder)} if wanted is None else wanted
     found, changed, folder = Scan({}, {}, set()), [], os.fspath(collection.folder)
     for name in rows.keys() | reached:
-        row, seen = rows.get(name), signature(f"{folder}/{name}")
-        if row and seen and seen == row.signature and name in reached:
+        row, on_disk = rows.get(name), signature(f"{folder}/{name}")
+        if row and on_disk and on_disk == row.signature and name in reached:
             found.versions[name] = row.id, row.version
-        elif seen or (row and row.presence != "missing"):
+        elif on_disk or (row and row.presence != "missing"):
             changed.append(name)
     for name in sorted(changed):
-        _read(collection, name, found, patience)
+        _scan_document(collection, name, found, patience)
     return found
 
 
-def _read(collection: Collection, name: str, found: Scan, patience: float) -> None:
+def _scan_document(collection: Collection, name: str, found: Scan, patience: float) -> None:
     documents = collection.ledger.documents
     try:
         with lock_document(collection, name, patience=patience) as locked:
@@ -74,10 +74,10 @@ def _read(collection: Collection, name: str, found: Scan, patience: float) -> No
         if record := documents.find(collection.name, name):
             documents.update(record, signature="", presence="missing")
     except UserError as error:
-        _list_unreadable(collection, name, error)
+        _record_unreadable(collection, name, error)
 
 
-def _list_unreadable(collection: Collection, name: str, error: UserError) -> None:
+def _record_unreadable(collection: Collection, name: str, error: UserError) -> None:
     """Every scan tries such a document again, but each fault is logged once."""
     documents, problems = collection.ledger.documents, to_json([Problem(".txt", 0, error.message)])
     if name.isprintable():

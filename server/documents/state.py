@@ -1,4 +1,4 @@
-"""One document as it stands: its files, read in the light of the ledger."""
+"""One document as it stands: its files, with what the ledger knows about them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
 from ner.documents import Document
+from ner.messages import Message
 from ner.spans import Bounds, Segment, Side, Span, Suggestion, overlap, segment_at
 from ner.task import Task
 from server.documents import gold
@@ -41,12 +42,12 @@ class DocumentState:
 
     @cached_property
     def misaligned_human(self) -> frozenset[str]:
-        """The misfits that no model will make again: human spans, and suggestions that somebody is unsure of."""
+        """The misaligned entities that no model will make again: human spans, and suggestions that somebody is unsure of."""
         return self.misaligned.difference(self.annotations.pending)
 
     @cached_property
     def is_aligned(self) -> bool:
-        """Whether all the human spans and doubts can be read, each under an ID of its own, and placed in the text."""
+        """Whether all the human and unsure spans can be read, each under an ID of its own, and placed in the text."""
         entities = self.annotations.entities
         unreadable = any(
             not line.fragments or entities[line.id].span != line.span
@@ -58,19 +59,22 @@ class DocumentState:
     @cached_property
     def spans(self) -> list[Span]:
         """The settled human spans that fit the text, untrimmed."""
-        unfit = self.misaligned | self.annotations.unsure
+        excluded = self.misaligned | self.annotations.unsure
         return [
-            span for key, line in self.annotations.human.items() if key not in unfit for span in line.spans(self.text)
+            span
+            for key, line in self.annotations.human.items()
+            if key not in excluded
+            for span in line.spans(self.text)
         ]
 
     @cached_property
     def document(self) -> Document:
         """What suggesters and exports may know. It counts as done only if it is gold."""
-        marks = self.annotations
-        doubted = [line.span for key, line in marks.entities.items() if key in marks.unsure]
+        annotations = self.annotations
+        unsure = [line.span for key, line in annotations.entities.items() if key in annotations.unsure]
         segments = self.segments
-        if doubted:
-            segments = [segment for segment in segments if not any(overlap(segment, span) for span in doubted)]
+        if unsure:
+            segments = [segment for segment in segments if not any(overlap(segment, span) for span in unsure)]
         done = gold.exclusion(self) is None
         return self.task.document(self.name, self.text, self.spans, self.rejected, done=done, segments=segments)
 
@@ -101,24 +105,35 @@ class DocumentState:
             found.append(
                 Problem(".txt", self.text.count("\n", 0, self.unread[0].start) + 1, gold.EXPLANATIONS["new_words"])
             )
-        seen = set()
+        used_ids = set()
         for number, line in enumerate(self.annotations.lines, 1):
             if not line.type:
-                message = "Brat cannot read this line." if line.content.strip() else "Brat refuses a blank line."
-                found.append(Problem(".ann", number, f"{message} It is kept; mend or remove it."))
-            elif line.id in seen and line.id != "*":
-                found.append(Problem(".ann", number, f"{line.id} is used twice. Give this line another ID."))
+                message = (
+                    Message("Brat cannot read this line. It is kept; mend or remove it.")
+                    if line.content.strip()
+                    else Message("Brat refuses a blank line. It is kept; mend or remove it.")
+                )
+                found.append(Problem(".ann", number, message))
+            elif line.id in used_ids and line.id != "*":
+                message = Message("%(id)s is used twice. Give this line another ID.", id=line.id)
+                found.append(Problem(".ann", number, message))
             elif line.id in self.misaligned_human:
-                there = " ".join(self.text[start:end] for start, end in line.fragments)
-                message = f"{line.id} quotes {line.tail[:60]!r}, but its offsets hold {there[:60]!r}."
-                found.append(Problem(".ann", number, f"{message} It is kept and not learnt from; run `check`."))
-            seen.add(line.id)
+                actual = " ".join(self.text[start:end] for start, end in line.fragments)
+                message = Message(
+                    "%(id)s quotes %(quoted)s, but its offsets hold %(actual)s. It is kept and not learnt from.",
+                    id=line.id,
+                    quoted=repr(line.tail[:60]),
+                    actual=repr(actual[:60]),
+                    terminal="Run `check`.",
+                )
+                found.append(Problem(".ann", number, message))
+            used_ids.add(line.id)
         return found
 
 
 @lru_cache(maxsize=8)
 def _segments(task: Task, name: str, text: str) -> list[Segment]:
-    """A document passes through several states while it is held, all with one text."""
+    """A document passes through several states while it is locked, all with one text."""
     return task.segments(name, text)
 
 
@@ -128,19 +143,19 @@ def with_new_words(state: DocumentState, done_text: str) -> DocumentState:
 
     places = {segment_at(state.segments, start) for start, _ in added_words(done_text, state.text)}
     unread = tuple(segment for index, segment in enumerate(state.segments) if index in places)
-    marks = state.annotations
-    if unread and marks.done:
-        marks = marks.stamped(marks.revision, done=False)
-    return replace(state, annotations=marks, unread=unread)
+    annotations = state.annotations
+    if unread and annotations.done:
+        annotations = annotations.stamped(annotations.revision, done=False)
+    return replace(state, annotations=annotations, unread=unread)
 
 
 def without_stale_markers(annotations: Annotations, suggestions: Suggestions, text: str) -> Annotations:
     """The file without stale markers: on a suggestion that a person changed, or on one that is cut off or gone."""
-    marks = annotations.without_stump()
+    annotations = annotations.without_stump()
     changed = {
         key
-        for key, line in marks.pending.items()
+        for key, line in annotations.pending.items()
         if key in suggestions and line.span != suggestions[key].span and line.fits(text)
     }
-    orphans = marks.suggested - marks.entities.keys()
-    return marks.accepting(changed).without(orphans) if changed or orphans else marks
+    orphans = annotations.suggested - annotations.entities.keys()
+    return annotations.accepting(changed).without(orphans) if changed or orphans else annotations

@@ -31,7 +31,7 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
     project, action, document = sidecar.project, params.get("action"), params.get("document")
     access, path = Access(project, account), params.get("collection", "")
     if (folder := access.folder(path)) is None:
-        raise _no_folder(path)
+        raise _no_folder_error(path)
     if action == "downloadCollection":
         return _download(project, folder, access, with_conf=params.get("include_conf") == "1")
     if action == "downloadFile" and params.get("extension") not in SUFFIXES:
@@ -55,19 +55,19 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
         # Brat's page learns that an address without a last slash is a folder by asking for it as a document.
         brat = sidecar.brat.within(None)
     else:
-        raise _no_folder(path)
+        raise _no_folder_error(path)
     reply = brat.call(params, account.name)
-    return _listed(folder, access, reply) if action == "getCollectionInformation" else reply
+    return _filter_listing(folder, access, reply) if action == "getCollectionInformation" else reply
 
 
-def _no_folder(path: str) -> UserError:
+def _no_folder_error(path: str) -> UserError:
     """A folder that the account may not open looks like one that is not there."""
     return UserError(
-        f"There is no folder “{path}” that this account may open. Choose one from the list, or ask a lead."
+        "There is no folder “%(path)s” that this account may open. Choose one from the list, or ask a lead.", path=path
     )
 
 
-def _listed(folder: Path, access: Access, reply: Reply) -> Reply:
+def _filter_listing(folder: Path, access: Access, reply: Reply) -> Reply:
     """A listing without the folders that the account may not open."""
     if access.is_lead:
         return reply
@@ -94,4 +94,4 @@ def _check_import(params: Mapping[str, str], access: Access) -> None:
         raise UserError("Only a lead may add documents.")
     check_name(params.get("docid", ""), "The document")
     if len(params.get("text", "").encode()) >= MAX_SIZE:
-        raise UserError(f"The text is larger than {MAX_SIZE // 10**6} MB. Split it into parts.")
+        raise UserError("The text is larger than %(size)s MB. Split it into parts.", size=MAX_SIZE // 10**6)

@@ -9,16 +9,17 @@ from itertools import islice
 
 from brat_plugin.documents import QUIET
 from ner.errors import UserError
+from ner.messages import Message
 from ner.spans import Suggestion
 from server.faults import EXPECTED_ERRORS, explain
 from server.project import Collection
-from server.suggestions.session import setup_digest
+from server.suggestions.session import setup_digest, suggester_settings
 from server.suggestions.writer import SuggestionWriter
 from server.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
-#: Seconds between looks at the settings, the lists and the model in service.
+#: Seconds between checks of the settings, the lists and the model in service.
 _CHECK_EVERY = 2
 #: Seconds between rescans, for changes that raise no event, with and without a working watcher.
 _RESCAN_EVERY, _RESCAN_UNWATCHED = 60, 3
@@ -29,13 +30,13 @@ _DOCUMENTS_AT_ONCE = 50
 
 
 class Runner:
-    """A thread that takes in changes and rewrites suggestions: first where people just worked, then everywhere."""
+    """A thread that records changes and rewrites suggestions: first where people just worked, then everywhere."""
 
     def __init__(self, collection: Collection, watched: Callable[[], bool]) -> None:
         self.collection = collection
         self.trainer = Trainer(collection.project.root, collection.name, self.check)
         #: Why the collection is not being served with suggestions, if it is not.
-        self.trouble = ""
+        self.trouble: Message | None = None
         self._watched = watched
         self._writer: SuggestionWriter | None = None
         self._working = threading.Lock()
@@ -44,14 +45,23 @@ class Runner:
         self._busy: set[str] = set()
         #: The documents to refresh, in order.
         self._stale: dict[str, None] = {}
-        #: When each chore is next due, on the monotonic clock.
+        #: When each job is next due, on the monotonic clock.
         self._due = {"check": 0.0, "rescan": 0.0, "retry": math.inf, "train": math.inf, "rank": math.inf}
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name=f"runner of {collection.name}", daemon=True)
         self._thread.start()
 
+    def reconfigure(self, collection: Collection) -> None:
+        """Follow new settings. Training goes on, and the suggester is rebuilt only if it depends on the change."""
+        previous, self.collection = self.collection, collection
+        if suggester_settings(collection) != suggester_settings(previous):
+            self.trainer.note_new_settings()
+        self.check()
+        if collection.settings.auto_train and not previous.settings.auto_train:
+            self._schedule("train", 0)
+
     def notice(self, names: Iterable[str]) -> None:
-        """Look at these documents soon. It is cheap to name one that has not changed."""
+        """Read these documents again soon. It is cheap to name one that has not changed."""
         with self._wake:
             self._noticed.update(names)
             self._wake.notify()
@@ -60,10 +70,10 @@ class Runner:
         self._schedule("rescan", QUIET)
 
     def check(self) -> None:
-        """Look at the settings, the lists and the model in service now."""
+        """Check the settings, the lists and the model in service now."""
         self._schedule("check", 0)
 
-    def failures(self) -> list[str]:
+    def failures(self) -> list[Message]:
         """A sentence for each document that cannot be written."""
         writer = self._writer
         return list(writer.failures.copy().values()) if writer else []
@@ -71,7 +81,12 @@ class Runner:
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         with self._working:
             if self._writer is None:
-                raise UserError(self.trouble or f"{self.collection.name} is still starting. Try again in a moment.")
+                raise UserError(
+                    self.trouble
+                    or Message(
+                        "%(collection)s is still starting. Try again in a moment.", collection=self.collection.name
+                    )
+                )
             return self._writer.session.suggester.tag(lines)
 
     def stop(self) -> None:
@@ -81,9 +96,9 @@ class Runner:
         self.trainer.stop()
         self._thread.join()
 
-    def _schedule(self, chore: str, delay: float) -> None:
+    def _schedule(self, job: str, delay: float) -> None:
         with self._wake:
-            self._due[chore] = min(self._due[chore], time.monotonic() + delay)
+            self._due[job] = min(self._due[job], time.monotonic() + delay)
             self._wake.notify()
 
     def _run(self) -> None:
@@ -94,54 +109,56 @@ class Runner:
                 if self._stopped:
                     return
                 noticed, self._noticed = self._noticed, set()
-                chores = {chore for chore, due in self._due.items() if due <= time.monotonic()}
-                self._due |= dict.fromkeys(chores, math.inf)
+                jobs = {job for job, due in self._due.items() if due <= time.monotonic()}
+                self._due |= dict.fromkeys(jobs, math.inf)
             try:
                 with self._working:
-                    self._step(noticed, chores)
+                    self._run_jobs(noticed, jobs)
             except Exception as error:  # One collection's fault must not end its loop, or another's.
-                self._set_aside(error)
+                self._report_and_reset(error)
 
-    def _step(self, noticed: set[str], chores: set[str]) -> None:
-        if "check" in chores:
+    def _run_jobs(self, noticed: set[str], jobs: set[str]) -> None:
+        if "check" in jobs:
             self._schedule("check", _CHECK_EVERY)
-            if self._writer is None or self._writer.session.setup_digest != setup_digest(self.collection):
-                self._writer = SuggestionWriter(self.collection, patience=0)
-                chores.add("rescan")
+            collection = self.collection
+            if self._writer is None or self._writer.session.setup_digest != setup_digest(collection):
+                self._writer = SuggestionWriter(collection, patience=0)
+                jobs.add("rescan")
+            self._writer.session.collection = collection
         if (writer := self._writer) is None:
             return
-        if "check" in chores and writer.session.adopt_model():
+        if "check" in jobs and writer.session.adopt_model():
             self._stale |= dict.fromkeys(self._by_urgency(writer.session.documents))
-        if "retry" in chores:
+        if "retry" in jobs:
             self._stale = dict.fromkeys(sorted(self._busy)) | self._stale
             noticed, self._busy = noticed | self._busy, set()
-        if noticed or "rescan" in chores:
-            self._catch_up(writer, None if "rescan" in chores else noticed)
-        self.trouble = ""
-        if "train" in chores and self.collection.settings.auto_train:
+        if noticed or "rescan" in jobs:
+            self._sync_documents(writer, None if "rescan" in jobs else noticed)
+        self.trouble = None
+        if "train" in jobs and self.collection.settings.auto_train:
             self.trainer.request()
         if batch := list(islice(self._stale, _DOCUMENTS_AT_ONCE)):
             for name in batch:
                 del self._stale[name]
             self._retry(writer.refresh(batch))
-        if self._stale or (batch and "rank" not in chores):
+        if self._stale or (batch and "rank" not in jobs):
             self._schedule("rank", _RANK_AFTER)
-        elif "rank" in chores:
+        elif "rank" in jobs:
             writer.rank()
 
-    def _catch_up(self, writer: SuggestionWriter, names: set[str] | None) -> None:
-        news = writer.sync_documents(names)
-        self._retry(news.busy)
-        changed = news.changed.copy()
+    def _sync_documents(self, writer: SuggestionWriter, names: set[str] | None) -> None:
+        changes = writer.sync_documents(names)
+        self._retry(changes.busy)
+        changed = changes.changed.copy()
         if names is None:
             self._schedule("rescan", _RESCAN_EVERY if self._watched() else _RESCAN_UNWATCHED)
-            changed |= writer.spared | writer.failures.keys()
-        first = self._by_urgency(changed) + self._by_urgency(news.affected)
+            changed |= writer.deferred | writer.failures.keys()
+        first = self._by_urgency(changed) + self._by_urgency(changes.affected)
         self._stale = dict.fromkeys(first) | self._stale
-        for name in news.busy:
+        for name in changes.busy:
             self._stale.pop(name, None)
-        if news.teaches or news.changed:
-            self._schedule("train", 0 if news.teaches else _TRAIN_AFTER)
+        if changes.needs_training or changes.changed:
+            self._schedule("train", 0 if changes.needs_training else _TRAIN_AFTER)
 
     def _retry(self, names: set[str]) -> None:
         if names:
@@ -154,13 +171,12 @@ class Runner:
         if len(names) <= _DOCUMENTS_AT_ONCE:
             return names
         listed = self.collection.ledger.documents.queue(self.collection.name)
-        places = {entry.name: (not entry.is_open, place) for place, entry in enumerate(listed)}
+        places = {row.name: (not row.is_open, place) for place, row in enumerate(listed)}
         return sorted(names, key=lambda name: places.get(name, (True, len(places))))
 
-    def _set_aside(self, error: Exception) -> None:
+    def _report_and_reset(self, error: Exception) -> None:
         """Report a fault once, and start afresh at the next check."""
-        expected = isinstance(error, EXPECTED_ERRORS)
-        trouble = explain(error) if expected else f"An internal error stopped the suggestions: {error!r}."
+        trouble, expected = explain(error), isinstance(error, EXPECTED_ERRORS)
         if trouble != self.trouble:
             log.warning("%s: %s", self.collection.name, trouble, exc_info=None if expected else error)
         self.trouble, self._writer = trouble, None

@@ -11,6 +11,7 @@ from typing import Self
 from brat_plugin.process import Brat, brat_root
 from ner.errors import UserError
 from ner.files import remove_leftovers
+from ner.messages import Message
 from server.faults import EXPECTED_ERRORS, explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher
@@ -32,13 +33,13 @@ class Sidecar:
         self.brat = Brat(self.brat_root, project.data, project.state / "brat") if self.brat_root else None
         self.runners: dict[str, Runner] = {}
         #: What is wrong with the project as a whole, if anything is.
-        self.trouble = ""
-        self._watcher = Watcher(project.data, self._changed)
-        self._reconfigured = threading.Event()
+        self.trouble: Message | None = None
+        self._watcher = Watcher(project.data, self._on_path_changed)
+        self._brat_conf_changed = threading.Event()
         self._folders_changed = threading.Event()
-        #: The data directory that is being served, and what is held of it.
-        self._data_served: os.stat_result | None = None
-        self._data_held = ExitStack()
+        #: The data directory that is being served, and its descriptor, its lock and its Brat.
+        self._data_stat: os.stat_result | None = None
+        self._data_resources = ExitStack()
         self._stopping = threading.Event()
         self._syncing = threading.Lock()
         self._stack = ExitStack()
@@ -47,12 +48,12 @@ class Sidecar:
         with ExitStack() as stack:
             with self._refusing_second_server():
                 stack.enter_context(self.project.locks.hold("serve", wait=False))
-            stack.enter_context(self._data_held)
+            stack.enter_context(self._data_resources)
             stack.callback(self._watcher.stop)
-            self._take_data()
+            self._open_data_directory()
             stack.callback(self._stop_runners)
             self._sync_runners()
-            upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
+            upkeep = threading.Thread(target=self._run_upkeep, name="upkeep", daemon=True)
             upkeep.start()
             stack.callback(upkeep.join)
             stack.callback(self._stopping.set)
@@ -67,21 +68,21 @@ class Sidecar:
         self._sync_runners()
         return self.runners[self.project.collection(name).name]
 
-    def _take_data(self) -> None:
+    def _open_data_directory(self) -> None:
         """Lock and watch the folder that is now the data directory, and start Brat on it."""
-        data, self._data_served = self.project.data, None
-        self._data_held.close()
+        data, self._data_stat = self.project.data, None
+        self._data_resources.close()
         # While it is open, no later folder can be given its inode number and be mistaken for it.
         descriptor = os.open(data, os.O_RDONLY)
-        self._data_held.callback(os.close, descriptor)
+        self._data_resources.callback(os.close, descriptor)
         if self.brat:
             # Another project's Brat would not take our locks. A network drive may be unable to lock a folder.
             with suppress(OSError), self._refusing_second_server():
-                self._data_held.enter_context(hold_folder(data))
-            self._data_held.callback(self.brat.close)
+                self._data_resources.enter_context(hold_folder(data))
+            self._data_resources.callback(self.brat.close)
             self.brat.start()
         self._watcher.start()
-        self._data_served = os.fstat(descriptor)
+        self._data_stat = os.fstat(descriptor)
 
     @contextmanager
     def _refusing_second_server(self) -> Iterator[None]:
@@ -89,15 +90,18 @@ class Sidecar:
             yield
         except Locked:
             raise UserError(
-                f"{self.project.data} is being served already. Use that server, or stop it first."
+                "%(folder)s is being served already. Use that server, or stop it first.", folder=self.project.data
             ) from None
 
     def _follow_folders(self) -> None:
         """Go on when the data directory, or a folder in it, has been replaced by another."""
         if not self.project.data.is_dir():
-            raise UserError(f"The data directory {self.project.data} is missing. Put it back; every decision is kept.")
-        if not (self._data_served and os.path.samestat(self._data_served, self.project.data.stat())):
-            self._take_data()
+            raise UserError(
+                "The data directory %(folder)s is missing. Put it back; every decision is kept.",
+                folder=self.project.data,
+            )
+        if not (self._data_stat and os.path.samestat(self._data_stat, self.project.data.stat())):
+            self._open_data_directory()
         elif self._folders_changed.is_set():
             self._folders_changed.clear()
             self._watcher.start()
@@ -114,19 +118,20 @@ class Sidecar:
         with self._syncing:
             collections = self.project.collections
             for name, runner in self.runners.items():
-                if runner.collection is not collections.get(name):
+                if name not in collections:
                     runner.stop()
-            kept = {name: runner for name, runner in self.runners.items() if runner.collection is collections.get(name)}
+                elif runner.collection is not collections[name]:
+                    runner.reconfigure(collections[name])
             self.runners = {
-                name: kept.get(name) or Runner(collection, lambda: self._watcher.works)
+                name: self.runners.get(name) or Runner(collection, lambda: self._watcher.is_running)
                 for name, collection in collections.items()
             }
 
-    def _changed(self, path: str, is_folder: bool) -> None:
+    def _on_path_changed(self, path: str, is_folder: bool) -> None:
         if is_folder:
             self._folders_changed.set()
         if path.endswith(".conf") or is_folder:
-            self._reconfigured.set()
+            self._brat_conf_changed.set()
         for name, runner in self.runners.items():
             inside = path.startswith(f"{name}/")
             if is_folder and (inside or f"{name}/".startswith(f"{path}/")):
@@ -134,20 +139,20 @@ class Sidecar:
             elif inside and path.endswith((".txt", ".ann")):
                 runner.notice([path[len(name) + 1 : -4]])
 
-    def _keep_up(self) -> None:
+    def _run_upkeep(self) -> None:
         """Follow the settings, the folders and Brat's configuration, and back the ledger up. A fault is reported."""
         remove_leftovers(self.project.data)
         while not self._stopping.wait(_UPKEEP_EVERY):
             try:
                 self._follow_folders()
-                if self._reconfigured.is_set() and self.brat:
-                    self._reconfigured.clear()
+                if self._brat_conf_changed.is_set() and self.brat:
+                    self._brat_conf_changed.clear()
                     self.brat.restart()
                 self.project.ledger.back_up()
                 self.project.reload()
                 self._sync_runners()
-                self.trouble = ""
+                self.trouble = None
             except EXPECTED_ERRORS as error:
-                if explain(error) != self.trouble:
-                    self.trouble = explain(error)
+                if (trouble := explain(error)) != self.trouble:
+                    self.trouble = trouble
                     log.warning("%s", self.trouble)

@@ -28,7 +28,7 @@ class Watcher(events.FileSystemEventHandler):
         self._observer = Observer()
 
     @property
-    def works(self) -> bool:
+    def is_running(self) -> bool:
         return self._observer.is_alive() and all(emitter.is_alive() for emitter in self._observer.emitters)
 
     def start(self) -> None:

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ner.errors import UserError
+from ner.messages import Message
 from ner.spans import Suggestion
 from ner.suggester import Progress, no_progress
 from server.project import Collection
@@ -28,23 +29,27 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
     """Record decisions, learn, and write suggestions."""
     writer = SuggestionWriter(collection)
     writer.session.adopt_model()
-    progress("reading", 0)
+    progress(Message("reading"), 0)
     busy = writer.sync_documents().busy
     model = train(writer.session, progress=progress) if collection.settings.auto_train else None
     busy |= writer.sync_documents().busy
     names = sorted(writer.session.documents)
     for start in range(0, len(names), _DOCUMENTS_AT_ONCE):
-        progress("suggesting", start / len(names))
+        progress(Message("suggesting"), start / len(names))
         busy |= writer.refresh(names[start : start + _DOCUMENTS_AT_ONCE])
     writer.rank()
     return Pass(model, writer.written, len(busy | writer.failures.keys()))
 
 
 def tagger(collection: Collection) -> SuggesterSession:
-    """A mirror that is ready to tag: it has the model in service, and has read no document."""
+    """A session that is ready to tag: it has the model in service, and has read no document."""
     session = SuggesterSession(collection)
     if session.models.in_service() and not session.adopt_model():
-        raise UserError(f"{collection.name} has no usable model. Run `brat-assist train {collection.name}`.")
+        raise UserError(
+            "%(collection)s has no usable model.",
+            collection=collection.name,
+            terminal=f"Run `brat-assist train {collection.name}`.",
+        )
     return session
 
 

@@ -10,29 +10,29 @@ from server.documents.state import DocumentState, Suggestions
 def reconcile(
     state: DocumentState, proposed: Iterable[Suggestion], types: Collection[str], *, is_open: bool
 ) -> tuple[Annotations, Suggestions]:
-    """The file and the offers that should stand now. Human lines are never touched, and a done document not at all.
+    """The annotations and suggestions that the document should have. Human lines and done documents never change.
 
     Somebody is looking at an open document, so it loses a suggestion only through what a person did there.
     """
-    marks, text = state.annotations, state.text
-    if marks.done:
-        return marks, state.suggestions
-    taken = _Cover(len(text))
-    for key, line in marks.entities.items():
-        if key not in state.misaligned and key not in marks.replaceable:
+    annotations, text = state.annotations, state.text
+    if annotations.done:
+        return annotations, state.suggestions
+    taken = _CoveredText(len(text))
+    for key, line in annotations.entities.items():
+        if key not in state.misaligned and key not in annotations.replaceable:
             taken.add(line.spans(text))
-    refused = state.rejected | state.document.rejected if state.rejected else frozenset()
+    rejected = state.rejected | state.document.rejected if state.rejected else frozenset()
     wanted = {
         span: suggestion._replace(span=span)
         for suggestion in proposed
         if (span := stripped(text, suggestion.span)).type in types
         and span.start < span.end
-        and span.bounds not in refused
+        and span.bounds not in rejected
         and state.needs_review(span)
     }
 
     suggestions, withdrawn = dict(state.suggestions), set()
-    for key, line in marks.replaceable.items():
+    for key, line in annotations.replaceable.items():
         stays = line.span in wanted or (is_open and not _source_changed(state, key))
         if stays and key not in state.misaligned and taken.claim(line.span):
             if line.span in wanted:
@@ -43,9 +43,9 @@ def reconcile(
 
     new = [span for span in sorted(wanted) if taken.claim(span)]
     if not new and not withdrawn:
-        return marks, suggestions
-    suggestions |= {f"T{number}": wanted[span] for number, span in enumerate(new, marks.next_id)}
-    return marks.without(withdrawn).suggesting(new, text), suggestions
+        return annotations, suggestions
+    suggestions |= {f"T{number}": wanted[span] for number, span in enumerate(new, annotations.next_id)}
+    return annotations.without(withdrawn).suggesting(new, text), suggestions
 
 
 def _source_changed(state: DocumentState, key: str) -> bool:
@@ -60,7 +60,7 @@ def _source_changed(state: DocumentState, key: str) -> bool:
     return all(state.task.trim(state.text, line.span) != source.span for line in entities)
 
 
-class _Cover:
+class _CoveredText:
     """Which characters of a text already belong to a span."""
 
     def __init__(self, length: int) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ner.documents import Document
 from ner.errors import UserError
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class ChangeSet:
-    """What catching up with the files found."""
+    """What changed in a collection's documents since the last sync."""
 
     changed: set[str] = field(default_factory=set)
     #: For those of them that have any, the sources of their accepted spans.
@@ -34,7 +35,7 @@ class ChangeSet:
     #: Documents that somebody was still writing.
     busy: set[str] = field(default_factory=set)
     #: Whether a text or a done document came, went or changed, which is worth a new model at once.
-    teaches: bool = False
+    needs_training: bool = False
 
 
 def setup_of(collection: Collection) -> Setup:
@@ -42,14 +43,19 @@ def setup_of(collection: Collection) -> Setup:
     return Setup(types, collection.lists, typed_names(collection), models.parent(), models.folder)
 
 
+def suggester_settings(collection: Collection) -> dict[str, Any]:
+    """The settings on which suggestions and models depend."""
+    return collection.settings.model_dump(exclude={"auto_train", "accounts"})
+
+
 def setup_digest(collection: Collection) -> str:
-    """What changes whenever a collection needs a new suggester."""
+    """A digest that changes whenever the collection needs a new suggester."""
     files = sorted(path for path in collection.lists.rglob("*") if path.is_file() and not path.name.startswith("."))
     lists = [
         (path.relative_to(collection.lists).as_posix(), path.stat().st_mtime_ns, path.stat().st_size) for path in files
     ]
-    chosen = collection.settings.model_dump(exclude={"auto_train", "accounts"})
-    return hashlib.sha256(ascii((chosen, collection.types(), typed_names(collection), lists)).encode()).hexdigest()
+    setup = suggester_settings(collection), collection.types(), typed_names(collection), lists
+    return hashlib.sha256(ascii(setup).encode()).hexdigest()
 
 
 class SuggesterSession:
@@ -62,14 +68,14 @@ class SuggesterSession:
         self.versions: dict[str, tuple[int, int]] = {}
         #: The version of the model in use, or 0.
         self.model = 0
-        self._tried = 0
+        self._last_loaded = 0
 
     def adopt_model(self) -> bool:
-        """Use the model that is in service, and say whether it is another. A damaged one is reported once."""
+        """Use the model that is in service, and return whether that is a change. A damaged one is reported once."""
         current = self.models.in_service()
-        if current is None or current.version == self._tried:
+        if current is None or current.version == self._last_loaded:
             return False
-        self._tried = current.version
+        self._last_loaded = current.version
         try:
             self.suggester.use(self.models.load(current.version))
         except UserError as error:
@@ -79,48 +85,50 @@ class SuggesterSession:
         return True
 
     def note_model(self, version: int) -> None:
-        """Say which model the suggester has been handed directly, so that it is not loaded again, or is replaced."""
-        self.model = self._tried = version
+        """Note that the suggester was given this model directly, so that `adopt_model` knows what is in use."""
+        self.model = self._last_loaded = version
 
     @gc_paused()
     def sync_documents(self, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> ChangeSet:
-        """Show the suggester what has changed in these documents, or in all."""
+        """Pass the suggester what has changed in these documents, or in all."""
         if not self.collection.folder.is_dir():
-            raise UserError(f"The folder {self.collection.folder} is gone. Put it back; every decision is kept.")
-        asked = None if names is None else set(names)
-        scan = scanning.scan(self.collection, asked, patience=patience)
-        news, documents = ChangeSet(busy=scan.busy), []
+            raise UserError(
+                "The folder %(folder)s is gone. Put it back; every decision is kept.", folder=self.collection.folder
+            )
+        wanted = None if names is None else set(names)
+        scan = scanning.scan(self.collection, wanted, patience=patience)
+        changes, documents = ChangeSet(busy=scan.busy), []
         for name in [name for name, version in scan.versions.items() if self.versions.get(name) != version]:
             # One state at a time: all those of a large collection take more memory than its model.
             try:
-                state = scan.states.pop(name, None) or self._read(name, patience)
+                state = scan.states.pop(name, None) or self._read_state(name, patience)
             except DocumentBusy:
-                news.busy.add(name)
+                changes.busy.add(name)
             except UserError:
                 del scan.versions[name]
             else:
                 self.versions[name] = scan.versions[name]
-                news.changed.add(name)
+                changes.changed.add(name)
                 if sources := accepted_sources(state):
-                    news.sources[name] = sources
+                    changes.sources[name] = sources
                 if (old := self.documents.get(name)) != (new := state.document):
-                    news.teaches |= old is None or old.done or new.done or old.text != new.text
+                    changes.needs_training |= old is None or old.done or new.done or old.text != new.text
                     self.documents[name] = new
                     documents.append(new)
-                recorded.keep(self.collection, self.documents[name], scan.versions[name])
-        known = self.documents.keys() if asked is None else self.documents.keys() & asked
+                recorded.cache_document(self.collection, self.documents[name], scan.versions[name])
+        known = self.documents.keys() if wanted is None else self.documents.keys() & wanted
         removed = sorted(known - scan.versions.keys() - scan.busy)
-        news.teaches |= bool(removed)
+        changes.needs_training |= bool(removed)
         for name in removed:
             del self.documents[name], self.versions[name]
         if documents or removed:
-            news.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - news.changed
-        return news
+            changes.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - changes.changed
+        return changes
 
     def basis(self) -> str:
-        """What changes whenever there may be something new to learn."""
+        """A digest of the setup and the documents. It changes whenever there may be something new to learn."""
         return hashlib.sha256(ascii((self.setup_digest, sorted(self.versions.items()))).encode()).hexdigest()
 
-    def _read(self, name: str, patience: float) -> DocumentState:
+    def _read_state(self, name: str, patience: float) -> DocumentState:
         with lock_document(self.collection, name, patience=patience) as locked:
             return locked.state

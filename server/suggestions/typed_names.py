@@ -16,6 +16,11 @@ def type_names(collection: Collection, names: Mapping[str, str | None]) -> None:
     """Give names their types. An empty type says that it is no name; None takes the decision back."""
     types = Types(collection.types())
     if unknown := next((kind for kind in names.values() if kind and not types.resolve(kind)), None):
-        raise UserError(f"`{unknown}` is not a type of {collection.name}. Choose one of: {', '.join(types.declared)}.")
+        raise UserError(
+            "`%(type)s` is not a type of %(collection)s. Choose one of: %(types)s.",
+            type=unknown,
+            collection=collection.name,
+            types=list(types.declared),
+        )
     resolved = {name: kind and types.resolve(kind) for name, kind in names.items()}
     collection.ledger.typed_names.update(collection.name, resolved)

@@ -14,7 +14,10 @@ from server.suggestions.typed_names import type_names, typed_names
 
 def parallel_task(collection: Collection) -> Task:
     if not collection.task.is_parallel:
-        raise UserError(f"{collection.name} is not parallel text, so it has no source names. Name another collection.")
+        raise UserError(
+            "%(collection)s is not parallel text, so it has no source names. Name another collection.",
+            collection=collection.name,
+        )
     return collection.task
 
 
@@ -24,19 +27,24 @@ def waiting_names(collection: Collection) -> list[UntypedName]:
 
 
 def first_places(collection: Collection, names: Iterable[UntypedName]) -> dict[str, Quote]:
-    """Each name where it first stands."""
+    """The first occurrence of each name."""
     texts = {document.name: document.text for document in recorded_documents(collection)}
     return {each.name: quote(texts.get(each.document, ""), each.start, each.end) for each in names}
 
 
 def answer(collection: Collection, typed: Iterable[str], kind: str | None) -> list[str]:
-    """As `type_names`, for names that a person has typed. Returns those that stand in no document: perhaps slips."""
+    """As `type_names`, for names entered by hand. Returns those that occur in no document, which may be typos."""
     known = {normalize("NFC", name): name for name in typed_names(collection)}
     names = [normalize("NFC", " ".join(filter(None, name.split(" ")))) for name in typed]
     if not all(name.strip() for name in names):
         raise UserError("One of the names is empty. Leave it out.")
     if kind is None and (unknown := next((name for name in names if name not in known), None)):
-        raise UserError(f"Nothing was said of “{unknown}” in {collection.name}. `--answered` lists what was.")
+        raise UserError(
+            "Nothing was said of “%(name)s” in %(collection)s.",
+            name=unknown,
+            collection=collection.name,
+            terminal="`--answered` lists what was.",
+        )
     type_names(collection, {known.get(name, name): kind for name in names})
     texts = [normalize("NFC", document.text) for document in recorded_documents(collection)]
     return [name for name in names if kind is not None and not any(name in text for text in texts)]

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ner.errors import UserError
+from ner.messages import Message
 from ner.ranking import Pending, rank
 from ner.suggester import Proposal
 from server.annotation import actions
@@ -19,69 +20,74 @@ from server.suggestions.session import ChangeSet, SuggesterSession
 log = logging.getLogger(__name__)
 
 #: A confidence that moves by fewer points is not stored again, nor is a reason that only counts one name more.
-_NOTICEABLE = 10
+_MIN_CONFIDENCE_CHANGE = 10
 
 
-class _Gist(NamedTuple):
+class _ProposalSummary(NamedTuple):
     """Enough of a proposal to tell whether the next is worth opening its document for."""
 
     content: int
     percentages: bytes
 
     @classmethod
-    def of(cls, proposal: Proposal, types: tuple[str, ...]) -> "_Gist":
-        said = tuple((each.span, each.source) for each in proposal.suggestions)
+    def of(cls, proposal: Proposal, types: tuple[str, ...]) -> "_ProposalSummary":
+        spans = tuple((each.span, each.source) for each in proposal.suggestions)
         percentages = bytes(round(100 * each.confidence) for each in proposal.suggestions)
-        return cls(hash((said, tuple(proposal.unmatched), types)), percentages)
+        return cls(hash((spans, tuple(proposal.unmatched), types)), percentages)
 
-    def is_like(self, other: "_Gist") -> bool:
+    def is_close_to(self, other: "_ProposalSummary") -> bool:
         pairs = zip(self.percentages, other.percentages, strict=True)
-        return self.content == other.content and all(abs(one - two) < _NOTICEABLE for one, two in pairs)
+        return self.content == other.content and all(abs(one - two) < _MIN_CONFIDENCE_CHANGE for one, two in pairs)
 
 
 class SuggestionWriter:
     """Keeps the suggestions of one collection fresh. One thread uses it."""
 
     def __init__(self, collection: Collection, *, patience: float = PATIENCE) -> None:
-        self.collection = collection
         self.session = SuggesterSession(collection)
-        #: Open documents that were spared a withdrawal, to be refreshed once nobody looks at them.
-        self.spared: set[str] = set()
+        #: Open documents that keep outdated suggestions, to be refreshed once nobody has them open.
+        self.deferred: set[str] = set()
         #: Documents that could not be written, and why.
-        self.failures: dict[str, str] = {}
+        self.failures: dict[str, Message] = {}
         self.written = 0
         self._patience = patience
         #: What was last written into each document that nobody has changed since.
-        self._standing: dict[str, _Gist] = {}
+        self._last_written: dict[str, _ProposalSummary] = {}
         self._pending: dict[str, Pending] = {}
 
+    @property
+    def collection(self) -> Collection:
+        return self.session.collection
+
     def sync_documents(self, names: Iterable[str] | None = None) -> ChangeSet:
-        """Take in what changed in these documents, or in all."""
-        news = self.session.sync_documents(names, patience=self._patience)
-        for name in news.changed:
-            self._standing.pop(name, None)
+        """Record what changed in these documents, or in all."""
+        changes = self.session.sync_documents(names, patience=self._patience)
+        for name in changes.changed:
+            self._last_written.pop(name, None)
         for name in self.failures.keys() - self.session.documents.keys():
             del self.failures[name]
-        for name, sources in news.sources.items():
+        for name, sources in changes.sources.items():
             try:
                 actions.confirm_sources(self.collection, sources, Action("review"))
             except UserError as error:
-                self._failed(name, error)
-        return news
+                self._record_failure(name, error)
+        return changes
 
     def refresh(self, names: Sequence[str]) -> set[str]:
         """Bring the suggestions of these documents up to date, and return those to try again shortly."""
         documents = self.session.documents
-        left = [name for name in names if name in documents and not documents[name].done]
+        unfinished = [name for name in names if name in documents and not documents[name].done]
         types = cache(lambda folder: self.collection.types(f"{folder}/"))
         busy = set()
-        for name, proposal in zip(left, self.session.suggester.suggest(left) if left else (), strict=True):
+        for name, proposal in zip(
+            unfinished, self.session.suggester.suggest(unfinished) if unfinished else (), strict=True
+        ):
             self._pending[name] = Pending(proposal.uncertainty, documents[name].text.count(" ") + 1)
             declared = types(name.rpartition("/")[0])
-            gist = _Gist.of(proposal, declared)
-            if name in self._standing and self._standing[name].is_like(gist):
+            summary = _ProposalSummary.of(proposal, declared)
+            if name in self._last_written and self._last_written[name].is_close_to(summary):
                 continue
-            self._standing.pop(name, None)
+            self._last_written.pop(name, None)
             try:
                 change_document(
                     self.collection,
@@ -90,16 +96,16 @@ class SuggestionWriter:
                     patience=self._patience,
                 )
                 self.failures.pop(name, None)
-                if name not in self.spared:
-                    self._standing[name] = gist
+                if name not in self.deferred:
+                    self._last_written[name] = summary
             except (DocumentBusy, DocumentMissing):
                 busy.add(name)
             except UserError as error:
-                self._failed(name, error)
+                self._record_failure(name, error)
         return busy
 
     def rank(self) -> None:
-        """Store the order in which the documents that are left would teach the most."""
+        """Store the order in which the documents that are left would be most useful to annotate."""
         documents = self.session.documents
         self._pending = {
             name: each for name, each in self._pending.items() if name in documents and not documents[name].done
@@ -110,26 +116,26 @@ class SuggestionWriter:
     def _write(self, locked: LockedDocument, proposal: Proposal, types: Sequence[str]) -> None:
         state = locked.state
         if state.text != self.session.documents[locked.name].text:
-            raise DocumentBusy(f"{locked.files.label}.txt has just changed.")
+            raise DocumentBusy("%(document)s.txt has just changed.", document=locked.files.label)
         if state.annotations.done:
             return
         if self.collection.is_blind(locked.record.id):
             proposal = Proposal()
-        marks, suggestions = reconcile(state, proposal.suggestions, types, is_open=locked.record.is_open)
+        annotations, suggestions = reconcile(state, proposal.suggestions, types, is_open=locked.record.is_open)
         # After a lost write the file gets a new stamp in any case, so that the next loss is recognised too.
-        if marks.to_bytes() == locked.record.content and marks.revision == locked.record.revision:
+        if annotations.to_bytes() == locked.record.content and annotations.revision == locked.record.revision:
             locked.update_suggestions(suggestions)
         else:
-            locked.write(marks, Action("model"), suggestions=suggestions)
+            locked.write(annotations, Action("model"), suggestions=suggestions)
             self.written += 1
         locked.update(unmatched=json.dumps([*filter(state.needs_review, proposal.unmatched)]))
         wanted = {suggestion.span for suggestion in proposal.suggestions}
-        if locked.record.is_open and any(line.span not in wanted for line in marks.replaceable.values()):
-            self.spared.add(locked.name)
+        if locked.record.is_open and any(line.span not in wanted for line in annotations.replaceable.values()):
+            self.deferred.add(locked.name)
         else:
-            self.spared.discard(locked.name)
+            self.deferred.discard(locked.name)
 
-    def _failed(self, name: str, error: UserError) -> None:
-        if self.failures.get(name) != str(error):
+    def _record_failure(self, name: str, error: UserError) -> None:
+        if self.failures.get(name) != error.message:
             log.warning("%s", error)
-        self.failures[name] = str(error)
+        self.failures[name] = error.message

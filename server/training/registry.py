@@ -1,7 +1,7 @@
 """The models of a collection: their files, what they learnt from, how they scored, and which is in service."""
 
 import time
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -31,6 +31,15 @@ def training_outcome(model: ModelRow) -> Message:
     )
 
 
+def pooled_scores(trials: Iterable[Trial]) -> dict[str, Score]:
+    """The scores by type, summed over trials."""
+    sums: dict[str, Score] = {}
+    for trial in trials:
+        for kind, score in trial.scores.items():
+            sums[kind] = sums.get(kind, Score()) + score
+    return sums
+
+
 class ModelRegistry:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
@@ -57,8 +66,12 @@ class ModelRegistry:
 
     def load(self, version: int) -> "Model":
         if not self.is_kept(version):
-            raise UserError(f"Model {version} of {self._collection.name} is not kept. Choose another, or train again.")
-        return _read(self._path(version))
+            raise UserError(
+                "Model %(version)d of %(collection)s is not kept. Choose another, or train again.",
+                version=version,
+                collection=self._collection.name,
+            )
+        return _read_model(self._path(version))
 
     def parent(self) -> "Model | None":
         """The model that this collection starts from, as it was when first asked for."""
@@ -68,17 +81,25 @@ class ModelRegistry:
         if not path.exists():
             other = self._collection.project.collection(name)
             if other.settings.task != self._collection.settings.task:
-                raise UserError(f"{self._collection.name} cannot start from {name}, which has another task.")
+                raise UserError(
+                    "%(collection)s cannot start from %(parent)s, which has another task.",
+                    collection=self._collection.name,
+                    parent=name,
+                )
             current = ModelRegistry(other).in_service()
             if current is None or (model := ModelRegistry(other).load(current.version)).is_blank:
-                raise UserError(f"{self._collection.name} starts from {name}, which has no model. Train {name} first.")
+                raise UserError(
+                    "%(collection)s starts from %(parent)s, which has no model. Train %(parent)s first.",
+                    collection=self._collection.name,
+                    parent=name,
+                )
             self._store(path, model.to_bytes())
-        return _read(path)
+        return _read_model(path)
 
     def add(
         self, content: bytes, learnt: Set[int], *, seconds: float, full: bool, basis: str, refusal: Message | None
     ) -> ModelRow:
-        """Keep a new model, and put it into service unless there is a reason not to. Hold the training lock."""
+        """Store a new model, and put it into service unless it is refused. The caller must hold the training lock."""
         latest = self.latest()
         version = latest.version + 1 if latest else 1
         self._store(self._path(version), content)
@@ -95,17 +116,15 @@ class ModelRegistry:
         self._ledger.models.put_in_service(self._collection.name, version)
 
     def trials(self, last: int = -1) -> list[Trial]:
-        """Those of the documents that are still gold, in the order they were finished: the learning curve."""
+        """Each gold document's scores from before it was learnt, in the order the documents were finished."""
         return self._ledger.trials.of_gold(self._collection.name, last)
 
     def scores(self) -> dict[int, dict[str, Score]]:
         """For each model, its scores by type on the documents that were finished while it served."""
-        found: dict[int, dict[str, Score]] = {}
+        by_model: dict[int, list[Trial]] = {}
         for trial in self.trials():
-            sums = found.setdefault(trial.model, {})
-            for kind, score in trial.scores.items():
-                sums[kind] = sums.get(kind, Score()) + score
-        return found
+            by_model.setdefault(trial.model, []).append(trial)
+        return {model: pooled_scores(trials) for model, trials in by_model.items()}
 
     def _path(self, version: int) -> Path:
         return self.folder / f"{version:05}.model"
@@ -115,7 +134,7 @@ class ModelRegistry:
         write_atomically(path, content)
 
 
-def _read(path: Path) -> "Model":
+def _read_model(path: Path) -> "Model":
     from ner.model import Model
 
     return Model.from_bytes(path.read_bytes(), str(path))

@@ -8,7 +8,7 @@ from ner.scores import Score, total
 from server.project import Collection
 from server.status import RECENT_TRIALS
 from server.storage.models import Trial
-from server.training.registry import ModelRegistry
+from server.training.registry import ModelRegistry, pooled_scores
 
 #: Neighbouring models share a point until the curve has no more than about this many.
 _POINTS = 16
@@ -17,7 +17,7 @@ _POINTS = 16
 class Point(NamedTuple):
     #: How many done documents the models had learnt from, on average.
     learnt: int
-    #: How many documents they were tried on.
+    #: How many documents they were scored on.
     tried: int
     score: Score
 
@@ -50,18 +50,15 @@ def collection_scores(collection: Collection) -> dict[str, Scores]:
 def _scores(trials: Sequence[Trial], learnt: Mapping[int, int]) -> Scores:
     # What was suggested before any model counts only until there is something better to show.
     recent = [trial for trial in trials[-RECENT_TRIALS:] if trial.model] or trials[-RECENT_TRIALS:]
-    sums: dict[str, Score] = {}
-    for trial in recent:
-        for kind, score in trial.scores.items():
-            sums[kind] = sums.get(kind, Score()) + score
-    return Scores(_curve(trials, learnt), dict(sorted(sums.items(), key=lambda item: -item[1].gold)), len(recent))
+    by_type = sorted(pooled_scores(recent).items(), key=lambda item: -item[1].gold)
+    return Scores(_curve(trials, learnt), dict(by_type), len(recent))
 
 
 def _curve(trials: Sequence[Trial], learnt: Mapping[int, int]) -> list[Point]:
     """A document without names, in which none was suggested, has no score and is left out."""
     scored = [(learnt.get(trial.model, 0), total(trial.scores)) for trial in trials if trial.scores]
     scored.sort(key=lambda pair: pair[0])
-    # An imported corpus is tried all at once, and must not make the points of later work coarse.
+    # An imported corpus is scored all at once, and must not make the points of later work coarse.
     sizes = [list(group) for _, group in groupby(scored, key=lambda pair: pair[0])]
     step = -(-len(sizes) // _POINTS) or 1
     points = []

@@ -1,9 +1,10 @@
-"""One round of learning: try the model in service on what is newly done, train, and check the result."""
+"""One round of learning: score the model in service on what is newly done, train, and check the result."""
 
 import time
 from collections.abc import Sequence
 
 from ner.documents import Document
+from ner.errors import UserError
 from ner.messages import Message
 from ner.model import Model
 from ner.scores import Score, scores_by_type, total
@@ -12,9 +13,9 @@ from server.storage.models import ModelRow, Trial
 from server.suggestions.session import SuggesterSession
 
 #: A new model is refused if it loses this many F1 points on documents that the one in service had learnt too.
-_CLEARLY_WORSE = 15
+_MAX_F1_DROP = 15
 _CHECKED_DOCUMENTS = 12
-_ENOUGH_SPANS = 30
+_MIN_GOLD_SPANS = 30
 
 
 def train(
@@ -29,36 +30,38 @@ def train(
         session.adopt_model()
         session.sync_documents()
         current, latest = session.models.in_service(), session.models.latest()
-        healthy = current is not None and session.model == current.version
+        is_loaded = current is not None and session.model == current.version
         full |= asked and session.suggester.needs_full_learning()
-        settled = not asked and latest is not None and latest.basis == session.basis() and (healthy or current is None)
-        if not full and not (asked and not healthy) and (settled or not session.suggester.needs_learning()):
+        up_to_date = (
+            not asked and latest is not None and latest.basis == session.basis() and (is_loaded or current is None)
+        )
+        if not full and not (asked and not is_loaded) and (up_to_date or not session.suggester.needs_learning()):
             return None
 
         started = time.perf_counter()
-        listed = collection.documents()
-        done = {each.id: found for each in listed if (found := session.documents.get(each.name)) and found.done}
-        _try_on_new(session, done)
+        rows = collection.documents()
+        done = {row.id: found for row in rows if (found := session.documents.get(row.name)) and found.done}
+        _score_new_documents(session, done)
         content = session.suggester.learn(full=full, progress=progress).to_bytes()
-        progress("checking the model", 1)
-        refusal = _objection(session, Model.from_bytes(content, "just trained"), done)
+        progress(Message("checking the model"), 1)
+        refusal = _check_model(session, Model.from_bytes(content, "just trained"), done)
         version = session.models.add(
             content,
             done.keys(),
             seconds=time.perf_counter() - started,
-            full=full or not healthy,
+            full=full or not is_loaded,
             basis=session.basis(),
-            refusal=Message(refusal) if refusal else None,
+            refusal=refusal,
         )
         session.note_model(version.version)
         session.adopt_model()
         return version
 
 
-def _try_on_new(session: SuggesterSession, done: dict[int, Document]) -> None:
-    """Score the model in service on the done documents that no model has met."""
-    met = {trial.document for trial in session.models.trials()} | session.models.learnt(session.model)
-    new = sorted(done.keys() - met)
+def _score_new_documents(session: SuggesterSession, done: dict[int, Document]) -> None:
+    """Score the model in service on the done documents that no model was scored or trained on."""
+    known = {trial.document for trial in session.models.trials()} | session.models.learnt(session.model)
+    new = sorted(done.keys() - known)
     scores = _scores(session, [done[key] for key in new])
     blind = session.collection.is_blind
     session.collection.ledger.trials.add(
@@ -66,7 +69,7 @@ def _try_on_new(session: SuggesterSession, done: dict[int, Document]) -> None:
     )
 
 
-def _objection(session: SuggesterSession, new: Model, done: dict[int, Document]) -> str:
+def _check_model(session: SuggesterSession, new: Model, done: dict[int, Document]) -> Message | None:
     """Put a new model in use, and say why it should not go into service, if there is a reason."""
     shared = sorted(done.keys() & session.models.learnt(session.model), key=lambda key: -len(done[key].spans))
     sample = [done[key] for key in shared[:_CHECKED_DOCUMENTS]]
@@ -77,17 +80,21 @@ def _objection(session: SuggesterSession, new: Model, done: dict[int, Document])
         if not sample:
             session.suggester.suggest(list(session.documents)[:1])
     except Exception as error:  # Whatever breaks here would break every pass with this model.
-        return f"it failed its smoke test ({type(error).__name__}: {error})"
-    if before.gold < _ENOUGH_SPANS or after.f1 > before.f1 - _CLEARLY_WORSE:
-        return ""
-    return (
-        f"its F1 on documents done earlier fell from {before.f1:.0f} to {after.f1:.0f}; "
-        "look for documents that were marked done without their names"
+        return Message(
+            "it failed its smoke test (%(error)s)", error=error.message if isinstance(error, UserError) else repr(error)
+        )
+    if before.gold < _MIN_GOLD_SPANS or after.f1 > before.f1 - _MAX_F1_DROP:
+        return None
+    return Message(
+        "its F1 on documents done earlier fell from %(before).0f to %(after).0f; "
+        "look for documents that were marked done without their names",
+        before=before.f1,
+        after=after.f1,
     )
 
 
 def _scores(session: SuggesterSession, documents: Sequence[Document]) -> list[dict[str, Score]]:
-    """How the suggester does on done documents when it is not shown their answers."""
+    """How the suggester does on done documents when it is not shown their gold spans."""
     if not documents:
         return []
     session.suggester.observe([document.unworked() for document in documents])
@@ -95,8 +102,8 @@ def _scores(session: SuggesterSession, documents: Sequence[Document]) -> list[di
         proposals = session.suggester.suggest([document.name for document in documents])
     finally:
         session.suggester.observe(documents)
-    offered = ([suggestion.span for suggestion in proposal.suggestions] for proposal in proposals)
+    predicted = ([suggestion.span for suggestion in proposal.suggestions] for proposal in proposals)
     return [
         scores_by_type([(document.on("target", document.spans), document.on("target", spans))])
-        for document, spans in zip(documents, offered, strict=True)
+        for document, spans in zip(documents, predicted, strict=True)
     ]

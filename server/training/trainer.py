@@ -4,6 +4,7 @@ import contextlib
 import json
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -11,43 +12,61 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
+from ner.messages import Message, from_json
+from server.faults import explain
+
 log = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
-#: Has glibc hand large arrays back as they are freed, which lowers the peak by a sixth.
-_THRIFT = {"MALLOC_MMAP_THRESHOLD_": "2000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
+#: Makes glibc return large arrays to the system as they are freed, which lowers peak memory by a sixth.
+_MALLOC_SETTINGS = {"MALLOC_MMAP_THRESHOLD_": "2000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
+#: Seconds that a worker has to exit once its pipe is closed.
+_EXIT_TIMEOUT = 10
 
 
 class Training(NamedTuple):
     """What the trainer is doing, and how its last round ended."""
 
     running: bool = False
-    stage: str = ""
+    stage: Message | None = None
     share: float = 0.0
-    outcome: str = ""
+    #: None if there was nothing new to learn.
+    outcome: Message | None = None
     failed: bool = False
+
+
+class _Request(NamedTuple):
+    """The options of `train.train`."""
+
+    full: bool = False
+    asked: bool = False
 
 
 class Trainer:
     """Runs one round at a time for a collection. However often it is asked meanwhile, one more round follows."""
 
-    def __init__(self, root: Path, name: str, finished: Callable[[], None]) -> None:
+    def __init__(self, root: Path, name: str, on_finished: Callable[[], None]) -> None:
         self.status = Training()
-        self._root, self._name, self._finished = root, name, finished
+        self._root, self._name, self._on_finished = root, name, on_finished
         self._wake = threading.Condition()
-        self._wanted: dict[str, bool] | None = None
+        self._queued: _Request | None = None
+        self._settings_changed = False
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name=f"trainer of {name}", daemon=True)
         self._thread.start()
 
     def request(self, *, full: bool = False, asked: bool = False) -> None:
-        """Queue a round; the words are those of `training.train`."""
+        """Queue a round, with the options of `train.train`."""
         with self._wake:
-            queued = self._wanted or {"full": False, "asked": False}
-            self._wanted = {"full": full or queued["full"], "asked": asked or queued["asked"]}
+            queued = self._queued or _Request()
+            self._queued = _Request(full or queued.full, asked or queued.asked)
             self.status = self.status._replace(running=True)
             self._wake.notify()
+
+    def note_new_settings(self) -> None:
+        """A running round that somebody asked for finishes, and then learns whatever the new settings change."""
+        self._settings_changed = True
 
     def stop(self) -> None:
         with self._wake:
@@ -60,49 +79,77 @@ class Trainer:
     def _run(self) -> None:
         while True:
             with self._wake:
-                self._wake.wait_for(lambda: self._wanted or self._stopped)
-                request, self._wanted = self._wanted, None
+                self._wake.wait_for(lambda: self._queued or self._stopped)
+                request, self._queued, self._settings_changed = self._queued, None, False
             if self._stopped or request is None:
-                self._discard()
+                self._discard_worker()
                 return
-            outcome, failed = self._attempt(request)
-            if outcome and not self._stopped and not (failed and outcome == self.status.outcome):
-                log.log(logging.WARNING if failed else logging.INFO, "%s: %s", self._name, outcome)
+            result = self._run_round(request)
+            while request.asked and self._settings_changed:
+                self._settings_changed = False
+                repeated = self._run_round(request._replace(full=request.full and result.failed))
+                result = repeated if repeated.outcome else result
+            if result.outcome and not self._stopped and not (result.failed and result.outcome == self.status.outcome):
+                log.log(logging.WARNING if result.failed else logging.INFO, "%s: %s", self._name, result.outcome)
             with self._wake:
-                if not outcome and not request["asked"]:
-                    outcome, failed = self.status.outcome, self.status.failed
-                self.status = Training(self._wanted is not None, outcome=outcome, failed=failed)
-            self._finished()
+                last = result if result.outcome or request.asked else self.status
+                self.status = Training(self._queued is not None, outcome=last.outcome, failed=last.failed)
+            self._on_finished()
 
-    def _attempt(self, request: dict[str, bool]) -> tuple[str, bool]:
-        """The outcome of a round, and whether it failed. A process that dies is replaced."""
+    def _run_round(self, request: _Request) -> Training:
+        """How the round ended. A worker that dies is replaced."""
         for _ in range(_ATTEMPTS):
+            try:
+                process = self._worker()
+            except OSError as error:
+                return Training(outcome=explain(error), failed=True)
+            if process is None:
+                return Training()
+            # A dying worker breaks the pipe, or leaves half a line in it.
             with contextlib.suppress(OSError, ValueError):
-                if process := self._running():
-                    cast(IO[bytes], process.stdin).write(json.dumps(request).encode() + b"\n")
-                    cast(IO[bytes], process.stdin).flush()
-                    for message in map(json.loads, cast(IO[bytes], process.stdout)):
-                        if "outcome" in message:
-                            return message["outcome"], message["failed"]
-                        self.status = self.status._replace(**message)
-            self._discard()
-        return "the training process keeps stopping, perhaps for lack of memory. The old model stays in service.", True
+                requests, replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+                requests.write(json.dumps(request._asdict()).encode() + b"\n")
+                requests.flush()
+                for reply in map(json.loads, replies):
+                    if "outcome" in reply:
+                        return Training(
+                            outcome=reply["outcome"] and from_json(reply["outcome"]), failed=reply["failed"]
+                        )
+                    self.status = self.status._replace(stage=from_json(reply["stage"]), share=reply["share"])
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_EXIT_TIMEOUT)
+            exit_status = process.returncode
+            self._discard_worker()
+        return Training(outcome=_explain_exit(exit_status), failed=True)
 
-    def _running(self) -> subprocess.Popen[bytes] | None:
+    def _worker(self) -> subprocess.Popen[bytes] | None:
+        """The worker process, started if need be. None once the trainer is stopped."""
         with self._wake:
             if self._process is None and not self._stopped:
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", "server.training.worker", str(self._root), self._name],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=_THRIFT | os.environ,
-                    start_new_session=True,  # The terminal's Ctrl-C is for the sidecar, which then stops us.
+                    env=_MALLOC_SETTINGS | os.environ,
+                    start_new_session=True,  # The terminal's Ctrl-C is for the sidecar, which then stops the worker.
                 )
             return self._process
 
-    def _discard(self) -> None:
+    def _discard_worker(self) -> None:
         with self._wake:
             process, self._process = self._process, None
         if process:
             with contextlib.suppress(BrokenPipeError), process:
                 process.kill()
+
+
+def _explain_exit(status: int | None) -> Message:
+    if status == -signal.SIGKILL:
+        return Message(
+            "the training process keeps being killed, perhaps for lack of memory. The old model stays in service."
+        )
+    return Message(
+        "the training process keeps stopping (exit status %(status)s); the server's log may say why. "
+        "The old model stays in service.",
+        status=str(status),
+    )

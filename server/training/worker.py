@@ -1,6 +1,7 @@
 """The training process of one collection: a line of JSON in for each round, and lines of progress and outcome out."""
 
 import json
+import logging
 import os
 import queue
 import sys
@@ -9,23 +10,26 @@ from pathlib import Path
 from typing import Any
 
 from ner.errors import UserError
+from ner.messages import Message, to_json
 from server.faults import EXPECTED_ERRORS, explain
 from server.project import Project
 from server.suggestions.session import SuggesterSession, setup_digest
 from server.training.registry import training_outcome
 from server.training.train import train
 
+log = logging.getLogger(__name__)
+
 
 def work(root: Path, name: str) -> None:
     os.nice(10)
-    # Libraries that print must not speak into the pipe.
-    answers = os.fdopen(os.dup(1), "w", buffering=1)
+    # Libraries that print must not write into the pipe.
+    replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
 
-    def tell(**message: object) -> None:
-        print(json.dumps(message, default=str), file=answers)
+    def send(**fields: object) -> None:
+        print(to_json(fields), file=replies)
 
     project, session = None, None
     while request := requests.get():
@@ -35,15 +39,24 @@ def work(root: Path, name: str) -> None:
             collection = project.collection(name)
             if session is None or session.setup_digest != setup_digest(collection):
                 session = SuggesterSession(collection)
-            model = train(session, **request, progress=lambda stage, share: tell(stage=stage, share=share))
-            tell(outcome=training_outcome(model) if model else "", failed=bool(model and model.refusal))
-        except EXPECTED_ERRORS as error:
+            model = train(session, **request, progress=lambda stage, share: send(stage=stage, share=share))
+            send(outcome=training_outcome(model) if model else None, failed=bool(model and model.refusal))
+        except Exception as error:  # The lead is told what it was, and the worker stays for the next round.
             if not isinstance(error, UserError):
                 session = None  # It may hold a model that was never stored, or know a ledger that has been replaced.
-            tell(outcome=explain(error), failed=True)
+            send(outcome=_report_failure(name, error), failed=True)
 
 
-def _listen(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
+def _report_failure(name: str, error: Exception) -> Message:
+    """The outcome of a round that raised. A bug's traceback goes to the log."""
+    if isinstance(error, MemoryError):
+        return Message("there is not enough memory to train. The old model stays in service.")
+    if not isinstance(error, EXPECTED_ERRORS):
+        log.error("%s: training failed.", name, exc_info=error)
+    return explain(error)
+
+
+def _read_requests(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
     """Pass requests on, and end the process at once when the sidecar is gone. A model is stored whole or not at all."""
     for line in sys.stdin:
         requests.put(json.loads(line))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from brat_plugin.process import BratError
+from ner.messages import Message
 from server.live.sidecar import Sidecar
 from server.locks import Locked, hold_folder
 from server.training.registry import ModelRegistry
@@ -142,9 +143,94 @@ def test_a_model_that_could_not_be_stored_is_learnt_again(news):
     for mend in (obstacle.rmdir, trainer.stop):
         trainer.request()
         eventually(lambda: not trainer.status.running)
-        outcomes.append(trainer.status.outcome)
+        outcomes.append(str(trainer.status.outcome))
         mend()
     assert "Mend that" in outcomes[0] and "model 2 is in service" in outcomes[1]
+
+
+@pytest.mark.parametrize("change", [{"accounts": ["ann"]}, {"auto_train": False}, {"threshold": 0.6}])
+def test_a_requested_training_finishes_when_the_settings_change(news, change):
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        runner = sidecar.runner("c")
+        eventually(lambda: caught_up(runner) and not runner.trainer.status.running)
+        writer = runner._writer
+        with project.locks.hold("training c"):
+            runner.trainer.request(full=True, asked=True)
+            eventually(lambda: not runner.trainer._queued)
+            collection = project.configure("c", **change)
+            assert sidecar.runner("c") is runner
+            eventually(lambda: runner._writer.collection is collection)
+        eventually(lambda: not runner.trainer.status.running)
+        assert "model 2 is in service" in str(runner.trainer.status.outcome)
+        assert (runner._writer is writer) == ("threshold" not in change)
+
+
+def test_resuming_automatic_training_learns_what_was_done_meanwhile(news):
+    news.run("models", "c", "--pause")
+    news.run("done", "c/a", "--accept")
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        eventually(lambda: caught_up(runner := sidecar.runner("c")) and runner._due["train"] == float("inf"))
+        project.configure("c", auto_train=True)
+        eventually(lambda: version(sidecar.runner("c")) == 2)
+
+
+@pytest.fixture
+def patch_learning(tmp_path, monkeypatch):
+    """Makes the training process run a statement before it learns."""
+
+    def patch(statement):
+        (tmp_path / "site").mkdir()
+        (tmp_path / "site/sitecustomize.py").write_text(
+            "import os, time\n"
+            "from ner.crf.suggester import CrfSuggester\n"
+            "from ner.messages import Message\n"
+            "original = CrfSuggester.learn\n"
+            "def learn(self, *, full, progress):\n"
+            f"    {statement}\n"
+            "    return original(self, full=full)\n"
+            "CrfSuggester.learn = learn\n"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+
+    return patch
+
+
+def test_a_requested_training_is_repeated_with_settings_that_need_another_model(news, patch_learning, tmp_path):
+    news.write("c/ship", "Yesterday the [Ship Argo] sailed to [Location Lima] again.\n")
+    news.run("done", "c/ship", "--reject")
+    news.run("models", "c", "--pause")
+    go_on = tmp_path / "go-on"
+    patch_learning(f"while not os.path.exists({str(go_on)!r}): progress(Message('%(n)s', n=1), 0); time.sleep(0.05)")
+    with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+        trainer = sidecar.runner("c").trainer
+        trainer.request(full=True, asked=True)
+        assert eventually(lambda: trainer.status.stage) == Message("%(n)s", n=1)
+        project.configure("c", aliases={"Ship": "Misc"})
+        runner = sidecar.runner("c")
+        go_on.touch()
+        eventually(lambda: not trainer.status.running)
+        assert version(runner) == trainer.status.outcome.values["version"] == 3
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause", "blames_memory"),
+    [
+        ("1 / 0", "ZeroDivisionError", False),
+        ("raise MemoryError", "not enough memory", True),
+        ("os.kill(os.getpid(), 9)", "killed", True),
+        ("os._exit(3)", "exit status 3", False),
+    ],
+)
+def test_a_failed_training_names_its_cause(news, patch_learning, monkeypatch, capfd, statement, cause, blames_memory):
+    monkeypatch.setattr("server.training.trainer._ATTEMPTS", 1)
+    patch_learning(statement)
+    trainer = Trainer(news.root, "c", lambda: None)
+    trainer.request(full=True, asked=True)
+    eventually(lambda: not trainer.status.running)
+    trainer.stop()
+    outcome = str(trainer.status.outcome)
+    assert trainer.status.failed and cause in outcome and ("memory" in outcome) == blames_memory
+    assert ("Traceback" in capfd.readouterr().err) == (cause == "ZeroDivisionError")
 
 
 def children(pid):

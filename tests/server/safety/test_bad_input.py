@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brat_plugin.marks import Annotations
+from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.text import TextTask
 from projector.task import ProjectionTask
@@ -38,9 +39,9 @@ def test_any_annotations_on_any_verses_are_reviewed_and_keep_every_human_span(ol
     decisions(before, after, text), vanished(before, after), is_lost_write(old, new)
     state = DocumentState("a", task, text, after, {}, frozenset())
     state.problems()
-    offered = [Suggestion(Span(start, end, "Person"), 0.5, "") for start, end, *_ in state.document.segments]
+    proposed = [Suggestion(Span(start, end, "Person"), 0.5, Message("")) for start, end, *_ in state.document.segments]
     written = Annotations.parse(
-        reconcile(state, offered, ["Person"], is_open=False)[0].stamped(2, done=False).to_bytes()
+        reconcile(state, proposed, ["Person"], is_open=False)[0].stamped(2, done=False).to_bytes()
     )
     assert {key: line.content for key, line in written.human.items()} == {
         key: line.content for key, line in after.human.items()

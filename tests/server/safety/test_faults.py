@@ -55,15 +55,15 @@ def test_full_disk_refuses_the_edit_and_harms_nothing(news, front, monkeypatch):
 def test_annotators_work_on_without_the_ledger_which_then_catches_up(news, front, fault):
     front = front()
     client, settings = front.client("annotator"), front.project.settings_file
-    sound = settings.read_text()
+    valid = settings.read_text()
     if fault == "ledger":
         front.project.ledger.documents._database.query("PRAGMA query_only = ON")
     else:
-        settings.write_text(f"{sound}\nthreshold = 5\n")
+        settings.write_text(f"{valid}\nthreshold = 5\n")
         front.project.reload()
     assert client.post("/ajax.cgi", data=VIEW).json["text"] == SENTENCE
     assert "edited" in client.post("/ajax.cgi", data=ADD).json
-    settings.write_text(sound)
+    settings.write_text(valid)
     assert news.status("c")["decisions"]["added"] == 1
 
 
@@ -77,7 +77,7 @@ def test_read_only_file_is_left_alone(news, front):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "spoil", "cause"),
+    ("suffix", "damage", "cause"),
     [
         (".txt", lambda path: path.write_bytes(b"Caf\xe9\n"), "not UTF-8"),
         (".txt", lambda path: path.write_bytes(b"a" * (MAX_SIZE + 1)), "larger than 4 MB"),
@@ -86,10 +86,10 @@ def test_read_only_file_is_left_alone(news, front):
         (".ann", lambda path: path.symlink_to(path.name), "cannot be read"),
     ],
 )
-def test_unreadable_document_is_reported(news, front, suffix, spoil, cause):
+def test_unreadable_document_is_reported(news, front, suffix, damage, cause):
     path = news.data / f"c/a{suffix}"
     path.unlink()
-    spoil(path)
+    damage(path)
     assert cause in suggest(news, "c/a")
     assert cause in refusal(front().client("annotator"), VIEW)
 
@@ -101,13 +101,13 @@ def test_corrupt_model_is_replaced(news):
     assert ".model" not in news.run("suggest").stderr
 
 
-@pytest.mark.parametrize("spoil", [lambda old: b"?" * len(old), lambda old: old[: len(old) // 2], lambda old: b""])
-def test_corrupt_ledger_goes_on_from_its_backup(news, spoil):
+@pytest.mark.parametrize("damage", [lambda old: b"?" * len(old), lambda old: old[: len(old) // 2], lambda old: b""])
+def test_corrupt_ledger_goes_on_from_its_backup(news, damage):
     news.delete("c/sub/b", "Oslo")
     news.run("suggest")
     news.run("done", "c/a", "--accept")
     ledger = news.root / "state/ledger.sqlite"
-    ledger.write_bytes(spoil(ledger.read_bytes()))
+    ledger.write_bytes(damage(ledger.read_bytes()))
     assert "goes on from the backup" in suggest(news, "ledger")
     status = news.status("c")
     assert (status["done"], status["problems"], news.pending("c/sub/b")) == (2, [], [("Anna", "Person")])
@@ -141,12 +141,12 @@ def test_full_ledger_says_so_and_works_again(news):
 def test_broken_settings_are_reported_once_and_the_old_ones_serve_on(news, capsys):
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
         news.run("status")
-        sound = project.settings_file.read_text()
-        project.settings_file.write_text(f"{sound}\n[broken")
-        assert "not valid TOML" in (trouble := eventually(lambda: sidecar.trouble))
+        valid = project.settings_file.read_text()
+        project.settings_file.write_text(f"{valid}\n[broken")
+        assert "not valid TOML" in (trouble := str(eventually(lambda: sidecar.trouble)))
         news.write("c/new", SENTENCE)
         eventually(lambda: news.pending("c/new"))
-        project.settings_file.write_text(sound)
+        project.settings_file.write_text(valid)
         eventually(lambda: not sidecar.trouble)
     # A round of training that falls into that time says so too, under its collection's name.
     assert capsys.readouterr().err.splitlines().count(trouble) == 1

@@ -128,10 +128,10 @@ def test_edit_that_races_our_replace_is_kept(tmp_path, monkeypatch, moment):
 def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
     news.write("c/new", "Yesterday Boris flew to Oslo again.\n")
     news.run("suggest")
-    offered = news.pending("c/new")
+    suggested = news.pending("c/new")
     news.ann("c/new").write_text("T1\tMisc 0 9\tYesterday\n")
     news.run("suggest")
-    assert offered and news.pending("c/new") == offered and news.human("c/new") == [("Yesterday", "Misc")]
+    assert suggested and news.pending("c/new") == suggested and news.human("c/new") == [("Yesterday", "Misc")]
     assert not lost(news)
 
 

@@ -35,7 +35,7 @@ def test_a_done_document_keeps_its_bytes_through_retraining(news):
     assert news.human("c/a") == [("Anna", "Person")]
 
 
-def test_neither_an_accepted_nor_a_deleted_suggestion_is_offered_again(news):
+def test_neither_an_accepted_nor_a_deleted_suggestion_is_suggested_again(news):
     news.accept("c/a", "Anna")
     news.delete("c/a", "Lima")
     retrain(news)
@@ -49,7 +49,7 @@ def test_a_rejection_leaves_the_same_offsets_in_another_document(news):
     assert ("Anna", "Person") in news.pending("c/sub/b")
 
 
-def test_a_deleted_human_span_is_not_offered(news):
+def test_a_deleted_human_span_is_not_suggested(news):
     news.accept("c/a", "Anna")
     news.run("suggest")
     news.delete("c/a", "Anna")

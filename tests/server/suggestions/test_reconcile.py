@@ -1,4 +1,5 @@
 from brat_plugin.marks import Annotations
+from ner.messages import Message
 from ner.spans import Source, Span, Suggestion
 from ner.text import TextTask
 from server.documents.state import DocumentState
@@ -9,39 +10,44 @@ PAUL, SILAS, DERBE = Span(0, 4, "Person"), Span(9, 14, "Person"), Span(18, 23, "
 
 
 def state(*pending, lines="", rejected=(), done=False, source=None):
-    marks = Annotations().suggesting(pending, TEXT).stamped(1, done=done)
-    suggestions = {key: Suggestion(line.span, 0.6, "old", source) for key, line in marks.pending.items()}
+    annotations = Annotations().suggesting(pending, TEXT).stamped(1, done=done)
+    suggestions = {key: Suggestion(line.span, 0.6, Message("old"), source) for key, line in annotations.pending.items()}
     return DocumentState(
-        "a", TextTask(), TEXT, Annotations.parse(marks.to_bytes() + lines.encode()), suggestions, frozenset(rejected)
+        "a",
+        TextTask(),
+        TEXT,
+        Annotations.parse(annotations.to_bytes() + lines.encode()),
+        suggestions,
+        frozenset(rejected),
     )
 
 
-def after(before, *spans, is_open=False):
-    marks, _ = reconcile(
-        before, [Suggestion(span, 0.9, "new") for span in spans], ("Person", "Location"), is_open=is_open
+def pending_after(before, *spans, is_open=False):
+    annotations, _ = reconcile(
+        before, [Suggestion(span, 0.9, Message("new")) for span in spans], ("Person", "Location"), is_open=is_open
     )
-    return {key: line.span for key, line in marks.pending.items()}
+    return {key: line.span for key, line in annotations.pending.items()}
 
 
 def test_a_better_model_replaces_what_is_pending_and_keeps_the_ids_of_what_stays():
-    assert after(state(PAUL, SILAS), PAUL, DERBE) == {"T100001": PAUL, "T100003": DERBE}
+    assert pending_after(state(PAUL, SILAS), PAUL, DERBE) == {"T100001": PAUL, "T100003": DERBE}
 
 
 def test_new_confidences_leave_the_file_as_it_is():
     before = state(PAUL)
-    marks, suggestions = reconcile(before, [Suggestion(PAUL, 0.9, "new")], ("Person",), is_open=False)
-    assert (marks.lines, suggestions["T100001"].confidence) == (before.annotations.lines, 0.9)
+    annotations, suggestions = reconcile(before, [Suggestion(PAUL, 0.9, Message("new"))], ("Person",), is_open=False)
+    assert (annotations.lines, suggestions["T100001"].confidence) == (before.annotations.lines, 0.9)
 
 
 def test_an_open_document_gains_suggestions_and_loses_none():
-    assert after(state(PAUL), PAUL._replace(type="Location"), DERBE, is_open=True) == {
+    assert pending_after(state(PAUL), PAUL._replace(type="Location"), DERBE, is_open=True) == {
         "T100001": PAUL,
         "T100002": DERBE,
     }
 
 
 def test_a_human_span_withdraws_the_suggestion_under_it_even_when_open():
-    assert after(state(PAUL, SILAS, lines="T1\tPerson 5 14\tmet Silas\n"), PAUL, SILAS, is_open=True) == {
+    assert pending_after(state(PAUL, SILAS, lines="T1\tPerson 5 14\tmet Silas\n"), PAUL, SILAS, is_open=True) == {
         "T100001": PAUL
     }
 
@@ -49,20 +55,20 @@ def test_a_human_span_withdraws_the_suggestion_under_it_even_when_open():
 def test_a_projected_suggestion_follows_its_source_even_when_open():
     retyped = state(SILAS, lines="T1\tLocation 0 4\tPaul\n", source=Source("a", PAUL))
     moved = SILAS._replace(type="Location")
-    assert after(retyped, moved, is_open=True) == {"T100002": moved}
+    assert pending_after(retyped, moved, is_open=True) == {"T100002": moved}
 
 
-def test_rejected_bounds_are_not_offered_under_any_type():
-    assert after(state(rejected=[PAUL.bounds]), PAUL._replace(type="Location"), SILAS) == {"T100001": SILAS}
+def test_rejected_bounds_are_not_suggested_under_any_type():
+    assert pending_after(state(rejected=[PAUL.bounds]), PAUL._replace(type="Location"), SILAS) == {"T100001": SILAS}
 
 
 def test_a_suggestion_with_a_note_on_it_stays():
-    assert after(state(PAUL, lines="#1\tAnnotatorNotes T100001\task\n")) == {"T100001": PAUL}
+    assert pending_after(state(PAUL, lines="#1\tAnnotatorNotes T100001\task\n")) == {"T100001": PAUL}
 
 
-def test_an_undeclared_type_is_not_offered():
-    assert after(state(), PAUL._replace(type="Ship")) == {}
+def test_an_undeclared_type_is_not_suggested():
+    assert pending_after(state(), PAUL._replace(type="Ship")) == {}
 
 
 def test_a_done_document_gets_nothing():
-    assert after(state(done=True), PAUL) == {}
+    assert pending_after(state(done=True), PAUL) == {}

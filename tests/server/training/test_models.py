@@ -21,7 +21,7 @@ def test_training_with_nothing_new_makes_no_model(news):
     assert in_service(news) == 1
 
 
-def test_a_done_document_scores_the_model_before_it_teaches_it(news):
+def test_a_done_document_scores_the_model_before_it_is_learnt(news):
     news.write("c/new", "Yesterday [Person Anna] flew to the mill of [Location zork] again.\n")
     news.run("done", "c/new")
     news.run("train", "c")
