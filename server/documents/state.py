@@ -42,7 +42,7 @@ class DocumentState:
 
     @cached_property
     def misaligned_human(self) -> frozenset[str]:
-        """The misaligned entities that no model will make again: human spans, and suggestions that somebody is unsure of."""
+        """The misaligned entities that no model will make again: human spans and unsure suggestions."""
         return self.misaligned.difference(self.annotations.pending)
 
     @cached_property

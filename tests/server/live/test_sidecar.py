@@ -148,11 +148,12 @@ def test_a_model_that_could_not_be_stored_is_learnt_again(news):
     assert "Mend that" in outcomes[0] and "model 2 is in service" in outcomes[1]
 
 
-@pytest.mark.parametrize("change", [{"accounts": ["ann"]}, {"auto_train": False}, {"threshold": 0.6}])
+@pytest.mark.parametrize("change", [{"accounts": ["ann"]}, {"auto_train": True}, {"threshold": 0.6}])
 def test_a_requested_training_finishes_when_the_settings_change(news, change):
+    news.run("models", "c", "--pause")
     with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
         runner = sidecar.runner("c")
-        eventually(lambda: caught_up(runner) and not runner.trainer.status.running)
+        eventually(lambda: caught_up(runner))
         writer = runner._writer
         with project.locks.hold("training c"):
             runner.trainer.request(full=True, asked=True)

@@ -329,4 +329,4 @@ def test_edited_text_leaves_human_lines_alone_and_tells_the_lead(news):
     (news.data / "c/a.txt").write_text("It rained all day.\nYesterday Anna flew to Lima again.\n")
     news.run("suggest")
     assert news.marks("c/a").human == human
-    assert "run `check`" in news.run("status").stdout
+    assert "Run `check`" in news.run("status").stdout
