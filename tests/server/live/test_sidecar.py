@@ -197,8 +197,10 @@ def patch_learning(tmp_path, monkeypatch):
 
 
 def test_a_requested_training_is_repeated_with_settings_that_need_another_model(news, patch_learning, tmp_path):
-    news.write("c/ship", "Yesterday the [Ship Argo] sailed to [Location Lima] again.\n")
-    news.run("done", "c/ship", "--reject")
+    news.write("d/a", "Yesterday [Person Clara] flew to [Location Quito] again.\n")
+    news.run("add", "d", "--task", "text")
+    news.run("done", "d/a")
+    news.run("train", "d")
     news.run("models", "c", "--pause")
     go_on = tmp_path / "go-on"
     patch_learning(f"while not os.path.exists({str(go_on)!r}): progress(Message('%(n)s', n=1), 0); time.sleep(0.05)")
@@ -206,7 +208,7 @@ def test_a_requested_training_is_repeated_with_settings_that_need_another_model(
         trainer = sidecar.runner("c").trainer
         trainer.request(full=True, asked=True)
         assert eventually(lambda: trainer.status.stage) == Message("%(n)s", n=1)
-        project.configure("c", aliases={"Ship": "Misc"})
+        project.configure("c", start_from="d")
         runner = sidecar.runner("c")
         go_on.touch()
         eventually(lambda: not trainer.status.running)
