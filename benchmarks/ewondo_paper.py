@@ -4,20 +4,19 @@ import argparse
 import resource
 import time
 from itertools import dropwhile, groupby
-from pathlib import Path
 
 import torch
 
 from benchmarks.harness import corpora, report
-from ner.files import decode
 from ner.spans import Span
 from ner.suggester import Setup
 from ner.types import Types
 from projector.corpus.layouts import interleave
-from projector.paper.experiment import SPLITS, Labelled, System, cross_validate
-from projector.paper.measure import OTHER, is_word, words
+from projector.paper.experiment import SPLITS, System, cross_validate
+from projector.paper.measure import words
 from projector.paper.suggester import NetworkSuggester
 from projector.task import ProjectionTask
+from tests.projector.corpora import read_paper_tokens
 
 #: Precision, recall and F1, each with its deviation, on the training set, the validation set and the projection.
 PUBLISHED = {
@@ -88,17 +87,6 @@ PUBLISHED = {
     ),
 }
 SYSTEMS = [*PUBLISHED, System("side", "binary", recurrent=True), System("side", "natural", recurrent=True)]
-#: Table 3's shares come out only if the corpus's one `Hour` is a miscellaneous name.
-_LABELS = {"O": OTHER, "Hour": "Misc"}
-
-
-def read(path: Path) -> Labelled:
-    """The authors' file: a token and its tag on each line, and a blank line before each phrase."""
-    phrases = []
-    for block in decode(path.read_bytes(), str(path)).strip().split("\n\n"):
-        tagged = ((token, tag.rpartition("-")[2]) for token, tag in (line.split("\t") for line in block.splitlines()))
-        phrases.append([(token, _LABELS.get(tag, tag)) for token, tag in tagged if is_word(token)])
-    return phrases
 
 
 def name(system: System) -> str:
@@ -143,7 +131,9 @@ def main() -> None:
     if options.testament:
         testament()
         return
-    source, target = (read(corpora() / "ewondo-bible-paper-tokens" / f"corpus-{side}.txt") for side in ("en", "ewo"))
+    source, target = (
+        read_paper_tokens(corpora() / "ewondo-bible-paper-tokens" / f"corpus-{side}.txt") for side in ("en", "ewo")
+    )
     device = "cuda" if torch.cuda.is_available() else "cpu"
     report(f"Word types, mean±deviation of {options.runs} runs on {device}", "precision recall F1")
     for system in SYSTEMS:

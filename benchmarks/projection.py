@@ -7,21 +7,11 @@ from statistics import mean
 
 from benchmarks import projection_peer, projection_weights
 from benchmarks.harness import report
-from benchmarks.projection_corpora import (
-    LANGUAGES,
-    TASK,
-    Labelled,
-    bible,
-    ewondo,
-    parallel,
-    projector_of,
-    score,
-    setup_for,
-    trained,
-)
+from benchmarks.projection_corpora import bible, ewondo, parallel
 from ner.scores import Score, scores_by_type, total
 from ner.spans import Span, by_segment
 from projector.paper.measure import word_type_score
+from tests.projector.corpora import LANGUAGES, TASK, Labelled, projector_of, score, setup_for, trained
 
 TARGETS = {"ewondo": 93, "de": 88, "es": 89, "pt": 84, "ru": 72}
 

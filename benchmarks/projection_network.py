@@ -8,12 +8,13 @@ import numpy as np
 
 from benchmarks import projection_weights
 from benchmarks.harness import report
-from benchmarks.projection_corpora import LANGUAGES, Labelled, ewondo, parallel, projector_of, score
+from benchmarks.projection_corpora import ewondo, parallel
 from ner.suggester import no_progress
 from projector.corpus.pairing import verses
 from projector.corpus.vocabulary import fold
 from projector.paper.lexicon import learn_lexicon
 from projector.ranking import features
+from tests.projector.corpora import LANGUAGES, Labelled, projector_of, score
 
 
 def _name_probabilities(chapters: list[Labelled]) -> dict[str, float]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.harness import Cost, measure
-from benchmarks.projection_corpora import Labelled
 from ner.parallel import Passage
 from ner.scores import Score, scores_by_type, total
 from ner.spans import Bounds, Span, overlap
 from ner.tokens import tokenise
 from projector.corpus.pairing import verses
+from tests.projector.corpora import Labelled
 
 _Links = set[tuple[int, int]]
 

@@ -8,7 +8,8 @@ from statistics import median
 
 from benchmarks import projection_peer
 from benchmarks.harness import COMMAND, Cost, measure, report, write_document
-from benchmarks.projection_corpora import Labelled, bible, trained
+from benchmarks.projection_corpora import bible
+from tests.projector.corpora import Labelled, trained
 
 TEXTS = {"Ewondo New Testament": "ewondo-nt/ewo.tsv", "Swahili Bible": "bible/swh-onen.tsv"}
 

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.projection_corpora import LANGUAGES, TASK, Labelled, parallel, setup_for
+from benchmarks.projection_corpora import parallel
 from ner.suggester import no_progress
 from projector import ranking, training
 from projector.corpus.parallel import ParallelCorpus
 from projector.examples import build_examples
 from projector.model import ProjectionModel
 from projector.ranking.ranker import Examples, Weights, fit
+from tests.projector.corpora import LANGUAGES, TASK, Labelled, setup_for
 
 _L2_PENALTY = 1.0
 

@@ -31,7 +31,7 @@ class Recogniser:
         self._crf.use(model)
 
     def recognise(self, token_ranges: Sequence[TokenRange]) -> list[list[Suggestion]]:
-        """The names in each stretch, in the offsets of its document."""
+        """The names in each range, in the offsets of its document."""
         folded_texts = [_folded_text(token_range) for token_range in token_ranges]
         found = []
         for token_range, (_, starts), names in zip(
@@ -87,7 +87,7 @@ def _covers_names(spans: list[Span], token_range: TokenRange, proper: set[str]) 
 def _folded_text(token_range: TokenRange) -> tuple[str, list[int]]:
     """The folded words with spaces between them, and where each starts, and would start after the last."""
     folded = token_range.tokenized.folded[token_range.first : token_range.stop]
-    return " ".join(folded), [0, *accumulate(len(shape) + 1 for shape in folded)]
+    return " ".join(folded), [0, *accumulate(len(word) + 1 for word in folded)]
 
 
 def _document_span(token_range: TokenRange, starts: list[int], span: Span) -> Span:

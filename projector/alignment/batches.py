@@ -1,6 +1,7 @@
 """Verses of similar length in padded arrays, so that each step works on hundreds at once.
 
 Shapes, here and in the modules that take a batch: B verses, I source tokens, J target tokens, M mentions.
+A range of tokens runs from `first` up to, but not including, `stop`.
 """
 
 from collections.abc import Iterator, Sequence

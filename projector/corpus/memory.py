@@ -71,11 +71,9 @@ class SideMemory:
     def _count_omissions(self, tokenized: TokenizedDocument) -> Counter[tuple[str, str]]:
         """The known names that were left unmarked where someone has worked, in halves of a rejection."""
         outcomes: Counter[tuple[str, str]] = Counter()
-        segment_annotations, done = (
-            tokenized.segment_annotations(self._side),
-            self._side == "target" and tokenized.document.done,
-        )
-        for bounds, annotations in segment_annotations.items() if done or any(segment_annotations.values()) else ():
+        segments = tokenized.segment_annotations(self._side)
+        done = self._side == "target" and tokenized.document.done
+        for bounds, annotations in segments.items() if done or any(segments.values()) else ():
             marked = {annotation.first for annotation in annotations}
             for first, stop, name in self.matcher.find(tokenized.folded, *bounds):
                 if first not in marked and tokenized.may_suggest(tokenized.bounds(first, stop)):

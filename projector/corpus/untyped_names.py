@@ -60,8 +60,8 @@ def _inner_words(tokenized_documents: Iterable[TokenizedDocument], side: Side) -
         for first, stop in tokenized.segment_annotations(side):
             folded = tokenized.folded[first:stop]
             # In a heading with a capital on most words, capitals tell nothing.
-            if len(folded) > 12 or 2 * sum(shape[0].isupper() for shape in folded) <= len(folded) + 1:
-                inner.update(shape for before, shape in pairwise(folded) if before not in SENTENCE_BOUNDARIES)
+            if len(folded) > 12 or 2 * sum(word[0].isupper() for word in folded) <= len(folded) + 1:
+                inner.update(word for before, word in pairwise(folded) if before not in SENTENCE_BOUNDARIES)
     return inner
 
 

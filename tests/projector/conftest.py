@@ -24,7 +24,7 @@ VERSES = [
 ]
 
 
-class Bench:
+class Builder:
     """Builds documents from text in which `[Person Paul]` is a human span and `{Paul}` is rejected."""
 
     task = ProjectionTask()
@@ -62,11 +62,11 @@ class Bench:
 
 
 @pytest.fixture(scope="session")
-def bench():
-    return Bench()
+def build():
+    return Builder()
 
 
 @pytest.fixture
-def learnt(bench):
+def learnt(build):
     """A suggester that has learnt the base chapter."""
-    return bench.suggester(bench.base())
+    return build.suggester(build.base())

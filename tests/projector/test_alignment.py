@@ -50,19 +50,19 @@ def test_link_posteriors_equal_a_sum_over_every_alignment():
     np.testing.assert_allclose(hmm._posteriors(lift, states)[:, 0, :size], expected / whole, rtol=1e-4)
 
 
-def verses_of(bench):
-    corpus = ParallelCorpus(Setup(bench.types), 0.5)
-    corpus.observe([bench.base()], ())
+def verses_of(build):
+    corpus = ParallelCorpus(Setup(build.types), 0.5)
+    corpus.observe([build.base()], ())
     return corpus.verses(["base"]), corpus.vocabulary
 
 
-def test_the_shipped_weights_are_those_of_todays_features(bench):
-    (ranking,) = rank_candidates(*verses_of(bench), ProjectionModel())
+def test_the_shipped_weights_are_those_of_todays_features(build):
+    (ranking,) = rank_candidates(*verses_of(build), ProjectionModel())
     assert ranking.candidates.names == list(shipped_weights())
 
 
-def test_a_verse_is_ranked_alike_whatever_shares_its_batch(bench, learnt):
-    (verses, vocabulary), model = verses_of(bench), ProjectionModel.from_model(learnt.learn())
+def test_a_verse_is_ranked_alike_whatever_shares_its_batch(build, learnt):
+    (verses, vocabulary), model = verses_of(build), ProjectionModel.from_model(learnt.learn())
     together = [projection for projections in project(verses, vocabulary, model) for projection in projections]
     alone = [projection for verse in verses for projection in project([verse], vocabulary, model)[0]]
     np.testing.assert_allclose(together, alone, atol=1e-4)

@@ -9,19 +9,19 @@ PEOPLE = ["Marcus", "Lukas", "Titus", "Simon", "Tomas", "Silas", "Felix", "Festu
 
 
 @pytest.fixture(scope="module")
-def chapters(bench):
+def chapters(build):
     def verses(name):
-        return [(f"Then [Person {name}] spoke.", f"Ndò {name} angakòbò."), *bench.verses[:6]]
+        return [(f"Then [Person {name}] spoke.", f"Ndò {name} angakòbò."), *build.verses[:6]]
 
-    return [bench.chapter(f"c{at}", *verses(name)) for at, name in enumerate(PEOPLE)]
+    return [build.chapter(f"c{at}", *verses(name)) for at, name in enumerate(PEOPLE)]
 
 
 @pytest.fixture(scope="module")
-def tagger(bench, chapters):
+def tagger(build, chapters):
     """It has the model alone, and no document."""
-    model = bench.suggester(*chapters, learn=False).learn(full=True)
+    model = build.suggester(*chapters, learn=False).learn(full=True)
     assert not model.data["partial"]
-    suggester = bench.suggester(learn=False)
+    suggester = build.suggester(learn=False)
     suggester.use(Model.from_bytes(model.to_bytes(), "model"))
     return suggester
 
@@ -46,16 +46,16 @@ def test_a_quick_model_is_partial_and_tags_the_names_it_projected(learnt):
     assert tagged(learnt, "Bod bëngayen Zamba.") == [("Zamba", "Misc")]
 
 
-def test_a_full_training_that_finds_no_name_is_not_due_again(bench):
-    suggester = bench.suggester(bench.chapter("a", ("He came.", "Angazu.")), full=True)
+def test_a_full_training_that_finds_no_name_is_not_due_again(build):
+    suggester = build.suggester(build.chapter("a", ("He came.", "Angazu.")), full=True)
     assert not suggester.needs_full_learning()
 
 
-def test_tagging_with_nothing_learnt_says_what_to_do(bench):
+def test_tagging_with_nothing_learnt_says_what_to_do(build):
     with pytest.raises(UserError, match="brat-assist train"):
-        bench.suggester(learn=False).tag(["Zamba"])
+        build.suggester(learn=False).tag(["Zamba"])
 
 
-def test_verses_with_no_source_bring_the_recogniser_in(bench, chapters):
-    alone = bench.chapter("alone", ("", "Ndò Gaius angakòbò."), *[("", "Bod bëngakë a tisòn.")] * 3)
-    assert bench.suggested(bench.suggester(*chapters, alone), alone) == [("Gaius", "Person")]
+def test_verses_with_no_source_bring_the_recogniser_in(build, chapters):
+    alone = build.chapter("alone", ("", "Ndò Gaius angakòbò."), *[("", "Bod bëngakë a tisòn.")] * 3)
+    assert build.suggested(build.suggester(*chapters, alone), alone) == [("Gaius", "Person")]

@@ -4,10 +4,10 @@ from scipy.sparse import csr_array
 
 torch = pytest.importorskip("torch")
 
-from benchmarks.ewondo_paper import read  # noqa: E402
 from projector.paper.experiment import System, cross_validate  # noqa: E402
 from projector.paper.measure import OTHER  # noqa: E402
 from projector.paper.network import PADDING, Networks  # noqa: E402
+from tests.projector.corpora import read_paper_tokens  # noqa: E402
 
 RANDOM = np.random.default_rng(0)
 DENSE = (RANDOM.random((20, 30)) * (RANDOM.random((20, 30)) < 0.15)).astype(np.float32)
@@ -67,7 +67,9 @@ def test_target_labels_do_not_change_what_is_learnt():
 
 
 def test_papers_best_system_comes_near_its_published_figure(corpora):
-    source, target = (read(corpora / f"ewondo-bible-paper-tokens/corpus-{side}.txt") for side in ("en", "ewo"))
+    source, target = (
+        read_paper_tokens(corpora / f"ewondo-bible-paper-tokens/corpus-{side}.txt") for side in ("en", "ewo")
+    )
     assert len(source) == len(target) == 210
     [[_, _, (_, _, f1)]] = cross_validate(source, target, System("side", "natural"), carry_over=True, runs=1, folds=5)
     assert f1 == pytest.approx(71.23, abs=6)
