@@ -67,8 +67,6 @@ def set_up_languages(app: Flask) -> None:
 
 def _requested_language() -> str | None:
     # Not `best_match`, which prefers a last choice that matches exactly to a first choice such as fr-CM.
-    preferences = (
-        request.cookies.get(COOKIE, ""),
-        *(tag.replace("-", "_") for tag in request.accept_languages.values()),
-    )
+    accepted = [tag.replace("-", "_") for tag in request.accept_languages.values()]
+    preferences = [request.cookies.get(COOKIE, ""), *accepted]
     return next((code for tag in preferences for code in (tag, tag.partition("_")[0]) if code in LANGUAGES), None)

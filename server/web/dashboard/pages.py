@@ -1,8 +1,8 @@
 """What the dashboard's views share: rendering a collection's page, pagination, notices and redirects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import quote, urlencode
 
 from flask import flash, redirect, render_template, request, url_for
@@ -11,7 +11,6 @@ from werkzeug.wrappers import Response
 from ner.errors import UserError
 from ner.messages import Message
 from server.documents.records import Action
-from server.faults import explain
 from server.project import Collection
 from server.status import collection_status
 from server.web.catalogue.languages import render_message
@@ -40,18 +39,20 @@ def runner_errors(collection: Collection) -> list[Message]:
     return [each for each in (runner.trouble, *runner.failures()) if each] if runner else []
 
 
+def count_problems(collection: Collection, status: Mapping[str, Any]) -> int:
+    return len(status["problems"]) + len(runner_errors(collection))
+
+
 def render_collection_page(template: str, collection: Collection, **values: object) -> str:
-    status = collection_status(collection)
-    return render_template(
-        template, collection=collection, status=status, runner_errors=runner_errors(collection), **values
-    )
+    return render_template(template, collection=collection, status=collection_status(collection), **values)
 
 
 def notify(message: Message, *, failed: bool = False, undo: tuple[Collection, Action] | None = None) -> None:
     """Show a notice at the top of the next page, with a button that undoes an action if one is given."""
     address = undo and url_for("history.undo", name=undo[0].name, action=undo[1].id)
     # Notices travel in a cookie, which a browser drops if it is long.
-    flash({"text": render_message(message)[:600], "undo": address}, "failed" if failed else "done")  # type: ignore[arg-type]
+    notice = {"text": render_message(message)[:600], "undo": address}
+    flash(notice, "failed" if failed else "done")  # type: ignore[arg-type]
 
 
 @contextmanager
@@ -60,7 +61,7 @@ def notify_on_error() -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        notify(explain(error), failed=True)
+        notify(error.message, failed=True)
 
 
 def redirect_to_same_page() -> Response:

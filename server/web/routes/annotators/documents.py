@@ -10,13 +10,7 @@ from server.annotation.steps import Step, apply_step
 from server.team import listing
 from server.web.dashboard.links import brat_url
 from server.web.dashboard.menus import MenuItem, add_to_menu
-from server.web.dashboard.pages import (
-    notify,
-    notify_on_error,
-    paginate,
-    redirect_to_same_page,
-    render_collection_page,
-)
+from server.web.dashboard.pages import notify, notify_on_error, paginate, redirect_to_same_page, render_collection_page
 from server.web.guard import collection_or_404, current_account, current_sidecar
 
 blueprint = Blueprint("documents", __name__)

@@ -7,9 +7,7 @@ from ner.messages import Message
 from server.status import collection_status
 from server.tasks import TASKS, task_class
 from server.web.dashboard.menus import MenuItem, add_to_menu
-from server.web.dashboard.pages import (
-    runner_errors,
-)
+from server.web.dashboard.pages import count_problems
 from server.web.guard import current_sidecar, visible_collections
 
 blueprint = Blueprint("overview", __name__)
@@ -18,8 +16,12 @@ add_to_menu(blueprint, MenuItem(Message("Collections"), 10, "project"))
 
 @blueprint.get("/")
 def page() -> ResponseReturnValue:
-    cards = [(each, collection_status(each), runner_errors(each)) for each in visible_collections()]
+    cards = [(each, collection_status(each)) for each in visible_collections()]
     tasks = {name: task_class(name).title for name in TASKS}
     return render_template(
-        "annotators/overview.html", cards=cards, tasks=tasks, project_error=current_sidecar().trouble
+        "annotators/overview.html",
+        cards=cards,
+        count_problems=count_problems,
+        tasks=tasks,
+        project_error=current_sidecar().trouble,
     )

@@ -61,6 +61,6 @@ def relabel(name: str) -> ResponseReturnValue:
 
 
 def _requested_name(collection: Collection) -> Name | None:
-    asked = request.args["words"], request.args["side"]
+    requested = request.args["words"], request.args["side"]
     names = labelled_names(recorded_documents(collection))
-    return next((each for each in names if (each.words, each.side) == asked), None)
+    return next((each for each in names if (each.words, each.side) == requested), None)

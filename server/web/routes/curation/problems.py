@@ -8,6 +8,7 @@ from server.quality.check import check
 from server.quality.repair import repair
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import (
+    count_problems,
     notify,
     notify_on_error,
     paginate,
@@ -20,9 +21,7 @@ from server.web.guard import collection_or_404, current_account, current_sidecar
 blueprint = Blueprint("problems", __name__)
 add_to_menu(
     blueprint,
-    MenuItem(
-        Message("Problems"), 50, badge=lambda collection, status: len(status["problems"] + runner_errors(collection))
-    ),
+    MenuItem(Message("Problems"), 50, badge=count_problems),
 )
 
 
@@ -50,7 +49,7 @@ def page(name: str) -> ResponseReturnValue:
         is_audit=is_audit,
         lost=[row for row in rows if row.lost],
         repairable=any(each["repairable"] for each in found),
-        project_error=current_sidecar().trouble,
+        errors=[each for each in (current_sidecar().trouble, *runner_errors(collection)[:20]) if each],
     )
 
 
