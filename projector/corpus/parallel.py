@@ -18,7 +18,6 @@ from projector.corpus.vocabulary import TokenPair, Tokens, Vocabulary
 
 _LISTED = Message("on the lead's list of names")
 _MARKED = Message("marked elsewhere in the source")
-_TAGGED = Message("found by the pretrained tagger")
 
 
 class TokenRange(NamedTuple):
@@ -177,5 +176,5 @@ class ParallelCorpus:
             free = tokenized.may_suggest(tokenized.bounds(start, end)) and taken.isdisjoint(range(start, end))
             if entity_type and free and not decided and probability >= self.threshold:
                 span = Span(*tokenized.bounds(start, end), entity_type)
-                found.append(Mention(start, end, span, Suggestion(span, probability, _TAGGED)))
+                found.append(Mention(start, end, span, Suggestion(span, probability, source_tagger.REASON)))
         return found

@@ -14,6 +14,7 @@ Tags = dict[str, list[tuple[int, int, str, float]]]
 #: Taggers are overconfident on text unlike their training data.
 _MAX_CONFIDENCE = 0.9
 _MIN_CONFIDENCE = 0.3
+REASON = Message("found by the pretrained tagger")
 
 
 def digest(tokenized: TokenizedDocument, first: int, stop: int) -> str:
@@ -38,13 +39,12 @@ def tag_verses(tagger: str, lines: dict[str, tuple[str, list[Bounds]]], progress
     from ner.neural.network import Network
 
     tags: Tags = {}
-    no_reason = Message("")
     found = Network(tagger).spans(list(lines.values()), progress)
     for (key, (_, words)), probabilities in zip(lines.items(), found, strict=True):
         firsts, stops = ({bounds[side]: token + side for token, bounds in enumerate(words)} for side in (0, 1))
         names = choose(
             [
-                Suggestion(span, probability, no_reason)
+                Suggestion(span, probability, REASON)
                 for span, probability in probabilities.items()
                 if probability >= _MIN_CONFIDENCE
             ]
