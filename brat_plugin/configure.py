@@ -12,7 +12,7 @@ from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
 from brat_plugin.documents import is_hidden
 from brat_plugin.process import PAGE
-from brat_plugin.usage import declarable, declarations, declarations_for
+from brat_plugin.usage import declarable, declarations, declarations_for_texts
 from ner.errors import UserError
 from ner.files import write_atomically
 from ner.messages import Message
@@ -43,7 +43,7 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
     types = conf.entity_types(data, folder)
     other_declarations: dict[str, dict[str, str]] = {}
     if not conf.nearest(data, folder, ANNOTATION):
-        other_declarations = declarations(_visible_files(folder, ".ann", ".a1", ".a2"))
+        other_declarations = declarations_for_files(_visible_files(folder, ".ann", ".a1", ".a2"))
         types = tuple(
             name
             for name in dict.fromkeys(types_in_use)
@@ -91,7 +91,7 @@ def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path,
             )
     paths = (found for name in (ANNOTATION, VISUAL, SHORTCUTS) if (found := conf.nearest(data, folder, name)))
     texts = {found: _with_types(found.name, conf.read(found), new) for found in paths}
-    for section, used in declarations_for([links]).items():
+    for section, used in declarations_for_texts([links]).items():
         texts[path] = _with_lines(texts[path], section, used)
     return _write_with_backups(texts, data, backups)
 

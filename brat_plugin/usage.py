@@ -15,13 +15,13 @@ def declarable(name: str) -> bool:
     return bool(re.fullmatch(r"[a-zA-Z0-9_-]+", name) and name.strip("-"))
 
 
-def declarations(files: Iterable[Path]) -> dict[str, dict[str, str]]:
+def declarations_for_files(files: Iterable[Path]) -> dict[str, dict[str, str]]:
     """For the sections `relations`, `events` and `attributes`, a permissive line for each name that the files use."""
-    return declarations_for(map(_read, files))
+    return declarations_for_texts(map(_read, files))
 
 
-def declarations_for(standoffs: Iterable[str]) -> dict[str, dict[str, str]]:
-    """`declarations`, given the files' contents."""
+def declarations_for_texts(standoffs: Iterable[str]) -> dict[str, dict[str, str]]:
+    """`declarations_for_files`, given the files' contents."""
     relations: dict[str, list[str]] = {}
     roles: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)

@@ -27,7 +27,7 @@ def test_every_kind_of_line_is_understood(raw, kind, targets):
 
 
 @pytest.mark.parametrize("raw", ["", "Paul", "T1\tPerson 4", "T1 Person 0 4 Paul", "T1\tPerson 0 x\tPaul", "A1\tLone"])
-def test_a_line_that_makes_no_sense_has_no_type(raw):
+def test_a_line_that_cannot_be_parsed_has_no_type(raw):
     assert standoff.parse_line(raw).type == ""
 
 

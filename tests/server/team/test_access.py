@@ -26,16 +26,16 @@ def team(workspace, front):
     return team
 
 
-def brat(client, collection, **params):
+def post_to_brat(client, collection, **params):
     return client.post("/ajax.cgi", data={"collection": collection} | params)
 
 
-def listed(client, collection):
-    return sorted(item[2] for item in brat(client, collection, action="getCollectionInformation").json["items"])
+def listed_names(client, collection):
+    return sorted(item[2] for item in post_to_brat(client, collection, action="getCollectionInformation").json["items"])
 
 
-def downloaded(client):
-    packed = brat(client, "/", action="downloadCollection", include_conf="1").data
+def download_all(client):
+    packed = post_to_brat(client, "/", action="downloadCollection", include_conf="1").data
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         return b"".join(archive.extractfile(each).read() for each in archive)
 
@@ -49,11 +49,11 @@ def review(client, document):
 def assert_out_of_reach(workspace, client, path):
     folder, _, document = path.rpartition("/")
     files = workspace.files()
-    replies = [brat(client, f"/{folder}/", document=document, **ask) for ask in (*READS, SPAN)]
+    replies = [post_to_brat(client, f"/{folder}/", document=document, **ask) for ask in (*READS, SPAN)]
     replies.append(review(client, path))
     for start in (path, "shelf/open/a"):
         replies.append(client.get("/plugin/places", query_string={"document": start, "words": "keeps"}))
-    for content in (downloaded(client), *(reply.data for reply in replies)):
+    for content in (download_all(client), *(reply.data for reply in replies)):
         assert b"secret" not in content and b"Mary" not in content
     assert workspace.files() == files
 
@@ -64,9 +64,9 @@ def test_copied_or_renamed_collection_is_for_leads_only(team, workspace, move, p
     move(workspace.data / "shelf/closed", workspace.data / place)
     annotator = team.client("annotator")
     assert_out_of_reach(workspace, annotator, f"{place}/b")
-    assert (listed(annotator, "/"), listed(annotator, "/shelf/")) == (["shelf"], ["..", "open"])
+    assert (listed_names(annotator, "/"), listed_names(annotator, "/shelf/")) == (["shelf"], ["..", "open"])
     for ask in READS:
-        assert "secret" in brat(team.client("lead"), f"/{place}/", document="b", **ask).text
+        assert "secret" in post_to_brat(team.client("lead"), f"/{place}/", document="b", **ask).text
 
 
 @pytest.mark.parametrize("folder", ["", "shelf/"])
@@ -75,9 +75,12 @@ def test_folder_above_a_collection_shows_only_the_way_to_it(team, workspace, fol
     (workspace.data / folder / "README").write_text("secret")
     annotator = team.client("annotator")
     assert_out_of_reach(workspace, annotator, f"{folder}loose")
-    listing = brat(annotator, f"/{folder}", action="getCollectionInformation").text
+    listing = post_to_brat(annotator, f"/{folder}", action="getCollectionInformation").text
     assert "items" in listing and "loose" not in listing and "secret" not in listing
-    assert brat(annotator, "/shelf/", action="getDocument", document="open").json["exception"] == "isDirectoryError"
+    assert (
+        post_to_brat(annotator, "/shelf/", action="getDocument", document="open").json["exception"]
+        == "isDirectoryError"
+    )
 
 
 @pytest.mark.parametrize("suffixes", [["txt", "ann"], ["txt"], ["ann"]])
@@ -90,8 +93,8 @@ def test_link_to_a_limited_file_is_refused(team, workspace, suffixes):
         (workspace.data / "shelf/open" / name).symlink_to("../closed/b.txt")
     annotator = team.client("annotator")
     assert_out_of_reach(workspace, annotator, "shelf/open/x")
-    assert listed(annotator, "/shelf/open/") == ["..", "a"]
-    assert "sheep" in brat(annotator, "/shelf/open/", document="a", **SEARCH_ALL).text
+    assert listed_names(annotator, "/shelf/open/") == ["..", "a"]
+    assert "sheep" in post_to_brat(annotator, "/shelf/open/", document="a", **SEARCH_ALL).text
 
 
 @pytest.mark.parametrize("linked", ["part/b.txt", "part"])
@@ -116,7 +119,7 @@ def test_link_to_a_limited_folder_is_refused(team, workspace):
 def test_configuration_that_is_a_link_to_a_limited_file_is_not_downloaded(team, workspace):
     (workspace.data / "shelf/open/kb_shortcuts.conf").unlink()
     (workspace.data / "shelf/open/kb_shortcuts.conf").symlink_to("../closed/b.txt")
-    content = downloaded(team.client("annotator"))
+    content = download_all(team.client("annotator"))
     assert b"sheep" in content and b"secret" not in content
 
 
@@ -137,16 +140,16 @@ def test_link_into_a_collection_cannot_be_added_as_another(team, workspace):
 def test_link_within_a_collection_works(team, workspace):
     (workspace.data / "shelf/open/twin.txt").symlink_to("a.txt")
     for ask in READS:
-        assert "sheep" in brat(team.client("annotator"), "/shelf/open/", document="twin", **ask).text
+        assert "sheep" in post_to_brat(team.client("annotator"), "/shelf/open/", document="twin", **ask).text
 
 
 def test_limit_holds_from_the_next_request(team, workspace):
     annotator = team.client("annotator")
-    assert "sheep" in brat(annotator, "/shelf/open/", action="getDocument", document="a").text
+    assert "sheep" in post_to_brat(annotator, "/shelf/open/", action="getDocument", document="a").text
     with workspace.project() as other_process:
         other_process.configure("shelf/open", accounts=[])
-    assert "no folder" in brat(annotator, "/shelf/open/", action="getDocument", document="a").text
-    assert listed(annotator, "/") == []
+    assert "no folder" in post_to_brat(annotator, "/shelf/open/", action="getDocument", document="a").text
+    assert listed_names(annotator, "/") == []
 
 
 def test_unknown_key_shuts_its_collection_and_no_other(team, workspace):
@@ -154,8 +157,8 @@ def test_unknown_key_shuts_its_collection_and_no_other(team, workspace):
     file.write_text(file.read_text().replace("accounts", "acounts"))
     assert_out_of_reach(workspace, annotator, "shelf/closed/b")
     assert "shut until a lead mends" in annotator.get("/documents/shelf/closed").json["error"]
-    assert listed(annotator, "/shelf/") == ["..", "open"]
-    assert "secret" in brat(team.client("lead"), "/shelf/closed/", action="getDocument", document="b").text
+    assert listed_names(annotator, "/shelf/") == ["..", "open"]
+    assert "secret" in post_to_brat(team.client("lead"), "/shelf/closed/", action="getDocument", document="b").text
     assert "acounts`: there is no such setting" in workspace.run("check", fails=True).output
 
 
@@ -164,10 +167,10 @@ def test_settings_that_cannot_be_read_shut_everything_until_they_are_mended(team
     file, annotator = team.project.settings_file, team.client("annotator")
     good = file.read_text()
     file.unlink() if content is None else file.write_text(content)
-    assert "shut until a lead mends" in brat(annotator, "/shelf/open/", action="getDocument", document="a").text
+    assert "shut until a lead mends" in post_to_brat(annotator, "/shelf/open/", action="getDocument", document="a").text
     assert review(annotator, "shelf/open/a").status_code == 503
     assert review(annotator, "shelf/closed/b").status_code == 404
-    assert "sheep" in brat(team.client("lead"), "/shelf/open/", action="getDocument", document="a").text
+    assert "sheep" in post_to_brat(team.client("lead"), "/shelf/open/", action="getDocument", document="a").text
     file.write_text(good)
     assert review(annotator, "shelf/open/a").json["refused"] == {}
     assert workspace.human("shelf/open/a") == [("keeps", "Person")]
@@ -183,7 +186,7 @@ def test_path_that_names_no_document_is_refused(team, workspace, path):
 
 def test_only_a_lead_imports_through_brat(team, workspace):
     ask = {"action": "importDocument", "docid": "new", "text": "Anna sings."}
-    assert "Only a lead" in brat(team.client("annotator"), "/shelf/open/", **ask).text
+    assert "Only a lead" in post_to_brat(team.client("annotator"), "/shelf/open/", **ask).text
     assert not (workspace.data / "shelf/open/new.txt").exists()
-    brat(team.client("lead"), "/shelf/open/", **ask)
+    post_to_brat(team.client("lead"), "/shelf/open/", **ask)
     assert (workspace.data / "shelf/open/new.txt").read_text() == "Anna sings.\n"
