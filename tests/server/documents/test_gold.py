@@ -26,7 +26,7 @@ def done(news):
     return news
 
 
-def gold(workspace):
+def gold_documents(workspace):
     """The gold documents of `c`, and what is said of the others, once every part has agreed on both."""
     output = workspace.root / "out.jsonl"
     exporting = workspace.run("export", "c", "--format", "jsonl", "--output", output).stderr
@@ -41,7 +41,7 @@ def gold(workspace):
 
 def test_only_words_that_came_after_done_need_review(done):
     (done.data / "c/d.txt").write_text("Anna met Boris in Lima.\nYesterday Clara flew to Oslo again.\n")
-    exported, left_out = gold(done)
+    exported, left_out = gold_documents(done)
     assert exported == {"taught"} and "gained words" in left_out["d"]
     assert "c/d.txt:2: warning: Its text gained words" in done.run("check", "c").stdout
     assert "d" in done.status("c")["next"]
@@ -50,18 +50,18 @@ def test_only_words_that_came_after_done_need_review(done):
     assert done.pending("c/d") == [("Clara", "Person"), ("Oslo", "Location")], "Boris was passed over on purpose"
     assert not done.marks("c/d").done, "the file says so too, for an export without the ledger"
     done.run("done", "c/d", "--accept")
-    assert gold(done) == ({"taught", "d"}, {})
+    assert gold_documents(done) == ({"taught", "d"}, {})
 
 
 def test_a_repeated_sentence_is_new_too(done):
     (done.data / "c/d.txt").write_text("Anna met Boris in Lima.\n" * 2)
-    assert gold(done)[0] == {"taught"}
+    assert gold_documents(done)[0] == {"taught"}
 
 
 @pytest.mark.parametrize("text", ["Anna met Boris in Lima.\r\n\r\n", "Anna met Boris in Lima."])
 def test_other_line_ends_are_no_new_words(done, text):
     (done.data / "c/d.txt").write_bytes(text.encode())
-    assert gold(done) == ({"taught", "d"}, {})
+    assert gold_documents(done) == ({"taught", "d"}, {})
 
 
 def test_a_text_that_is_put_back_is_gold_again(done):
@@ -69,27 +69,27 @@ def test_a_text_that_is_put_back_is_gold_again(done):
     path.write_text(f"{text}More.\n")
     assert "d" in done.status("c")["left_out"]
     path.write_text(text)
-    assert gold(done) == ({"taught", "d"}, {})
+    assert gold_documents(done) == ({"taught", "d"}, {})
 
 
 @pytest.mark.parametrize("suffix", [".ann", ".txt"])
 def test_an_unfinished_merge_is_left_alone_and_decides_nothing(done, suffix):
     content = (path := done.data / f"c/d{suffix}").read_text()
     path.write_text(merged := f"<<<<<<< HEAD\n{content}=======\nT2\tPerson 9 14\tBoris\n>>>>>>> theirs\n")
-    exported, left_out = gold(done)
+    exported, left_out = gold_documents(done)
     assert exported == {"taught"} and "conflict" in left_out["d"]
     done.run("suggest")
     assert f"c/d{suffix} has the markers of a merge conflict, from line 1" in done.run("check", fails=True).stdout
     assert path.read_text() == merged
 
     path.write_text(content)
-    assert gold(done) == ({"taught", "d"}, {})
+    assert gold_documents(done) == ({"taught", "d"}, {})
     assert not any(done.status("c")["decisions"].values())
 
 
 def test_a_merge_that_gave_two_spans_one_id_is_not_gold(done):
     done.append("c/d", "T2\tPerson 9 14\tBoris")
-    assert gold(done)[0] == {"taught"}
+    assert gold_documents(done)[0] == {"taught"}
 
 
 @pytest.mark.parametrize("copy", COPIES)
@@ -97,7 +97,7 @@ def test_a_merge_that_gave_two_spans_one_id_is_not_gold(done):
 def test_a_conflict_copy_is_reported_and_the_document_counts_once(done, copy, suffixes):
     for suffix in suffixes:
         shutil.copy(done.data / f"c/d{suffix}", done.data / f"c/{copy}{suffix}")
-    exported, left_out = gold(done)
+    exported, left_out = gold_documents(done)
     assert exported == {"taught", "d"} and [*left_out] == [copy]
     [finding] = done.run("check", fails=True).stdout.splitlines()
     assert "conflict copy" in finding
@@ -109,7 +109,7 @@ def test_a_conflict_copy_is_reported_and_the_document_counts_once(done, copy, su
 def test_an_article_about_a_conflict_is_no_copy(done):
     done.write("c/border (conflict of 2022)", OLD)
     done.run("done", "c/border (conflict of 2022)")
-    assert len(gold(done)[0]) == 3
+    assert len(gold_documents(done)[0]) == 3
 
 
 @pytest.mark.parametrize("remedy", ["--restore", "--dismiss"])
@@ -122,12 +122,12 @@ def test_an_older_copy_without_the_names_added_in_a_stock_brat_is_a_loss(done, r
     done.run("status")
     done.ann("c/e").write_bytes(older)
 
-    exported, left_out = gold(done)
+    exported, left_out = gold_documents(done)
     assert "e" not in exported and "Human work vanished" in left_out["e"]
     assert done.status("c")["decisions"]["rejected"] == 0
     snapshot = re.search(r"--restore (\d+)", done.run("history", "c/e").stderr)[1]
     done.run("history", "c/e", remedy, *[snapshot] * (remedy == "--restore"))
-    assert "e" in gold(done)[0]
+    assert "e" in gold_documents(done)[0]
     assert len(done.human("c/e")) == (90 if remedy == "--restore" else 50)
 
 

@@ -24,7 +24,7 @@ from tests.serving import caught_up, eventually
 BRAT, SIDECAR, GROUP = 61001, 61002, 61003
 
 
-def lost(workspace):
+def files_with_lost_work(workspace):
     return [each["file"] for each in workspace.status("c")["problems"] if "vanished" in each["message"]]
 
 
@@ -70,7 +70,7 @@ def test_brat_as_another_user_of_the_group_can_write_what_we_wrote(text_owner, a
             assert file.read() == "second\n"
 
 
-def test_server_sweeps_up_what_a_killed_writer_left(workspace):
+def test_server_removes_the_temporary_files_of_a_killed_writer(workspace):
     old, recent = (workspace.data / f".{name}.brat-assist-tmp" for name in ("old", "recent"))
     old.touch()
     recent.touch()
@@ -132,7 +132,7 @@ def test_write_of_ours_that_brat_undoes_is_no_rejection(news):
     news.ann("c/new").write_text("T1\tMisc 0 9\tYesterday\n")
     news.run("suggest")
     assert suggested and news.pending("c/new") == suggested and news.human("c/new") == [("Yesterday", "Misc")]
-    assert not lost(news)
+    assert not files_with_lost_work(news)
 
 
 def race(news, path, edit):
@@ -150,7 +150,7 @@ def test_deletions_that_race_writes_of_ours_are_rejections_and_what_we_wrote_is_
     for words in ("Lima", "Anna"):
         race(news, "c/a", lambda read: read.without({news.id_of("c/a", words)}))  # noqa: B023
     news.run("suggest")
-    assert (news.pending("c/a"), news.human("c/a"), lost(news)) == ([], [], [])
+    assert (news.pending("c/a"), news.human("c/a"), files_with_lost_work(news)) == ([], [], [])
     assert news.status("c")["decisions"] == {"accepted": 1, "corrected": 0, "rejected": 2, "added": 0}
 
 
@@ -163,7 +163,7 @@ def test_copy_from_before_somebodys_work_decides_nothing(news, since):
         "done": lambda: news.run("done", "c/a", "--accept"),
     }[since]()
     race(news, "c/a", lambda read: copy)
-    assert len(lost(news)) == 1 and not news.status("c")["decisions"]["rejected"]
+    assert len(files_with_lost_work(news)) == 1 and not news.status("c")["decisions"]["rejected"]
 
 
 def test_id_that_stock_brat_has_given_to_other_words_is_a_deletion_and_an_addition(news):
@@ -173,7 +173,7 @@ def test_id_that_stock_brat_has_given_to_other_words_is_a_deletion_and_an_additi
     assert news.status("c")["decisions"] == {"accepted": 0, "corrected": 0, "rejected": 1, "added": 2}
 
 
-def test_file_whose_save_has_stalled_is_neither_believed_nor_written(news, monkeypatch):
+def test_file_whose_save_has_stalled_is_neither_read_nor_written(news, monkeypatch):
     monkeypatch.setattr("server.documents.locking.QUIET", 10)
     monkeypatch.setattr(DocumentFiles, "age", lambda files: 20)
     news.ann("c/a").write_bytes(b"")
@@ -192,14 +192,14 @@ def test_acceptance_that_brat_undoes_is_reported(news):
             project.collection("c"), "a", lambda locked: actions.accept(locked, accepted, Action("review", "lead"))
         )
     news.ann("c/a").write_bytes(before)
-    assert len(lost(news)) == 1
+    assert len(files_with_lost_work(news)) == 1
 
 
 def test_emptied_file_that_we_never_stamped_is_reported_even_after_a_new_edit(workspace):
     workspace.write("c/a", "[Person Anna] left.\n" * 9)
     workspace.run("add", "c", "--task", "text")
     workspace.ann("c/a").write_text("T1\tMisc 5 9\tleft\n")
-    assert len(lost(workspace)) == 1 and not workspace.status("c")["decisions"]["rejected"]
+    assert len(files_with_lost_work(workspace)) == 1 and not workspace.status("c")["decisions"]["rejected"]
 
 
 def test_authors_come_from_brats_annotation_log(news):
@@ -257,7 +257,7 @@ def test_server_follows_a_collection_that_was_renamed_away_and_back(news):
         eventually(lambda: not runner.trouble)
         news.write("c/sub/new", "Later Clara walked to Oslo alone.\n")
         eventually(lambda: news.pending("c/sub/new"), seconds=50)
-    assert news.pending("c/a") == [("Lima", "Location")] and not lost(news)
+    assert news.pending("c/a") == [("Lima", "Location")] and not files_with_lost_work(news)
     assert sum(news.status("c")["decisions"].values()) == 1
 
 

@@ -80,7 +80,7 @@ def finish(locked, action):
     actions.finish(locked, action, "accept")
 
 
-def busy_with(collection, name):
+def make_many_changes(collection, name):
     """So many changes that the older snapshots are thinned out."""
     with lock_document(collection, name) as locked:
         for turn in range(110):
@@ -97,7 +97,7 @@ def test_a_step_whose_snapshot_was_thinned_out_is_undone_and_not_taken_twice(new
     news.append("c/a", "T9\tLocation 0 9\tYesterday")
     with news.project() as project:
         step = spread(collection := project.collection("c"), "a", "sub/b")
-        busy_with(collection, "a")
+        make_many_changes(collection, "a")
         assert step.id not in [change["action"] for change in changes(news)]
         history.undo_action(collection, step.id, "ann")
         apply_step(collection, "a", step, "ann")

@@ -43,7 +43,7 @@ def test_neither_an_accepted_nor_a_deleted_suggestion_is_suggested_again(news):
     assert news.status("c")["decisions"] == {"accepted": 1, "corrected": 0, "rejected": 1, "added": 0}
 
 
-def test_a_rejection_leaves_the_same_offsets_in_another_document(news):
+def test_a_rejection_does_not_affect_the_same_offsets_in_another_document(news):
     news.delete("c/a", "Anna")
     retrain(news)
     assert ("Anna", "Person") in news.pending("c/sub/b")
