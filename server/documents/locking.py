@@ -39,7 +39,7 @@ def lock_document(collection: Collection, name: str, *, patience: float = PATIEN
 
 def document_lock(collection: Collection, name: str) -> AbstractContextManager[None]:
     """A document's lock alone, which needs no ledger."""
-    check_name(name, "The document")
+    check_name(name)
     return collection.project.locks.hold(f"document {collection.name}/{name}")
 
 

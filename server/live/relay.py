@@ -92,6 +92,6 @@ def _download(project: Project, folder: Path, access: Access, *, with_conf: bool
 def _check_import(params: Mapping[str, str], access: Access) -> None:
     if not access.is_lead:
         raise UserError("Only a lead may add documents.")
-    check_name(params.get("docid", ""), "The document")
+    check_name(params.get("docid", ""))
     if len(params.get("text", "").encode()) >= MAX_SIZE:
         raise UserError("The text is larger than %(size)s MB. Split it into parts.", size=MAX_SIZE // 10**6)
