@@ -12,7 +12,7 @@ from brat_plugin import conf
 from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
 from brat_plugin.documents import is_hidden
 from brat_plugin.process import PAGE
-from brat_plugin.usage import declarable, declarations, declarations_for_texts
+from brat_plugin.usage import declarable, declarations_for_files, declarations_for_texts
 from ner.errors import UserError
 from ner.files import write_atomically
 from ner.messages import Message

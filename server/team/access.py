@@ -61,7 +61,7 @@ class Access:
         return _real_path(folder) if self.locate(path) or self.may_list(folder) else None
 
     def locate(self, path: str) -> tuple[Collection, str] | None:
-        """The collection that holds a path of a request, and the rest, if the account may open it. Raises `Shut`."""
+        """The collection of a request's path, and the rest, if the account may open it. Raises `Shut`."""
         try:
             found = None if "/." in f"/{path}" else locate(self._project, Path(f"{self._project.data}/{path}"))
         except ValueError:  # No file can have such a name.
