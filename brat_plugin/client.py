@@ -1,6 +1,10 @@
-"""Brat's client as we serve it: mended where it takes a name for markup, or for part of an address."""
+"""Brat's client as we serve it: patched where it takes a name for markup, or for part of an address."""
 
 import re
+from functools import cache
+from pathlib import Path
+
+from ner.errors import UserError
 
 #: The page of Comparison mode, which shows a document of two collections side by side.
 COMPARISON_PAGE = "diff.xhtml"
@@ -47,7 +51,21 @@ MENDS = {
 
 
 def mended(path: str, script: str) -> str:
-    """The script or page at that path of Brat's tree."""
+    """The script or page at that path of Brat's tree, patched. Raises `UserError` if a patch matches nothing."""
     for pattern, replacement in MENDS[path]:
-        script = re.sub(pattern, replacement, script)
+        script, matches = re.subn(pattern, replacement, script)
+        if not matches:
+            raise UserError(
+                "This version of Brat is not supported: its %(file)s has nothing that matches %(pattern)s.",
+                file=path,
+                pattern=pattern,
+                terminal="Use the Brat that is installed with brat-assist.",
+            )
     return script
+
+
+@cache
+def check_patches(root: Path) -> None:
+    """Refuse a Brat that cannot be patched, before a browser asks for its scripts and is left with a blank page."""
+    for path in MENDS:
+        mended(path, (root / path).read_text("utf-8"))

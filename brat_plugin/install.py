@@ -38,7 +38,7 @@ def with_plugin(page: bytes, address: str, account: str | None = None) -> bytes:
 
 def install(brat: Path, strings: Mapping[str, str]) -> None:
     """Copy the plugin into a Brat, in place of any earlier copy, and make its page load it."""
-    page, folder = _page(brat), brat / FOLDER / edition()
+    page, folder = _find_page(brat), brat / FOLDER / edition()
     folder.mkdir(parents=True, exist_ok=True)
     files = {path.name: path.read_bytes() for path in STATIC.iterdir()} | {STRINGS: json.dumps(strings).encode()}
     # The web server may be another user, who can read whatever is like Brat's own files.
@@ -53,7 +53,7 @@ def install(brat: Path, strings: Mapping[str, str]) -> None:
 
 def remove(brat: Path) -> bool:
     """Leave a Brat byte for byte as it was before `install`, and say whether the plugin was there."""
-    page = _page(brat)
+    page = _find_page(brat)
     content, found = _TAGS.subn(b"", page.read_bytes())
     if found:
         write_atomically(page, content)
@@ -62,8 +62,10 @@ def remove(brat: Path) -> bool:
     return bool(found) or copied
 
 
-def _page(brat: Path) -> Path:
+def _find_page(brat: Path) -> Path:
     page = brat / PAGE
     if not page.is_file() or not (brat / "client/src/dispatcher.js").is_file() or b"</head>" not in page.read_bytes():
-        raise UserError(f"{brat} is not a Brat. Name the folder that holds Brat's {PAGE} and client/.")
+        raise UserError(
+            "%(folder)s is not a Brat. Name the folder that holds Brat's %(page)s and client/.", folder=brat, page=PAGE
+        )
     return page.resolve()

@@ -1,9 +1,10 @@
 """What people ask of a document through us rather than through Brat's own dialogs.
 
-Each function takes a held document and makes one write, which the ledger reads as it would an edit in Brat.
+Each function takes a locked document and makes one write, which the ledger reads as it would an edit in Brat.
 """
 
 from collections.abc import Collection as Ids
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -12,6 +13,7 @@ from typing import Literal, NamedTuple
 from brat_plugin import standoff
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
+from ner.messages import Message, plural
 from ner.spans import Source, Span, overlap, stripped
 from server.documents.locking import DocumentMissing, LockedDocument, change_document
 from server.documents.records import Action
@@ -38,12 +40,12 @@ def accept(locked: LockedDocument, identifiers: Ids[str], action: Action) -> Non
 
     Call `confirm_sources` afterwards, in case a source lies in the other file of a pair.
     """
-    _write(locked, _accepting(locked.state, identifiers), action)
+    _write(locked, _with_accepted(locked.state, identifiers), action)
 
 
 def reject(locked: LockedDocument, identifiers: Ids[str], action: Action) -> None:
     """Remove suggestions or human spans. One that a relation or an event needs is refused."""
-    _write(locked, _removing(locked, locked.state.annotations, identifiers), action)
+    _write(locked, _without_entities(locked, locked.state.annotations, identifiers), action)
 
 
 def correct(locked: LockedDocument, identifier: str, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
@@ -54,14 +56,14 @@ def correct(locked: LockedDocument, identifier: str, span: Span, action: Action,
         line = standoff.fragmented(identifier, checked(locked, span).type, old.fragments, state.text)
     else:
         line = standoff.text_bound(identifier, checked(locked, span), state.text)
-    marks = state.annotations.replacing(line).accepting({identifier})
-    _write(locked, without_overlapped(locked, marks, identifier, intent), action)
+    annotations = state.annotations.replacing(line).accepting({identifier})
+    _write(locked, without_displaced(locked, annotations, identifier, intent), action)
 
 
 def add(locked: LockedDocument, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
     """Add a human span in place of what it overlaps. A span on the very same words takes its type."""
     span = checked(locked, span)
-    if (twin := twin_of(locked.state, span, intent)) is None:
+    if (twin := find_twin(locked.state, span, intent)) is None:
         _write(locked, with_span(locked, locked.state.annotations, span, intent), action)
     elif twin.type == span.type:
         accept(locked, {twin.id}, action)
@@ -74,14 +76,14 @@ def doubt(locked: LockedDocument, about: str | Span, note: str, action: Action, 
 
     Its segment stays out of training and export until it is accepted or rejected.
     """
-    marks = locked.state.annotations
+    annotations = locked.state.annotations
     if isinstance(about, str):
         identifier = _entity(locked, about).id
-    elif twin := twin_of(locked.state, span := checked(locked, about)):
+    elif twin := find_twin(locked.state, span := checked(locked, about)):
         identifier = twin.id
     else:
-        identifier, marks = f"T{marks.next_id}", with_span(locked, marks, span, intent)
-    _write(locked, marks.doubting(identifier, note), action)
+        identifier, annotations = f"T{annotations.next_id}", with_span(locked, annotations, span, intent)
+    _write(locked, annotations.doubting(identifier, note), action)
 
 
 def finish(
@@ -93,16 +95,29 @@ def finish(
     decided = set() if leftovers is None else pending if shown is None else pending.intersection(shown)
     if left := len(pending - decided):
         raise UserError(
-            f"{locked.files.label} has {left} suggestion{'s' * (left > 1)} that nobody has reviewed. "
-            "Review them, or say `--accept` or `--reject`."
+            plural(
+                "%(document)s has %(count)s suggestion that nobody has reviewed.",
+                "%(document)s has %(count)s suggestions that nobody has reviewed.",
+                left,
+                document=locked.files.label,
+                terminal="Review them, or say `--accept` or `--reject`.",
+                page=Message("Review the document first."),
+            )
         )
     if leftovers == "accept" and decided & state.misaligned & state.annotations.replaceable.keys():
         raise UserError(
-            f"{locked.files.label}.txt was edited after its suggestions were made. Run `brat-assist suggest` first."
+            "%(document)s.txt was edited after its suggestions were made.",
+            document=locked.files.label,
+            terminal="Run `brat-assist suggest` first.",
+            page=Message("Try again when they have been renewed."),
         )
     if decided or not state.annotations.done:
-        marks = _removing(locked, state.annotations, decided) if leftovers == "reject" else _accepting(state, decided)
-        locked.write(marks, replace(action, cause="done", bulk=True), done=True)
+        annotations = (
+            _without_entities(locked, state.annotations, decided)
+            if leftovers == "reject"
+            else _with_accepted(state, decided)
+        )
+        locked.write(annotations, replace(action, cause="done", bulk=True), done=True)
 
 
 def reopen(locked: LockedDocument, action: Action) -> None:
@@ -116,80 +131,82 @@ def accepted_sources(state: DocumentState) -> set[Source]:
 
 
 def confirm_sources(collection: Collection, accepted: set[Source], action: Action) -> None:
-    """Accept those of the source spans that are pending. Hold nothing."""
-    by_document: dict[str, set[Source]] = {}
-    for source in accepted:
-        by_document.setdefault(source.document, set()).add(source)
-    for name, sources in by_document.items():
-        try:
-            change_document(collection, name, partial(_confirm, sources=sources, action=action))
-        except DocumentMissing:
-            continue
+    """Accept the pending source spans in their own documents. The caller must hold no document lock."""
+    for name in {source.document for source in accepted}:
+        with suppress(DocumentMissing):
+            change_document(collection, name, partial(accept_sources, sources=accepted, action=action))
 
 
-def _confirm(locked: LockedDocument, sources: set[Source], action: Action) -> None:
-    # A done document's bytes change only by somebody's own hand.
-    if not locked.state.annotations.done:
-        _write(locked, locked.state.annotations.accepting(_pending_among(locked.state, sources)), action)
+def accept_sources(locked: LockedDocument, sources: set[Source], action: Action) -> None:
+    """Accept those of the source spans that are pending in this document, unless it is done."""
+    if not locked.state.annotations.done and (pending := _pending_among(locked.state, sources)):
+        _write(locked, locked.state.annotations.accepting(pending), action)
 
 
 def _sources(state: DocumentState, identifiers: Ids[str]) -> set[Source]:
-    """The sources of those entities that still have the type they were offered with."""
+    """The sources of those entities that still have the type they were suggested with."""
     entities = state.annotations.entities
     suggestions = ((key, state.suggestions[key]) for key in identifiers if key in state.suggestions and key in entities)
-    return {offer.source for key, offer in suggestions if offer.source and offer.span.type == entities[key].type}
+    return {
+        suggestion.source
+        for key, suggestion in suggestions
+        if suggestion.source and suggestion.span.type == entities[key].type
+    }
 
 
 def _pending_among(state: DocumentState, sources: set[Source]) -> set[str]:
     return {key for key, line in state.annotations.pending.items() if Source(state.name, line.span) in sources}
 
 
-def _accepting(state: DocumentState, identifiers: Ids[str]) -> Annotations:
-    """Accepted along with their sources in the same file. A suggestion that the text has moved away from is not."""
-    fitting = {key for key in identifiers if key not in state.misaligned or key in state.annotations.human}
-    astray = (state.misaligned & state.annotations.replaceable.keys()).intersection(identifiers)
-    return state.annotations.accepting(fitting | _pending_among(state, _sources(state, fitting))).without(astray)
+def _with_accepted(state: DocumentState, identifiers: Ids[str]) -> Annotations:
+    """With these entities accepted, and their sources in the same file. A misaligned suggestion is removed instead."""
+    aligned = {key for key in identifiers if key not in state.misaligned or key in state.annotations.human}
+    misaligned = (state.misaligned & state.annotations.replaceable.keys()).intersection(identifiers)
+    return state.annotations.accepting(aligned | _pending_among(state, _sources(state, aligned))).without(misaligned)
 
 
-def _removing(locked: LockedDocument, marks: Annotations, identifiers: Ids[str]) -> Annotations:
-    present = marks.entities.keys() & identifiers
+def _without_entities(locked: LockedDocument, annotations: Annotations, identifiers: Ids[str]) -> Annotations:
+    present = annotations.entities.keys() & identifiers
     for key in sorted(present):
-        if links := marks.links(key):
+        if links := annotations.links(key):
             raise UserError(
-                f"In {locked.files.label}, “{marks.entities[key].tail}” takes part in {links[0].type} ({links[0].id}). "
-                "Delete that in Brat first."
+                "In %(document)s, “%(words)s” takes part in %(type)s (%(id)s). Delete that in Brat first.",
+                document=locked.files.label,
+                words=annotations.entities[key].tail,
+                type=links[0].type,
+                id=links[0].id,
             )
-    return marks.without(present)
+    return annotations.without(present)
 
 
-def with_span(locked: LockedDocument, marks: Annotations, span: Span, intent: Intent = _REPLACE) -> Annotations:
+def with_span(locked: LockedDocument, annotations: Annotations, span: Span, intent: Intent = _REPLACE) -> Annotations:
     """With a new human span in place of what it overlaps."""
-    return without_overlapped(locked, marks.adding(span, locked.state.text), f"T{marks.next_id}", intent)
+    return without_displaced(locked, annotations.adding(span, locked.state.text), f"T{annotations.next_id}", intent)
 
 
-def without_overlapped(locked: LockedDocument, marks: Annotations, identifier: str, intent: Intent) -> Annotations:
-    """Without what gives way to the entity that a person has just added or changed in `marks`.
+def without_displaced(locked: LockedDocument, annotations: Annotations, identifier: str, intent: Intent) -> Annotations:
+    """Without what gives way to the entity that a person has just added or changed in `annotations`.
 
     Suggestions always give way. So do names, unless the entity keeps its bounds, or one lies inside the other and did
-    so before or is meant to. `displaced` in the plugin's review.js foretells the result.
+    so before or is meant to. The plugin's rules.js repeats this rule, and tests/cases/edits.json tests both.
     """
     state, types = locked.state, locked.collection.types(locked.name)
-    new, old = marks.entities[identifier], state.annotations.entities.get(identifier)
+    new, old = annotations.entities[identifier], state.annotations.entities.get(identifier)
     if new.type not in types:  # An event's trigger.
-        return marks
-    others = {key: line for key, line in marks.entities.items() if key != identifier and _overlaps(line, new)}
-    marks = marks.without(others.keys() & marks.replaceable.keys())
+        return annotations
+    others = {key: line for key, line in annotations.entities.items() if key != identifier and _overlaps(line, new)}
+    annotations = annotations.without(others.keys() & annotations.replaceable.keys())
     if old and old.span.bounds == new.span.bounds:
-        return marks
+        return annotations
     names = [
         line
         for key, line in others.items()
-        if key in marks.entities and key not in state.misaligned and line.type in types
+        if key in annotations.entities and key not in state.misaligned and line.type in types
         if not (_nests(line, new) and (intent.nested or (old and _nests(line, old))))
     ]
     for line in names:
         _check_shown(state, line, intent)
-    return _removing(locked, marks, {line.id for line in names})
+    return _without_entities(locked, annotations, {line.id for line in names})
 
 
 def _overlaps(one: standoff.Line, other: standoff.Line) -> bool:
@@ -204,18 +221,20 @@ def _nests(one: standoff.Line, other: standoff.Line) -> bool:
 
 def _check_shown(state: DocumentState, line: standoff.Line, intent: Intent) -> None:
     if intent.shown is not None and line.span not in intent.shown and line.id not in state.annotations.pending:
-        raise UserError(f"Somebody else has marked “{line.tail}” meanwhile.")
+        raise UserError("Somebody else has marked “%(words)s” meanwhile.", words=line.tail)
 
 
-def twin_of(state: DocumentState, span: Span, intent: Intent = _REPLACE) -> standoff.Line | None:
-    """The entity that is this span already, or else the human one on the same words, which must have been shown."""
-    marks = state.annotations
+def find_twin(state: DocumentState, span: Span, intent: Intent = _REPLACE) -> standoff.Line | None:
+    """The entity with these bounds and type, or else a human one with these bounds, which must have been shown."""
+    annotations = state.annotations
     twins = [
-        line for key, line in marks.entities.items() if line.span.bounds == span.bounds and key not in state.misaligned
+        line
+        for key, line in annotations.entities.items()
+        if line.span.bounds == span.bounds and key not in state.misaligned
     ]
     if same := next((line for line in twins if line.type == span.type), None):
         return same
-    if other := next((line for line in twins if line.id in marks.human), None):
+    if other := next((line for line in twins if line.id in annotations.human), None):
         _check_shown(state, other, intent)
     return other
 
@@ -223,7 +242,9 @@ def twin_of(state: DocumentState, span: Span, intent: Intent = _REPLACE) -> stan
 def _entity(locked: LockedDocument, identifier: str) -> standoff.Line:
     if line := locked.state.annotations.entities.get(identifier):
         return line
-    raise UserError(f"That span is no longer in {locked.files.label}: somebody else has removed it.")
+    raise UserError(
+        "That span is no longer in %(document)s: somebody else has removed it.", document=locked.files.label
+    )
 
 
 def checked(locked: LockedDocument, span: Span) -> Span:
@@ -231,15 +252,20 @@ def checked(locked: LockedDocument, span: Span) -> Span:
     text = locked.state.text
     if span.type not in locked.collection.types(locked.name):
         raise UserError(
-            f"`{span.type}` is not a type of {locked.collection.name}. Declare it in annotation.conf first."
+            "`%(type)s` is not a type of %(collection)s. Declare it in annotation.conf first.",
+            type=span.type,
+            collection=locked.collection.name,
         )
     if not 0 <= span.start < span.end <= len(text) or not text[span.start : span.end].strip():
         raise UserError(
-            f"{span.start}–{span.end} is not a stretch of words in {locked.files.label}. Select them again."
+            "%(start)d–%(end)d is not a stretch of words in %(document)s. Select them again.",
+            start=span.start,
+            end=span.end,
+            document=locked.files.label,
         )
     return stripped(text, span)
 
 
-def _write(locked: LockedDocument, marks: Annotations, action: Action) -> None:
-    if marks.lines != locked.state.annotations.lines:
-        locked.write(marks, action)
+def _write(locked: LockedDocument, annotations: Annotations, action: Action) -> None:
+    if annotations.lines != locked.state.annotations.lines:
+        locked.write(annotations, action)

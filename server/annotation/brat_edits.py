@@ -24,7 +24,7 @@ from server.storage.ledger import LedgerError
 _OFFSETS = TypeAdapter(list[Bounds])
 
 
-class _Page(BaseModel):
+class _PageState(BaseModel):
     """What Brat's page showed, as the plugin's edits.js adds it to an edit."""
 
     checksum: int
@@ -37,11 +37,11 @@ class _Page(BaseModel):
 def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
     """Let Brat work out the edit, and write it like any other: under a new stamp, and never over an unseen change."""
     try:
-        page = _Page.model_validate_json(params["seen"]) if "seen" in params else None
+        page = _PageState.model_validate_json(params["seen"]) if "seen" in params else None
     except ValidationError:
         raise UserError("The server cannot read this request. Reload the page.") from None
     with document_lock(collection, name):
-        if (locked := _opened(collection, name, user)) is None:
+        if (locked := _open_document(collection, name, user)) is None:
             if page:
                 check_text(DocumentFiles(f"{collection.folder}/{name}", name).read_text(), page.checksum)
             return brat.call(params, user)
@@ -53,15 +53,15 @@ def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str
 
 
 def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
-    """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is let go first."""
+    """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is released first."""
     if not (collection.folder / name).is_dir() or (collection.folder / f"{name}.txt").exists():
         # Whoever merges two versions of a document must be able to read them.
         with document_lock(collection, name), suppress(Conflict):
-            _opened(collection, name, user)
+            _open_document(collection, name, user)
     return brat.call(params, user)
 
 
-def _edit(brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _Page | None, user: str) -> Reply:
+def _edit(brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _PageState | None, user: str) -> Reply:
     state, intent = locked.state, actions.Intent()
     if page:
         check_text(state.text, page.checksum)
@@ -70,7 +70,7 @@ def _edit(brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _
         intent = actions.Intent(page.nested, [seen.span for seen in page.overlapped])
     places_span = params.get("action") == "createSpan"
     if places_span and not params.get("id"):
-        params = _on_twin(locked, params, intent)
+        params = _redirect_to_twin(locked, params, intent)
     saves: dict[Path, str] = {}
     retired = locked.ledger.decisions.highest_entity_number(locked.record.id, below=FIRST_ID - 1)
     reply = brat.call(params, user, retired=retired, write=saves.__setitem__)
@@ -78,43 +78,43 @@ def _edit(brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _
         if content.encode() == locked.record.content:
             continue
         edited = Annotations.parse(content.encode(), state.annotations.next_id)
-        marks = edited = without_stale_markers(edited, state.suggestions, state.text)
+        annotations = edited = without_stale_markers(edited, state.suggestions, state.text)
         for key in edited.entities if places_span else ():
             if key == params.get("id") or key not in state.annotations.entities:
-                marks = actions.without_overlapped(locked, marks, key, intent)
-        _write(locked, marks, user, path)
-        if marks.lines != edited.lines:
+                annotations = actions.without_displaced(locked, annotations, key, intent)
+        _write(locked, annotations, user, path)
+        if annotations.lines != edited.lines:
             # Brat's page draws what the reply holds.
             document = json.loads(brat.call({**params, "action": "getDocument"}, user).body)
             reply = reply._replace(body=json.dumps(json.loads(reply.body) | {"annotations": document}).encode())
     return reply
 
 
-def _on_twin(locked: LockedDocument, params: Mapping[str, str], intent: actions.Intent) -> Mapping[str, str]:
+def _redirect_to_twin(locked: LockedDocument, params: Mapping[str, str], intent: actions.Intent) -> Mapping[str, str]:
     """A new span on the very words of an entity, as an edit of that entity, so that its relations and note survive."""
     try:
         [(start, end)] = _OFFSETS.validate_json(params.get("offsets", ""))
     except ValueError:  # Several fragments, or a fault that Brat reports.
         return params
     types, span = locked.collection.types(locked.name), Span(start, end, params.get("type", ""))
-    twin = span.type in types and actions.twin_of(locked.state, span, intent)
+    twin = span.type in types and actions.find_twin(locked.state, span, intent)
     if not twin or twin.type not in types:
         return params
     note = locked.state.annotations.note(twin.id)
     return {**params, "id": twin.id, "comment": params.get("comment") or (note.tail if note else "")}
 
 
-def _write(locked: LockedDocument, marks: Annotations, user: str, path: Path) -> None:
+def _write(locked: LockedDocument, annotations: Annotations, user: str, path: Path) -> None:
     old = locked.record.content
     try:
-        locked.write(marks, Action("edit", user))
+        locked.write(annotations, Action("edit", user))
     except LedgerError:
-        # A fault of the ledger must cost no edit. A later look at the file records it.
+        # A fault of the ledger must cost no edit. The next `sync_from_disk` records it.
         if locked.files.read_annotations() == old:
-            save_edit(path, marks.to_bytes().decode())
+            save_edit(path, annotations.to_bytes().decode())
 
 
-def _opened(collection: Collection, name: str, user: str) -> LockedDocument | None:
+def _open_document(collection: Collection, name: str, user: str) -> LockedDocument | None:
     """The locked document, or None while the ledger or the task's settings are at fault, which must stop nobody."""
     try:
         collection.task  # noqa: B018 - the collection's runner reports it

@@ -16,7 +16,7 @@ from server.documents.locking import LockedDocument, lock_document
 from server.documents.records import Action
 from server.project import Collection
 
-#: The most places that are listed at once. Nobody reads more; the rest are listed when these are decided.
+#: The most places that are listed at once. The rest are listed when these are decided.
 MAX_PLACES = 300
 #: In characters on either side, less what would cut a word.
 _CONTEXT = 70
@@ -37,34 +37,34 @@ class Place(NamedTuple):
 def places(collection: Collection, words: str, first: str) -> list[Place]:
     """Where the name stands undecided on the target side of unfinished documents, starting with the document `first`.
 
-    Documents that are kept free of suggestions are passed over. Hold nothing.
+    Blind documents are passed over. The caller must hold no document lock.
     """
     spellings = {words, unicodedata.normalize("NFC", words), unicodedata.normalize("NFD", words)}
-    listed = (entry for entry in collection.documents() if entry.reviewable and not entry.done)
-    names = sorted((entry.name for entry in listed if not collection.is_blind(entry.id)), key=first.__ne__)
+    listed = (row for row in collection.documents() if row.reviewable and not row.done)
+    names = sorted((row.name for row in listed if not collection.is_blind(row.id)), key=first.__ne__)
     return list(islice((place for name in names for place in _places_in(collection, name, spellings)), MAX_PLACES))
 
 
 def mark(locked: LockedDocument, spans: Sequence[Span], action: Action) -> None:
     """Make these spans settled human work, except where somebody has decided otherwise since they were listed."""
-    state, marks = locked.state, locked.state.annotations
-    if marks.done:
+    state, annotations = locked.state, locked.state.annotations
+    if annotations.done:
         return
-    pending = {line.span.bounds: line for line in marks.pending.values()}
+    pending = {line.span.bounds: line for line in annotations.pending.values()}
     agreed = set()
     for span in spans:
         line = pending.get(span.bounds)
-        if line and line.id not in marks.entities:  # It gave way to an earlier one of these spans.
+        if line and line.id not in annotations.entities:  # It gave way to an earlier one of these spans.
             continue
         if line and line.type == span.type:
             agreed.add(line.id)
         elif line:
             retyped = standoff.fragmented(line.id, span.type, line.fragments, state.text)
-            marks = marks.replacing(retyped).accepting({line.id})
-        elif _is_free(locked, span.bounds, but=state.annotations.replaceable):
-            marks = actions.with_span(locked, marks, span)
-    if marks is not state.annotations:
-        locked.write(marks, action)
+            annotations = annotations.replacing(retyped).accepting({line.id})
+        elif _is_free(locked, span.bounds, ignored=state.annotations.replaceable):
+            annotations = actions.with_span(locked, annotations, span)
+    if annotations is not state.annotations:
+        locked.write(annotations, action)
     actions.accept(locked, agreed, action)
 
 
@@ -73,11 +73,11 @@ def _places_in(collection: Collection, name: str, spellings: set[str]) -> list[P
         text = DocumentFiles(f"{collection.folder}/{name}", name).read_text()
         if any(spelling in text for spelling in spellings):
             with lock_document(collection, name) as locked:
-                return sorted(_undecided(locked, spellings))
+                return sorted(_undecided_places(locked, spellings))
     return []
 
 
-def _undecided(locked: LockedDocument, spellings: set[str]) -> Iterator[Place]:
+def _undecided_places(locked: LockedDocument, spellings: set[str]) -> Iterator[Place]:
     state = locked.state
     pending = {line.span.bounds: line.type for line in state.annotations.pending.values()}
     for segment in state.segments:
@@ -95,6 +95,6 @@ def _undecided(locked: LockedDocument, spellings: set[str]) -> Iterator[Place]:
                 yield Place(locked.name, *bounds, before, words, after, pending.get(bounds, ""))
 
 
-def _is_free(locked: LockedDocument, bounds: Bounds, but: Container[str] = ()) -> bool:
-    entities = (line for key, line in locked.state.annotations.entities.items() if key not in but)
+def _is_free(locked: LockedDocument, bounds: Bounds, ignored: Container[str] = ()) -> bool:
+    entities = (line for key, line in locked.state.annotations.entities.items() if key not in ignored)
     return bounds not in locked.state.rejected and not any(overlap(line.span, bounds) for line in entities)

@@ -35,12 +35,14 @@ class Seen(BaseModel):
 
 
 def text_checksum(text: str) -> int:
-    """CRC-32, which a page can work out for itself: browsers offer their own hashes only over HTTPS."""
+    """CRC-32, which a page can work out for itself: browsers provide their own hashes only over HTTPS."""
     return zlib.crc32(text.encode())
 
 
-def status_of(marks: Annotations, identifier: str) -> Status:
-    return "unsure" if identifier in marks.unsure else "pending" if identifier in marks.pending else "settled"
+def status_of(annotations: Annotations, identifier: str) -> Status:
+    return (
+        "unsure" if identifier in annotations.unsure else "pending" if identifier in annotations.pending else "settled"
+    )
 
 
 def check_text(text: str, checksum: int | None) -> None:
@@ -51,23 +53,25 @@ def check_text(text: str, checksum: int | None) -> None:
 
 def check_unchanged(state: DocumentState, identifier: str | None, seen: Seen) -> None:
     """Refuse a change to an entity that somebody has removed, corrected or decided on since it was shown."""
-    marks = state.annotations
-    if identifier is None or (line := marks.entities.get(identifier)) is None:
-        raise UserError(f"Somebody else has removed “{seen.words}” meanwhile.")
+    annotations = state.annotations
+    if identifier is None or (line := annotations.entities.get(identifier)) is None:
+        raise UserError("Somebody else has removed “%(words)s” meanwhile.", words=seen.words)
     if line.span != seen.span:
-        raise UserError(f"Somebody else has corrected “{seen.words}” meanwhile.")
-    status = status_of(marks, identifier)
+        raise UserError("Somebody else has corrected “%(words)s” meanwhile.", words=seen.words)
+    status = status_of(annotations, identifier)
     # A source span is accepted along with its translation, which may be this annotator's own last step.
     decided = seen.status not in (None, status) and status != "pending" and state.side(line) == "target"
-    if decided or (seen.details is not None and _plain(seen.details) != _plain(_details(marks, identifier))):
-        raise UserError(f"Somebody else has changed “{seen.words}” meanwhile.")
+    if decided or (
+        seen.details is not None and _normalise(seen.details) != _normalise(_details(annotations, identifier))
+    ):
+        raise UserError("Somebody else has changed “%(words)s” meanwhile.", words=seen.words)
 
 
-def _details(marks: Annotations, identifier: str) -> list[str]:
-    attributes = (line for line in marks.lines if line.id[:1] in ("A", "M") and identifier in line.targets)
+def _details(annotations: Annotations, identifier: str) -> list[str]:
+    attributes = (line for line in annotations.lines if line.id[:1] in ("A", "M") and identifier in line.targets)
     found = [" ".join([line.type, *line.content.split()[3:]]) for line in attributes if line.type != SUGGESTED]
-    return [*found, note.tail] if (note := marks.note(identifier)) else found
+    return [*found, note.tail] if (note := annotations.note(identifier)) else found
 
 
-def _plain(details: list[str]) -> set[str]:
+def _normalise(details: list[str]) -> set[str]:
     return {" ".join(detail.split()) for detail in details} - {""}

@@ -1,6 +1,8 @@
 """What the plugin shows of a document. `static/review.js` describes the same shapes for the browser."""
 
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from brat_plugin.standoff import Line
@@ -18,30 +20,32 @@ from server.storage.texts import digest
 _UNDOABLE = 10
 
 
-def view(collection: Collection, name: str, author: str, *, patience: float) -> dict[str, Any]:
-    """The parts of the view, by name. Asking for it keeps the document open. Hold nothing."""
-    with lock_document(collection, name, patience=patience) as locked:
-        locked.mark_open(author)
-        undoable = _undoable(locked, author)
+def view(
+    collection: Collection, name: str, author: str, *, patience: float, read: Mapping[str, LockedDocument] = {}
+) -> dict[str, Any]:
+    """The parts of the view, by name. Asking for it keeps the document open. The caller must hold no document lock.
+
+    `read` holds the documents that this request has read already, as `apply_steps` left them. They are not read again.
+    """
+    if (locked := read.get(name)) is None:
+        with lock_document(collection, name, patience=patience) as locked:
+            locked.mark_open(author)
     source = locked
     if partner := collection.task.source_document(name):
-        try:
-            with lock_document(collection, partner, patience=patience) as source:
-                pass
-        except DocumentMissing:
-            source = locked
-    state, marks = locked.state, locked.state.annotations
-    triggers = {line.targets[0] for line in marks.lines if line.id.startswith("E") and line.targets}
+        with suppress(DocumentMissing):
+            source = read.get(partner) or _read_document(collection, partner, patience)
+    state, annotations = locked.state, locked.state.annotations
+    triggers = {line.targets[0] for line in annotations.lines if line.id.startswith("E") and line.targets}
     hidden = state.misaligned | triggers
     verses, checksum = _verses(state, source.state), text_checksum(state.text)
     return {
-        "status": {"done": marks.done, "reviewable": bool(locked.record.reviewable), "checksum": checksum},
-        "entities": [_entity(state, line) for key, line in marks.entities.items() if key not in hidden],
+        "status": {"done": annotations.done, "reviewable": bool(locked.record.reviewable), "checksum": checksum},
+        "entities": [_entity(state, line) for key, line in annotations.entities.items() if key not in hidden],
         "verses": [{"start": verse.start, "end": verse.end, "source": bounds} for verse, bounds in verses],
         "sourceText": None if source is locked else source.state.text,
         "unread": [{"start": segment.start, "end": segment.end} for segment in state.unread],
         "hints": _hints(locked, source, verses),
-        "undoable": undoable,
+        "undoable": _undoable_steps(locked, author),
     }
 
 
@@ -51,15 +55,20 @@ def news(parts: dict[str, Any], known: dict[str, str]) -> dict[str, tuple[str, A
     return {key: (digests[key], value) for key, value in parts.items() if known.get(key) != digests[key]}
 
 
+def _read_document(collection: Collection, name: str, patience: float) -> LockedDocument:
+    with lock_document(collection, name, patience=patience) as locked:
+        return locked
+
+
 def _entity(state: DocumentState, line: Line) -> dict[str, Any]:
-    marks = state.annotations
-    status = status_of(marks, line.id)
+    annotations = state.annotations
+    status = status_of(annotations, line.id)
     shown = {"id": line.id, **line.span._asdict(), "status": status, "side": state.side(line)}
-    if offer := state.suggestions.get(line.id):
-        shown["source"] = offer.source and offer.source.span.bounds
+    if suggestion := state.suggestions.get(line.id):
+        shown["source"] = suggestion.source and suggestion.source.span.bounds
         if status == "pending":
-            shown |= {"confidence": round(offer.confidence, 2), "reason": offer.reason}
-    if status == "unsure" and (note := marks.note(line.id)):
+            shown |= {"confidence": round(suggestion.confidence, 2), "reason": suggestion.reason}
+    if status == "unsure" and (note := annotations.note(line.id)):
         shown["note"] = note.tail
     return shown
 
@@ -95,7 +104,7 @@ def _hints(
     ]
 
 
-def _undoable(locked: LockedDocument, author: str) -> list[dict[str, Any]]:
+def _undoable_steps(locked: LockedDocument, author: str) -> list[dict[str, Any]]:
     """The author's latest steps, the newest first, each with the entity that it was about."""
     about: dict[str, str | None] = {}
     for step in history.changes(locked):

@@ -121,7 +121,7 @@ def test_the_second_decision_on_a_span_is_refused_unless_it_is_the_same(news, co
     assert news.files() == files
 
 
-def test_accepting_many_is_marked_as_such_and_leaves_a_colleagues_doubt(news, collection, seen):
+def test_accepting_many_is_marked_as_such_and_leaves_a_colleagues_unsure_flag(news, collection, seen):
     apply_step(collection, "a", step("doubt", seen["Anna"]), "bob")
     apply_step(collection, "a", step("accept", *seen.values()), "ann")
     assert news.marks("c/a").unsure == {seen["Anna"].id}
@@ -142,7 +142,7 @@ def prepend(news, words):
     path.write_text(words + path.read_text())
 
 
-def test_a_doubted_suggestion_keeps_its_sentence_out_of_exports_when_the_text_moves(news, collection, seen):
+def test_an_unsure_suggestion_keeps_its_sentence_out_of_exports_when_the_text_moves(news, collection, seen):
     def exported():
         sentences = select(collection, silver=False, progress=no_progress).targets()
         return [each.text for each in sentences if each.document == "a"]
@@ -199,7 +199,7 @@ def test_suggestions_that_the_text_has_left_are_not_dropped_by_accepting_them(ne
     assert {ANNA, LIMA} <= set(news.human("c/a"))
 
 
-def test_doubted_words_are_not_settled_when_another_writer_interrupts(news, collection, monkeypatch):
+def test_unsure_words_are_not_settled_when_another_writer_interrupts(news, collection, monkeypatch):
     replace, turns = DocumentFiles.replace_annotations, iter([False, True, False])
 
     def interrupted(*arguments, **options):
