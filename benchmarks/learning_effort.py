@@ -24,16 +24,16 @@ SEEDS = range(3)
 def ranking() -> None:
     """Both curves are means over the seeds. Ranking starts from one random round, and its models are incremental."""
     task = TextTask()
-    wanted = news.documents(task, news.sentences("dev"), "fresh")
+    gold = news.documents(task, news.sentences("dev"), "fresh")
     for size, target in ((1, f"{SAMPLE // 2}"), (10, "")):
         pool = news.documents(task, news.sentences("train"), "pool", size)
         marks, runs = [], []
         for seed in SEEDS:
             shuffled = random.Random(seed).sample(pool, len(pool))
-            peer = news.suggester(task, shuffled[: SAMPLE // size] + news.blank(shuffled[SAMPLE // size :] + wanted))
+            peer = news.suggester(task, shuffled[: SAMPLE // size] + news.blank(shuffled[SAMPLE // size :] + gold))
             peer.use(peer.learn())
-            marks.append(news.score(peer, wanted).f1)
-            runs.append(_ranked_curve(shuffled, wanted, ROUND // size))
+            marks.append(news.score(peer, gold).f1)
+            runs.append(_ranked_curve(shuffled, gold, ROUND // size))
         mark, needed = statistics.mean(marks), ROUND
         while needed < 2 * SAMPLE and statistics.mean(map(next, runs)) < mark:
             needed += ROUND
@@ -41,17 +41,17 @@ def ranking() -> None:
         report(what, f"{needed}", f"random order {SAMPLE:,}, F1 {mark:.1f}", target)
 
 
-def _ranked_curve(pool: Sequence[Document], wanted: Sequence[Document], count: int) -> Iterator[float]:
+def _ranked_curve(pool: Sequence[Document], gold: Sequence[Document], count: int) -> Iterator[float]:
     """F1 after each round of `count` documents."""
     task = TextTask()
-    ours = news.suggester(task, news.blank([*pool, *wanted]))
+    ours = news.suggester(task, news.blank([*pool, *gold]))
     by_name = {document.name: document for document in pool}
     lengths = {document.name: len(task.tokens(document.text)) for document in pool}
     queue = list(by_name)
     while True:
         ours.observe([by_name[name] for name in queue[:count]])
         ours.use(ours.learn())
-        yield news.score(ours, wanted).f1
+        yield news.score(ours, gold).f1
         proposals = zip(queue[count:], ours.suggest(queue[count:]), strict=True)
         queue = rank({name: Pending(proposal.uncertainty, lengths[name]) for name, proposal in proposals})
 
@@ -59,14 +59,14 @@ def _ranked_curve(pool: Sequence[Document], wanted: Sequence[Document], count: i
 def calibration() -> None:
     """The expected calibration error of the suggestions, in ten bins of equal width."""
     task = TextTask()
-    wanted = news.documents(task, news.sentences("dev"), "fresh")
+    gold = news.documents(task, news.sentences("dev"), "fresh")
     for size in (100, 300, 1000, 3000):
-        ours = news.suggester(task, news.documents(task, news.sentences("train")[:size], "done") + news.blank(wanted))
+        ours = news.suggester(task, news.documents(task, news.sentences("train")[:size], "done") + news.blank(gold))
         model = ours.learn()
         errors = []
         for variant in (model, _uncalibrated(model)):
             ours.use(variant)
-            pairs = zip(wanted, news.offered(ours, wanted), strict=True)
+            pairs = zip(gold, news.offered(ours, gold), strict=True)
             outcomes = [(each.confidence, each.span in document.spans) for document, found in pairs for each in found]
             confidences, right = np.array(outcomes).T
             errors.append(np.abs(np.bincount(np.minimum(confidences * 10, 9).astype(int), confidences - right)).sum())
@@ -77,25 +77,25 @@ def calibration() -> None:
 
 def _uncalibrated(model: Model) -> Model:
     """With a long record of probabilities that came exactly true."""
-    offered = np.full(len(BINS), 1e9)
-    return Model(model.data, model.arrays | {"calibration": np.stack([offered, offered / (1 + np.exp(-BINS))])})
+    predicted = np.full(len(BINS), 1e9)
+    return Model(model.data, model.arrays | {"calibration": np.stack([predicted, predicted / (1 + np.exp(-BINS))])})
 
 
 def effort() -> None:
     """A simulated annotator turns the suggestions for one document after another into the public labels."""
     task = TextTask()
-    wanted = news.documents(task, news.sentences("train")[:2000], "news")
-    ours = news.suggester(task, news.blank(wanted))
-    tallies = []
-    for document in wanted:
-        tallies.append(_edits(document.spans, [each.span for each in news.offered(ours, [document])[0]]))
+    gold = news.documents(task, news.sentences("train")[:2000], "news")
+    ours = news.suggester(task, news.blank(gold))
+    frequencies = []
+    for document in gold:
+        frequencies.append(_edits(document.spans, [each.span for each in news.offered(ours, [document])[0]]))
         ours.observe([document])
         ours.use(ours.learn())
     for label, part in (("1–100", slice(0, 100)), ("1–10", slice(0, 10)), ("91–100", slice(90, 100))):
-        edits = sum(tallies[part], Counter())
-        alone = _ACTIONS["add"] * sum(len(document.spans) for document in wanted[part])
+        edits = sum(frequencies[part], Counter())
+        alone = _ACTIONS["add"] * sum(len(document.spans) for document in gold[part])
         corrections = sum(_ACTIONS[edit] * count for edit, count in edits.items() if edit != "accept")
-        for how, actions in (("singly", edits["accept"]), ("at once", len(wanted[part]))):
+        for how, actions in (("singly", edits["accept"]), ("at once", len(gold[part]))):
             saved = f"without suggestions {alone:,}: {1 - (corrections + actions) / alone:.0%} fewer"
             report(f"Actions for documents {label}, accepting {how}", f"{corrections + actions:,}", saved)
 
@@ -104,11 +104,11 @@ def effort() -> None:
 _ACTIONS = {"add": 2, "reject": 2, "retype": 2, "move": 3}
 
 
-def _edits(wanted: Sequence[Span], offered: Sequence[Span]) -> Counter[str]:
+def _edits(gold: Sequence[Span], predicted: Sequence[Span]) -> Counter[str]:
     edits: Counter[str] = Counter()
-    missing = [span for span in wanted if span not in offered]
-    for span in offered:
-        if span in wanted:
+    missing = [span for span in gold if span not in predicted]
+    for span in predicted:
+        if span in gold:
             edits["accept"] += 1
         elif meant := next((other for other in missing if overlap(span, other)), None):
             missing.remove(meant)

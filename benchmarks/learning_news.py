@@ -52,13 +52,13 @@ def suggester(task: Task, observed: Sequence[Document], model: Model | None = No
     return made
 
 
-def offered(by: Suggester, wanted: Sequence[Document]) -> list[Sequence[Suggestion]]:
+def offered(by: Suggester, gold: Sequence[Document]) -> list[Sequence[Suggestion]]:
     """The suggestions for documents that have been observed blank."""
-    return [proposal.suggestions for proposal in by.suggest([document.name for document in wanted])]
+    return [proposal.suggestions for proposal in by.suggest([document.name for document in gold])]
 
 
-def score(by: Suggester, wanted: Sequence[Document]) -> Score:
-    pairs = zip(wanted, offered(by, wanted), strict=True)
+def score(by: Suggester, gold: Sequence[Document]) -> Score:
+    pairs = zip(gold, offered(by, gold), strict=True)
     return total(scores_by_type((document.spans, [each.span for each in found]) for document, found in pairs))
 
 

@@ -22,17 +22,17 @@ DOCUMENTS, DONE = 1650, 330
 
 def incremental() -> None:
     task = TextTask()
-    lessons = news.documents(task, news.sentences("train")[:6020], "done")
-    wanted = news.documents(task, news.sentences("dev"), "fresh")
-    ours = news.suggester(task, lessons[:-STEPS] + news.blank(lessons[-STEPS:] + wanted))
+    examples = news.documents(task, news.sentences("train")[:6020], "done")
+    gold = news.documents(task, news.sentences("dev"), "fresh")
+    ours = news.suggester(task, examples[:-STEPS] + news.blank(examples[-STEPS:] + gold))
     ours.use(ours.learn())
 
     def step(number: int) -> None:
-        ours.observe([lessons[number]])
+        ours.observe([examples[number]])
         ours.use(ours.learn())
 
     seconds = statistics.median([news.timed(partial(step, number))[1] for number in range(-STEPS, 0)][-5:])
-    stepped = news.score(ours, wanted).f1
+    stepped = news.score(ours, gold).f1
 
     # Only CRFsuite's own share of a full run is the peer's time.
     peer_seconds, train = [], crfsuite.train
@@ -41,7 +41,7 @@ def incremental() -> None:
         ours.use(ours.learn(full=True))
     finally:
         crfsuite.train = train
-    afresh = news.score(ours, wanted).f1
+    afresh = news.score(ours, gold).f1
     peer = f"CRFsuite afresh {peer_seconds[0]:.1f} s: {peer_seconds[0] / seconds:.0f}×"
     report("Learn one more document, 6,000 sentences done", f"{seconds:.2f} s", peer, "15×")
     report(f"F1 after {STEPS} such steps", f"{stepped:.2f}", f"CRFsuite afresh {afresh:.2f}", "within 0.3")

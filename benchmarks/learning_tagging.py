@@ -24,7 +24,7 @@ from ner.tokens import tokenise
 
 TOKENS = 1_000_000
 #: Every model learns from this many sentences.
-LESSONS = 1000
+TRAINING_SENTENCES = 1000
 #: The text is tagged in parts, each side in turn, so that a busy machine slows both alike.
 PARTS = 6
 #: A peer keeps nothing from line to line, so one line in this many tells its speed.
@@ -69,7 +69,7 @@ class Peer(ABC):
 
 
 class WordPeer(Peer):
-    """With a language's own features of words. It is spared those of lists, habits, phrases and guesses."""
+    """With a language's own features of words. It is spared those of lists, statistics, phrases and rules."""
 
     def __init__(self, labelled: Sequence[news.Sentence], language: Language) -> None:
         features = Features(language).all
@@ -107,7 +107,7 @@ class PlainPeer(Peer):
     def __init__(self, labelled: Sequence[news.Sentence]) -> None:
         words = [text[start:end] for text, _ in labelled for start, end in tokenise(text)[1:]]
         counted, capitals = Counter(map(str.casefold, words)), Counter(w.casefold() for w in words if w[0].isupper())
-        self._habits = {key: bisect((0.02, 0.3, 0.7, 0.95), capitals[key] / n) for key, n in counted.items() if n > 1}
+        self._capital_shares = {key: bisect((0.02, 0.3, 0.7, 0.95), capitals[key] / n) for key, n in counted.items() if n > 1}
         self._names: dict[str, dict[tuple[str, ...], str]] = {}
         for text, spans in labelled:
             for start, end, kind in spans:
@@ -120,14 +120,14 @@ class PlainPeer(Peer):
         forms = [normalize("NFC", text[start:end]) for start, end in tokens]
         keys = ["", "", *(form.casefold() for form in forms), "", ""]
         shapes = ["", "", *(shape(Word(form, "", "")) for form in forms), "", ""]
-        habits = [self._habits.get(key) for key in keys]
+        capital_shares = [self._capital_shares.get(key) for key in keys]
         glued = [False, *(one[1] == two[0] for one, two in pairwise(tokens)), False]
         seen = self._seen(keys[2:-2])
         items = []
         for place in range(len(forms)):
             far_left, left, key, right, far_right = keys[place : place + 5]
             s1, s2, s3, s4, s5 = shapes[place : place + 5]
-            h2, h3, h4 = habits[place + 1 : place + 4]
+            h2, h3, h4 = capital_shares[place + 1 : place + 4]
             item = ["bias", f"k1={far_left}", f"k2={left}", f"k3={key}", f"k4={right}", f"k5={far_right}"]
             item += f"b1={left}|{key}", f"b2={key}|{right}", f"g1={glued[place]}", f"g2={glued[place + 1]}"
             item += f"p3={key[:3]}", f"p4={key[:4]}", f"p5={key[:5]}", f"p6={key[:6]}", f"pl={left[:4]}"
@@ -163,7 +163,7 @@ def race(task: Task, script: str, peers: Sequence[Peer]) -> list[float]:
         counts.append(len(task.tokens(line)))
         if (tokens := tokens + counts[-1]) >= TOKENS:
             break
-    done = news.documents(task, news.sentences("train", script)[:LESSONS], "done")
+    done = news.documents(task, news.sentences("train", script)[:TRAINING_SENTENCES], "done")
     taggers = [(news.suggester(task, [], news.suggester(task, done).learn()), 1), *((peer, SAMPLE) for peer in peers)]
     tagged, seconds = [0] * len(taggers), [0.0] * len(taggers)
     for part in range(PARTS):
@@ -175,5 +175,5 @@ def race(task: Task, script: str, peers: Sequence[Peer]) -> list[float]:
 
 
 def tag() -> None:
-    ours, peer = race(TextTask(), "cyrillic", [PlainPeer(news.sentences("train")[:LESSONS])])
+    ours, peer = race(TextTask(), "cyrillic", [PlainPeer(news.sentences("train")[:TRAINING_SENTENCES])])
     report("Tag a million tokens", f"{ours:,.0f} tokens/s", f"CRFsuite {peer:,.0f}: {ours / peer:.1f}×", "10×")

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks import learning_news as news
 from benchmarks.harness import corpora, report, run_parts
-from benchmarks.learning_tagging import LESSONS, PlainPeer, WordPeer, race
+from benchmarks.learning_tagging import TRAINING_SENTENCES, PlainPeer, WordPeer, race
 from mongolian import ablation
 from mongolian.features import clustering
 from mongolian.features.clusters import Clusters
@@ -102,7 +102,7 @@ def _with_resources(script: str) -> None:
         folder.chmod(0o700)
         names = ("traditional", "latin") if script == "traditional" else ("cyrillic",)
         raw = clustering.raw_lines(corpora() / "mongolian-text" / f"{name}.txt.gz" for name in names)
-        text = clustering.keyed(chain((document.text for document in chain(*_split(script, None))), raw))
+        text = clustering.sentence_keys(chain((document.text for document in chain(*_split(script, None))), raw))
         clusters, seconds = news.timed(lambda: clustering.build(text, clustering.W2V_SIZES, clustering.LDA_SIZES))
         report(f"{script}: cluster {sum(map(len, text)):,} tokens", f"{seconds:.0f} s")
         clusters.save(folder)
@@ -123,7 +123,7 @@ def suffixes() -> None:
 def tables() -> None:
     """The paper's Tables 2 to 5, with clusters from the text of the whole traditional set."""
     done, fresh = _split("traditional", ABLATION_SENTENCES)
-    text = clustering.keyed(document.text for document in chain(*_split("traditional", None)))
+    text = clustering.sentence_keys(document.text for document in chain(*_split("traditional", None)))
     with tempfile.TemporaryDirectory() as folder:
         clustering.build(text, clustering.ALL_W2V_SIZES, clustering.ALL_LDA_SIZES).save(Path(folder))
         study = ablation.Ablation(TASK, Setup(news.SETUP.types, Path(folder)), done)
@@ -135,7 +135,7 @@ def tables() -> None:
 def speed() -> None:
     """Beside CRFsuite's tagger with this task's features of words, and with the far fewer of the `text` task."""
     for script in SCRIPTS:
-        labelled = news.sentences("train", script)[:LESSONS]
+        labelled = news.sentences("train", script)[:TRAINING_SENTENCES]
         language = Mongolian(Lexicon(), Clusters(), TASK.suffixes, TASK.without)
         ours, *peers = race(TASK, script, [WordPeer(labelled, language), PlainPeer(labelled)])
         for features, peer in zip(("our features of words", "the text task's features"), peers, strict=True):

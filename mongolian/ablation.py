@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
-from mongolian.features.clustering import ALL_LDA_SIZES, ALL_W2V_SIZES, build, keyed
+from mongolian.features.clustering import ALL_LDA_SIZES, ALL_W2V_SIZES, build, sentence_keys
 from mongolian.features.clusters import Clusters
 from mongolian.language import Mongolian
 from mongolian.suggester import load_lexicon
@@ -26,7 +26,7 @@ _TABLE_5 = (
 
 
 class Trial(NamedTuple):
-    """One cell of a table. Context is always on, as in the paper, and nothing that goes beyond it is."""
+    """One cell of a table. Context is always on, as in the paper, and features that the paper lacks are off."""
 
     label: str
     suffixes: Suffixes
@@ -63,7 +63,7 @@ class Ablation:
     def table(self, number: int, progress: Progress = no_progress) -> list[AblationRow]:
         """If the lead's clusters lack a size, all are built from the text of the documents."""
         if number > 2 and not self.has_clusters():
-            text = keyed(document.text for document in self._documents)
+            text = sentence_keys(document.text for document in self._documents)
             self._clusters = build(text, ALL_W2V_SIZES, ALL_LDA_SIZES, progress)
         rows, chosen = [], trials(number)
         for done, trial in enumerate(chosen):

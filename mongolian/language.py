@@ -6,12 +6,12 @@ from unicodedata import normalize
 
 from mongolian.features.clusters import Clusters
 from mongolian.features.families import NEAR, families
-from mongolian.features.rules import guess
+from mongolian.features.rules import match_rules
 from mongolian.features.words import analyse
 from mongolian.lexicons.lexicon import Lexicon, look_up
-from mongolian.orthography.scripts import NNBSP, native
+from mongolian.orthography.scripts import NNBSP, to_native_script
 from mongolian.orthography.suffixes import join_suffixes, split
-from ner.crf.language import Feature, Guesses, Language, Tokens, Word, WordFeature
+from ner.crf.language import Feature, Language, RuleMatches, Tokens, Word, WordFeature
 
 _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "feature", "RE": "drop"}
 
@@ -19,7 +19,7 @@ _ENGINE_MODES: dict[str, Literal["separate", "feature", "drop"]] = {"FE": "featu
 class Mongolian(Language):
     """The form of a suffix starts with U+202F, however it was joined."""
 
-    penalty = 0.7
+    l2_penalty = 0.7
 
     def __init__(self, lexicon: Lexicon, clusters: Clusters, suffixes: str, without: Iterable[str]) -> None:
         self._lexicon, self._clusters = lexicon, clusters
@@ -29,7 +29,7 @@ class Mongolian(Language):
         self.fingerprint = f"{suffixes} {lexicon.fingerprint} {clusters.fingerprint}"
 
     def prepare(self, segment: str) -> str:
-        return join_suffixes(native(segment))
+        return join_suffixes(to_native_script(segment))
 
     def split(self, chunk: str) -> Sequence[tuple[int, int, str]]:
         if chunk.isalpha():
@@ -54,8 +54,8 @@ class Mongolian(Language):
             found[method] = [self._cluster_feature(name) for name in names]
         return found
 
-    def guess(self, tokens: Tokens) -> Iterable[Guesses]:
-        return () if self.without & {"GAZ", "guess"} else guess(tokens, self._lexicon)
+    def match_rules(self, tokens: Tokens) -> Iterable[RuleMatches]:
+        return () if self.without & {"GAZ", "guess"} else match_rules(tokens, self._lexicon)
 
     def _cluster_feature(self, name: str) -> WordFeature:
         """As in the paper, words that have no cluster share one of their own."""

@@ -22,7 +22,7 @@ def load_lexicon(folder: Path | None, types: Types) -> Lexicon:
 
 class MongolianSuggester(CrfSuggester):
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
-        """Text in Menksoft's encoding is refused, because no names in it would look like an answer."""
+        """Text in Menksoft's encoding is refused, because an empty result would be misleading."""
         for line in filter(MENKSOFT.search, lines):
             refuse_menksoft(line, Message("This text"))
         return super().tag(lines)

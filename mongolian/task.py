@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from mongolian.features.clusters import Clusters
-from mongolian.orthography.scripts import MENKSOFT, menksoft_message, native
+from mongolian.orthography.scripts import MENKSOFT, menksoft_message, to_native_script
 from mongolian.orthography.suffixes import stem_end, tokenise
 from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
@@ -62,7 +62,7 @@ class MongolianTask(CrfTask):
         around = max(start - _CONTEXT, 0)
         first = max(text.rfind("\n", around, start) + 1, around)
         line = text[first:end] + text[end : end + _CONTEXT].partition("\n")[0]
-        return Span(start, start + stem_end(native(line)[start - first : end - first]), kind)
+        return Span(start, start + stem_end(to_native_script(line)[start - first : end - first]), kind)
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         found = MENKSOFT.search(text)

@@ -1,4 +1,4 @@
-"""What a suggester is told of a document."""
+"""A document as a suggester sees it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,9 +16,9 @@ class Document:
     text: str
     #: In text order. Segments that an annotator is unsure of are left out.
     segments: tuple[Segment, ...]
-    #: Human work that fits the text, on either side, trimmed by the task. Spans may nest, or cut a word.
+    #: Human annotations that align with the text, on either side, trimmed by the task. Spans may nest, or cut a word.
     spans: tuple[Span, ...] = ()
-    #: Bounds that a person refused, whatever the type. None of them has a human span.
+    #: Bounds that a person rejected, whatever the type. None of them has a human span.
     rejected: frozenset[Bounds] = frozenset()
     #: Whether a person has said that the target side holds no further name.
     done: bool = False
@@ -29,5 +29,5 @@ class Document:
         return [span for span, index in places if index is not None and self.segments[index].side == side]
 
     def unworked(self) -> "Document":
-        """As it was before anybody worked on its target side."""
+        """The document without any decision on its target side."""
         return replace(self, spans=tuple(self.on("source", self.spans)), rejected=frozenset(), done=False)

@@ -31,12 +31,12 @@ class Score:
 
 
 def scores_by_type(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> dict[str, Score]:
-    """Score (wanted, offered) pairs, each of one text."""
+    """Score (gold, predicted) pairs, each of one text."""
     scores: dict[str, Score] = {}
-    for wanted_spans, offered_spans in pairs:
-        wanted, offered = set(wanted_spans), set(offered_spans)
-        for span in wanted | offered:
-            found = Score(span in wanted and span in offered, span in offered, span in wanted)
+    for gold_spans, predicted_spans in pairs:
+        gold, predicted = set(gold_spans), set(predicted_spans)
+        for span in gold | predicted:
+            found = Score(span in gold and span in predicted, span in predicted, span in gold)
             scores[span.type] = scores.get(span.type, Score()) + found
     return dict(sorted(scores.items()))
 

@@ -35,16 +35,16 @@ def sentences(text: str) -> list[Segment]:
 
 
 def sentence_cuts(text: str, start: int, end: int) -> Iterator[Bounds]:
-    """Where a sentence surely ends, and where the next starts. In doubt it does not cut, lest it cut a name."""
+    """Where a sentence surely ends, and where the next starts. An unclear stop is no cut: it may be in a name."""
     for mark in _SENTENCE_END.finditer(text, start, end):
         if mark.end() == end or text[mark.end()].islower():
             continue
-        if mark[0][0] in ".᠃" and _may_be_short_for_something(text[max(start, mark.start() - 20) : mark.start() + 1]):
+        if mark[0][0] in ".᠃" and _may_be_abbreviation(text[max(start, mark.start() - 20) : mark.start() + 1]):
             continue
         yield mark.start() + len(mark[0].rstrip()), mark.end()
 
 
-def _may_be_short_for_something(text: str) -> bool:
+def _may_be_abbreviation(text: str) -> bool:
     """Of the last word: `Б.`, `Prof.`, `U.S.`, `ул.` and `3.` may be; `байна.` and `London.` are not."""
     word = normalize("NFC", text.rsplit(maxsplit=1)[-1]).lstrip("\"'“‘«([")[:-1]
     longest = 2 if word.islower() or text[-1] == "᠃" else 5

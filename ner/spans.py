@@ -1,4 +1,4 @@
-"""Stretches of a document's exact text, counted in code points."""
+"""Spans of a document's exact text, with offsets in code points."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ class Source(NamedTuple):
 
 
 class Suggestion(NamedTuple):
-    """A span that nobody has reviewed, the chance that it is right, and why, in words for an annotator."""
+    """A span that nobody has reviewed, the probability that it is correct, and a reason for the annotator."""
 
     span: Span
     confidence: float

@@ -13,16 +13,16 @@ from ner.types import Types
 if TYPE_CHECKING:
     from ner.model import Model
 
-#: Told what is being done, and the share of it that is finished.
+#: Called with the current stage, and the share of it that is finished.
 Progress = Callable[[Message, float], None]
 
 
 def no_progress(stage: Message, share: float) -> None:
-    """The progress report that nobody reads."""
+    """A `Progress` that does nothing."""
 
 
 def is_refused(marked: int, rejected: int) -> bool:
-    """Whether a name is offered nowhere: it takes three rejections, and three more for each time it was marked."""
+    """Whether a name is suggested nowhere: it takes three rejections, and three more for each time it was marked."""
     return rejected >= 3 * (marked + 1)
 
 
@@ -47,7 +47,7 @@ class Proposal:
 
     #: In text order. None overlaps another or a human span, or has rejected bounds. One may run over a line break.
     suggestions: Sequence[Suggestion] = ()
-    #: How much the suggester would learn from each word of the document; words it is sure of are left out.
+    #: How much the suggester would learn from each word of the document; words it is certain of are left out.
     uncertainty: Mapping[str, float] = field(default_factory=dict)
     #: Source-side spans of this document that have no counterpart, suggested or human, in the translation.
     unmatched: Sequence[Span] = ()

@@ -30,7 +30,7 @@ class CrfTask(Task):
     def suggester(self, setup: Setup) -> Suggester:
         if self.encoder is None:
             return self.crf(setup)
-        from ner.neural.teaching import TaughtSuggester
+        from ner.neural.teacher import TaughtSuggester
 
         def crf(threshold: float) -> Suggester:
             return self.model_copy(update={"threshold": threshold}).crf(setup)

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from mongolian.features.clusters import Clusters
 from mongolian.lexicons.word_lists import list_files
-from mongolian.orthography.scripts import native, refuse_menksoft
+from mongolian.orthography.scripts import refuse_menksoft, to_native_script
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import tokenise
 from ner.crf.language import Indices, Reals
@@ -56,7 +56,7 @@ def build_and_save(
     elif not w2v and not lda:
         w2v, lda = W2V_SIZES, LDA_SIZES
     progress(Message("Reading"), 0)
-    text = keyed(chain(texts, raw_lines(raw_text)))
+    text = sentence_keys(chain(texts, raw_lines(raw_text)))
     clusters = build(text, w2v, lda, progress)
     return ClusterReport(clusters.save(folder), list(clusters.classes), sum(map(len, text)))
 
@@ -81,12 +81,12 @@ def raw_lines(paths: Iterable[Path]) -> Iterator[str]:
                 ) from None
 
 
-def keyed(texts: Iterable[str]) -> list[Sentence]:
+def sentence_keys(texts: Iterable[str]) -> list[Sentence]:
     """Each sentence as the keys of its tokens, with suffixes split off."""
     found, count = [], 0
     for text in texts:
         for start, end, *_ in sentences(text):
-            sentence = native(text[start:end])
+            sentence = to_native_script(text[start:end])
             found.append(list(map(intern, fold(" ".join(sentence[a:b] for a, b in tokenise(sentence))).split())))
             if (count := count + len(found[-1])) > MAX_TOKENS:
                 raise UserError(

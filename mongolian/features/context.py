@@ -1,12 +1,12 @@
-"""What the tokens around a token say of it, for a whole batch at once.
+"""Features of a token's context, computed for a whole batch at once.
 
-The functions that return two masks are the evidence of a `Habit`: the tokens that count, and those of which it holds.
+The functions that return two masks serve a `CorpusStatistic`: the tokens that are counted, and those of which it holds.
 """
 
 import numpy as np
 
 from mongolian.features.words import field
-from ner.crf.features.neutral import is_wordy
+from ner.crf.features.neutral import is_alphanumeric
 from ner.crf.language import Gazetteer, Indices, Mask, Tokens, Word
 
 #: The sections of `lexicons/heads.txt` whose words end a name or follow it.
@@ -32,61 +32,65 @@ def _is_common_suffix(word: Word) -> bool:
     return word.suffix and _case(word) in _COMMON_CASES
 
 
-def heads(tokens: Tokens) -> Indices:
+def head_kinds(tokens: Tokens) -> Indices:
     """The number of each token's kind of head, or 0."""
     return tokens.number(_head_number)
 
 
-def run_ends(tokens: Tokens, goes_on: Mask, starts: Indices) -> Indices:
-    """After each of the starts, the first token that does not go on, or that opens a segment."""
-    stops = np.flatnonzero(np.append(~goes_on | tokens.first, True))
+def run_ends(tokens: Tokens, continues: Mask, starts: Indices) -> Indices:
+    """After each of the starts, the first token that does not continue the run, or that opens a segment."""
+    stops = np.flatnonzero(np.append(~continues | tokens.first, True))
     return stops[np.searchsorted(stops, starts, "right")]
 
 
 def head_ahead(tokens: Tokens) -> Indices:
     """The kind of head that ends the run of nouns in which a token stands. Mongolian names have their head last."""
-    kinds, nominal = heads(tokens), tokens.test(_is_nominal)
+    kinds, nominal = head_kinds(tokens), tokens.test(_is_nominal)
     ends = run_ends(tokens, nominal & (kinds == 0), np.flatnonzero(nominal))
     found = np.zeros_like(kinds)
     found[nominal] = np.append(kinds * ~tokens.first, np.int8(0))[ends]
     return found
 
 
-def quotation(tokens: Tokens) -> Indices:
+def quotation_codes(tokens: Tokens) -> Indices:
     """Inside a quotation: odd if it is short and even if it is long, and more by the kind of head that follows it."""
     quotes = tokens.test(field("quote"))
     marks = quotes | tokens.first
     starts = np.flatnonzero(marks)
-    after = np.append((tokens.shifted(heads(tokens), 1) * ~tokens.first)[starts[1:]], np.int8(0))
+    after = np.append((tokens.shifted(head_kinds(tokens), 1) * ~tokens.first)[starts[1:]], np.int8(0))
     long = np.diff(starts, append=len(marks)) > _SHORT_QUOTATION
-    codes: Indices = ((quotes & ~tokens.glued)[starts] * (1 + long + 2 * after))[np.cumsum(marks) - 1] * ~quotes
+    codes: Indices = ((quotes & ~tokens.no_space_before)[starts] * (1 + long + 2 * after))[
+        np.cumsum(marks) - 1
+    ] * ~quotes
     return codes
 
 
-def capitals(tokens: Tokens) -> tuple[Mask, Mask]:
-    """A capital tells most straight after another word."""
-    return ~tokens.test(field("traditional")) & tokens.shifted(tokens.test(is_wordy), -1), tokens.test(field("named"))
+def capitalised_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
+    """A capital is informative only straight after another word."""
+    return ~tokens.test(field("traditional")) & tokens.shifted(tokens.test(is_alphanumeric), -1), tokens.test(
+        field("may_be_name")
+    )
 
 
-def suffixed(tokens: Tokens) -> tuple[Mask, Mask]:
+def has_suffix(tokens: Tokens) -> tuple[Mask, Mask]:
     return tokens.test(field("traditional")), tokens.suffixed
 
 
-def declined(tokens: Tokens) -> tuple[Mask, Mask]:
-    return tokens.test(field("named")), tokens.shifted(tokens.test(_is_common_suffix), 1)
+def has_common_case(tokens: Tokens) -> tuple[Mask, Mask]:
+    return tokens.test(field("may_be_name")), tokens.shifted(tokens.test(_is_common_suffix), 1)
 
 
-def before_place(tokens: Tokens) -> tuple[Mask, Mask]:
-    kinds = tokens.shifted(heads(tokens), 1)
-    return tokens.test(field("named")), (kinds == _COUNTRY) | (kinds == _PLACE)
+def precedes_place_word(tokens: Tokens) -> tuple[Mask, Mask]:
+    kinds = tokens.shifted(head_kinds(tokens), 1)
+    return tokens.test(field("may_be_name")), (kinds == _COUNTRY) | (kinds == _PLACE)
 
 
-def titled(titles: Gazetteer, tokens: Tokens) -> tuple[Mask, Mask]:
+def follows_title(titles: Gazetteer, tokens: Tokens) -> tuple[Mask, Mask]:
     """After a title or an initial."""
-    before = tokens.test(field("dot")) & tokens.glued
+    before = tokens.test(field("dot")) & tokens.no_space_before
     before[tokens.matches(titles).stop - 1] = True
-    return tokens.test(field("named")), tokens.shifted(before, -1)
+    return tokens.test(field("may_be_name")), tokens.shifted(before, -1)
 
 
-def quoted(tokens: Tokens) -> tuple[Mask, Mask]:
-    return tokens.test(field("named")), quotation(tokens) % 2 == 1
+def in_short_quotation(tokens: Tokens) -> tuple[Mask, Mask]:
+    return tokens.test(field("may_be_name")), quotation_codes(tokens) % 2 == 1

@@ -7,10 +7,10 @@ from mongolian.features import context
 from mongolian.features.words import field
 from mongolian.lexicons.lexicon import Lexicon, look_up
 from mongolian.orthography.endings import CASE_ENDINGS, Endings
-from mongolian.orthography.sounds import sound
+from mongolian.orthography.sounds import phonetic_key
 from mongolian.orthography.syllables import syllables
 from ner.crf.features.neutral import prefix, suffix
-from ner.crf.language import Feature, Habit, Ngram, SeenNames, TokenFeature, Word, WordBag, WordFeature
+from ner.crf.language import CorpusStatistic, Feature, Ngram, SeenNames, TokenFeature, Word, WordBag, WordFeature
 from ner.crf.vocabulary import KEY, STEM
 
 #: The paper's window.
@@ -27,8 +27,8 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
     shapes = WordFeature("shape", field("shape"), (-2, -1, 0, 1, 2))
     stem = WordFeature("stem", STEM, NEAR)
     ahead = TokenFeature("head ahead", context.head_ahead)
-    capitals = Habit("capitals", context.capitals, NEAR, by="stem")
-    declined = Habit("declined", context.declined, NEAR, by="stem")
+    capitals = CorpusStatistic("capitals", context.capitalised_mid_sentence, NEAR, by="stem")
+    declined = CorpusStatistic("declined", context.has_common_case, NEAR, by="stem")
     return {
         "CXT": [WordFeature("neighbour", KEY, (-2, -1, 1, 2))],
         "ORT": [key, *(Ngram(((key, one), (key, other))) for one, other in _PAIRS)],
@@ -54,21 +54,21 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
         "shape": [
             shapes,
             Ngram(((shapes, -1), (shapes, 0), (shapes, 1))),
-            TokenFeature("glued", lambda tokens: tokens.glued, (0, 1)),
+            TokenFeature("glued", lambda tokens: tokens.no_space_before, (0, 1)),
             Ngram(((shapes, 0), (pos, 0))),
         ],
         "phrases": [
             WordFeature("nearby", lambda word: "" if word.suffix else word.stem, _NEARBY, pooled=True),
-            TokenFeature("quoted", context.quotation),
+            TokenFeature("quoted", context.quotation_codes),
             *(ahead, Ngram(((ahead, 0), (pos, -1))), Ngram(((ahead, 0), (key, 0)))),
         ],
         "habits": [
             *(capitals, Ngram(((shapes, 0), (capitals, 0)))),
             *(declined, Ngram(((declined, 0), (declined, 1))), Ngram(((declined, 0), (pos, 0), (shapes, 0)))),
-            Habit("suffixed", context.suffixed),
-            Habit("before a place", context.before_place, by="stem"),
-            Habit("titled", partial(context.titled, lexicon.titles), by="stem"),
-            Habit("in quotes", context.quoted, by="stem"),
+            CorpusStatistic("suffixed", context.has_suffix),
+            CorpusStatistic("before a place", context.precedes_place_word, by="stem"),
+            CorpusStatistic("titled", partial(context.follows_title, lexicon.titles), by="stem"),
+            CorpusStatistic("in quotes", context.in_short_quotation, by="stem"),
         ],
         "seen": [SeenNames(by="stem")],
     }
@@ -80,23 +80,23 @@ def _syllables(word: Word) -> Sequence[str]:
 
 
 def _letters(word: Word) -> Sequence[str]:
-    """Traditional script spells one name in many ways, and has no capital to give it away."""
+    """Traditional script spells one name in many ways, and has no capital that marks it."""
     if not _is_traditional(word):
         return ()
     key = word.key
     inner = (key[start : start + 3] for start in range(1, min(len(key), 20) - 3))
-    return [str(min(len(key) // 2, 7)), "~" + sound(key)[:4], *inner]
+    return [str(min(len(key) // 2, 7)), "~" + phonetic_key(key)[:4], *inner]
 
 
 def _sound(word: Word) -> str:
-    return sound(word.stem) if _is_traditional(word) else ""
+    return phonetic_key(word.stem) if _is_traditional(word) else ""
 
 
 def _sounds_like(sounds: Mapping[str, str]) -> Callable[[Word], str]:
     def value(word: Word) -> str:
-        heard = sound(word.key) if _is_traditional(word) else ""
-        label = sounds.get(heard) if len(heard) > 2 else None
-        return f"{label.rpartition(' ')[0]} {min(len(heard), 5)}" if label else ""
+        phonetic = phonetic_key(word.key) if _is_traditional(word) else ""
+        label = sounds.get(phonetic) if len(phonetic) > 2 else None
+        return f"{label.rpartition(' ')[0]} {min(len(phonetic), 5)}" if label else ""
 
     return value
 
@@ -105,10 +105,10 @@ def _elements(elements: Collection[str]) -> Callable[[Word], str]:
     """Whether a word starts or ends with an element of Mongolian given names, or is made of them."""
     last = Endings({"last": elements}, shortest_stem=0)
     first = Endings({"first": [element[::-1] for element in elements]}, shortest_stem=0)
-    named = field("named")
+    may_be_name = field("may_be_name")
 
     def value(word: Word) -> str:
-        if not named(word):
+        if not may_be_name(word):
             return ""
         rest, ends = last.cut(word.key)
         if not ends:

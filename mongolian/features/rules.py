@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mongolian.features.context import FIRM, before_place, heads, run_ends
+from mongolian.features.context import FIRM, head_kinds, precedes_place_word, run_ends
 from mongolian.features.words import field
 from mongolian.lexicons.lexicon import LISTED, Lexicon
-from ner.crf.language import Guesses, Tokens
+from ner.crf.language import RuleMatches, Tokens
 from ner.messages import Message
 
 _LISTED_AS = {
@@ -19,22 +19,22 @@ _LISTED_AS = {
     "ORG": Message("listed as an organisation"),
     "MISC": Message("listed as another kind of name"),
 }
-#: How far a section is trusted. The lead's names share a step of confidence with ours, and so the weights learnt for
-#: those. A given name is often only part of a name.
-_TRUST = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
-_USUAL = 0.8
+#: The confidence of each section. The lead's names fall in the same confidence step as the starter lexicons', so they
+#: share the weights learnt for those. A given name is often only part of a name.
+_CONFIDENCES = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
+_DEFAULT_CONFIDENCE = 0.8
 #: Too little to be suggested, but a feature for the model.
-_HINT = 0.25
+_FEATURE_ONLY = 0.25
 
 
-def guess(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
-    yield from _listed(tokens, lexicon)
-    yield _after_initial(tokens)
-    yield from _before_head(tokens)
-    yield _quoted(tokens)
+def match_rules(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
+    yield from _listed_names(tokens, lexicon)
+    yield _initial_and_name(tokens)
+    yield from _name_before_place_word(tokens)
+    yield _quoted_firms(tokens)
 
 
-def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
+def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     first, stop, label, labels = tokens.matches(lexicon.names)
     distinct, places = np.unique(tokens.ids[first], return_inverse=True)
     words = [tokens.words[number] for number in distinct.tolist()]
@@ -49,35 +49,41 @@ def _listed(tokens: Tokens, lexicon: Lexicon) -> Iterator[Guesses]:
         kind, _, section = labels[number].rpartition(" ")
         reason = _LISTED_AS.get(kind) or Message("listed as %(type)s", type=kind)
         found = likely & (label == number)
-        hints = found & short & (section != LISTED)
-        yield Guesses(first[found & ~hints], stop[found & ~hints], kind, _TRUST.get(section, _USUAL), reason)
-        yield Guesses(first[hints], stop[hints], kind, _HINT, reason)
+        weak = found & short & (section != LISTED)
+        yield RuleMatches(
+            first[found & ~weak], stop[found & ~weak], kind, _CONFIDENCES.get(section, _DEFAULT_CONFIDENCE), reason
+        )
+        yield RuleMatches(first[weak], stop[weak], kind, _FEATURE_ONLY, reason)
         if section == "foreign":
-            yield Guesses(
+            yield RuleMatches(
                 first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, Message("a given name and a surname")
             )
 
 
-def _after_initial(tokens: Tokens) -> Guesses:
-    named = tokens.test(field("named"))
-    dotted = tokens.test(field("initial")) & tokens.shifted(tokens.test(field("dot")) & tokens.glued, 1)
-    first = np.flatnonzero(dotted & tokens.shifted(named, 2))
+def _initial_and_name(tokens: Tokens) -> RuleMatches:
+    may_be_name = tokens.test(field("may_be_name"))
+    dotted = tokens.test(field("initial")) & tokens.shifted(tokens.test(field("dot")) & tokens.no_space_before, 1)
+    first = np.flatnonzero(dotted & tokens.shifted(may_be_name, 2))
     # Бат-Эрдэнэ is one name.
-    hyphens = tokens.test(field("hyphen")) & tokens.glued & tokens.shifted(named & tokens.glued, 1)
+    hyphens = (
+        tokens.test(field("hyphen")) & tokens.no_space_before & tokens.shifted(may_be_name & tokens.no_space_before, 1)
+    )
     stop = run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
-    return Guesses(first, stop, "PER", 0.95, Message("an initial and a name"))
+    return RuleMatches(first, stop, "PER", 0.95, Message("an initial and a name"))
 
 
-def _before_head(tokens: Tokens) -> Iterator[Guesses]:
-    first = np.flatnonzero(tokens.test(field("unknown")) & before_place(tokens)[1])
+def _name_before_place_word(tokens: Tokens) -> Iterator[RuleMatches]:
+    first = np.flatnonzero(tokens.test(field("unknown")) & precedes_place_word(tokens)[1])
     capital = ~(tokens.test(field("traditional")) | tokens.first)[first]
-    for which, confidence in ((capital, 0.6), (~capital, _HINT)):
-        yield Guesses(first[which], first[which] + 1, "LOC", confidence, Message("before a word for a kind of place"))
+    for which, confidence in ((capital, 0.6), (~capital, _FEATURE_ONLY)):
+        yield RuleMatches(
+            first[which], first[which] + 1, "LOC", confidence, Message("before a word for a kind of place")
+        )
 
 
-def _quoted(tokens: Tokens) -> Guesses:
+def _quoted_firms(tokens: Tokens) -> RuleMatches:
     quotes = tokens.test(field("quote"))
-    opening = np.flatnonzero(quotes & tokens.shifted(tokens.glued & ~quotes, 1) & ~tokens.glued)
+    opening = np.flatnonzero(quotes & tokens.shifted(tokens.no_space_before & ~quotes, 1) & ~tokens.no_space_before)
     closing = run_ends(tokens, ~quotes, opening)
-    closed = np.append(quotes & ~tokens.first & tokens.shifted(heads(tokens) == FIRM, 1), False)[closing]
-    return Guesses(opening[closed] + 1, closing[closed], "ORG", 0.82, Message("quoted before a word for a firm"))
+    closed = np.append(quotes & ~tokens.first & tokens.shifted(head_kinds(tokens) == FIRM, 1), False)[closing]
+    return RuleMatches(opening[closed] + 1, closing[closed], "ORG", 0.82, Message("quoted before a word for a firm"))

@@ -1,4 +1,4 @@
-"""What is worked out once for each distinct word, for features and guesses to share."""
+"""The analysis of each distinct word, which features and rules share."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,7 @@ class Analysis(Word):
     head: str = ""
     traditional: bool = False
     #: Whether it may be part of a name: a capitalised word, or any word in traditional script.
-    named: bool = False
+    may_be_name: bool = False
     #: Whether it may be a name, and the lexicons have no such ordinary word.
     unknown: bool = False
     initial: bool = False
@@ -67,8 +67,8 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
         word.shape = word.pos + shape(word)
         word.quote, word.dot, word.hyphen = key in _QUOTES, key in _DOTS, key == "-"
     if traditional or form[0].isupper():
-        word.traditional, word.named, word.initial = traditional, len(key) > 1, len(key) == 1
-        word.unknown = word.named and word.pos in ("N?", "E")
+        word.traditional, word.may_be_name, word.initial = traditional, len(key) > 1, len(key) == 1
+        word.unknown = word.may_be_name and word.pos in ("N?", "E")
     return word
 
 

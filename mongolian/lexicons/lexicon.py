@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from mongolian.lexicons.pos import dictionary
-from mongolian.lexicons.starter import by_key, starter
+from mongolian.lexicons.starter import sections_by_key, starter_lexicon
 from mongolian.lexicons.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, list_label, read_list
 from mongolian.orthography.endings import CASE_ENDINGS, Stemmer
-from mongolian.orthography.scripts import CYRILLIC, MENKSOFT, NATIVE, native, refuse_menksoft
-from mongolian.orthography.sounds import sound, transcribe
+from mongolian.orthography.scripts import CYRILLIC, MENKSOFT, NATIVE, refuse_menksoft, to_native_script
+from mongolian.orthography.sounds import phonetic_key, transcribe
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import CASES
 from ner.crf.language import Gazetteer, Word
@@ -50,7 +50,7 @@ def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordLi
             refuse_menksoft(text, list_label(path))
             lists.append(each)
             if not NATIVE.search(text):
-                lists.append(each._replace(entries=[native(entry) for entry in each.entries]))
+                lists.append(each._replace(entries=[to_native_script(entry) for entry in each.entries]))
     return lists
 
 
@@ -70,13 +70,13 @@ class Lexicon:
     """Single words are looked up by key, and names of any length in a `Gazetteer`."""
 
     def __init__(self, lists: Sequence[WordList] = ()) -> None:
-        self.heads = by_key("heads")
-        self.chinese = by_key("chinese")
-        self.elements = frozenset(_keys(starter("people")["element"]))
+        self.heads = sections_by_key("heads")
+        self.chinese = sections_by_key("chinese")
+        self.elements = frozenset(_keys(starter_lexicon("people")["element"]))
         self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
-        titles = {title: label for label, entries in starter("titles").items() for title in entries}
+        titles = {title: label for label, entries in starter_lexicon("titles").items() for title in entries}
         names: dict[str, str] = {}
         registered: dict[str, str] = {}
         for each in lists:
@@ -98,7 +98,7 @@ class Lexicon:
         name_keys = _keys(list(names))
         #: The label of the listed name of one word that sounds like this, in either script.
         self.sounds = {
-            sound(key): label for key, label in zip(name_keys, names.values(), strict=True) if " " not in key
+            phonetic_key(key): label for key, label in zip(name_keys, names.values(), strict=True) if " " not in key
         }
         self.stemmer = Stemmer(
             self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.elements
@@ -119,7 +119,7 @@ class Lexicon:
         names: dict[str, str] = {}
         transcribed: dict[str, str] = {}
         for file, kind in _NAME_FILES.items():
-            for section, entries in starter(file).items():
+            for section, entries in starter_lexicon(file).items():
                 for name in entries if section != "element" else ():
                     names.setdefault(name, f"{kind} {section}")
                     if (
@@ -132,7 +132,7 @@ class Lexicon:
 
 
 def _fingerprint(lists: Sequence[WordList]) -> str:
-    digest = hashlib.sha256(ascii([starter(name) for name in ("heads", "chinese", "people", "words")]).encode())
+    digest = hashlib.sha256(ascii([starter_lexicon(name) for name in ("heads", "chinese", "people", "words")]).encode())
     for each in lists:
         digest.update("\0".join((each.name, each.kind, *each.entries, *each.classes)).encode(errors="replace"))
     return digest.hexdigest()

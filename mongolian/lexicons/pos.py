@@ -7,20 +7,20 @@ F is a suffix, W punctuation and E a foreign word.
 
 from functools import cache
 
-from mongolian.lexicons.starter import starter
-from mongolian.orthography.endings import Endings, harmonised
+from mongolian.lexicons.starter import starter_lexicon
+from mongolian.orthography.endings import Endings, with_vowel_harmony
 from mongolian.orthography.spelling import fold, keys
 
 _RULES = Endings(
     {
-        "V": harmonised(
+        "V": with_vowel_harmony(
             "сVн сны сний сныг снийг снVV снVVс снVVр дVг дгийг дгVV жээ чээ лVV Vх уулж үүлж уулан үүлэн Vж "
             "хVд хыг хийг хын хийн хгүй хVVр хVVс сVVр вVл VVгүй лнV рнV днV"
         )
         + keys("gsan gsen dag deg jai jei qai qei hv hu jv ju bal bel gsagar gseger gad ged lan_a len_e gvlvn gulun"),
-        "A": harmonised("тай тэй той гүй лVг лиг втVр") + keys("tai tei gui ugei lig ltv ltu"),
+        "A": with_vowel_harmony("тай тэй той гүй лVг лиг втVр") + keys("tai tei gui ugei lig ltv ltu"),
         # These mark a verb only after the stem of one.
-        "verbal": harmonised("х ж ч в н Vв Vн нV VнV ъя ье ъё VV VVд гVV гVVд")
+        "verbal": with_vowel_harmony("х ж ч в н Vв Vн нV VнV ъя ье ъё VV VVд гVV гVVд")
         + keys("qv qu n vn un n_a n_e vn_a un_e ba be l_a l_e g_a ge y_a y_e"),
     },
     shortest_stem=2,
@@ -30,19 +30,19 @@ _RULES = Endings(
 @cache
 def dictionary() -> dict[str, str]:
     """The class of each ordinary word, by key. Where a word has several, the closed class counts."""
-    sections = reversed(starter("words").items())
+    sections = reversed(starter_lexicon("words").items())
     return {fold(word): label for label, words in sections if label != "V" for word in words}
 
 
 @cache
 def _verb_stems() -> frozenset[str]:
     """Each also without its last letter, which an ending may replace."""
-    stems = [fold(stem) for stem in starter("words")["V"]]
+    stems = [fold(stem) for stem in starter_lexicon("words")["V"]]
     return frozenset(stems + [stem[:-1] for stem in stems if len(stem) > 3])
 
 
 def part_of_speech(key: str, stem: str) -> str:
-    """The class of a Mongolian word, with `?` where the dictionary lacks it and only its ending speaks."""
+    """The class of a Mongolian word, with `?` where the dictionary lacks it and only its ending decides."""
     words = dictionary()
     if known := words.get(key):
         return known

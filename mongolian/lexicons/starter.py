@@ -8,7 +8,7 @@ from mongolian.orthography.spelling import fold
 
 
 @cache
-def starter(name: str) -> dict[str, list[str]]:
+def starter_lexicon(name: str) -> dict[str, list[str]]:
     """The entries of `lexicons/NAME.txt` by `[section]`. Entries end with a comma."""
     text = (files("mongolian") / "lexicons" / f"{name}.txt").read_text("utf-8")
     sections = re.findall(r"^\[(\w+)\]$([^\[]*)", text, re.MULTILINE)
@@ -16,6 +16,6 @@ def starter(name: str) -> dict[str, list[str]]:
 
 
 @cache
-def by_key(name: str) -> dict[str, str]:
+def sections_by_key(name: str) -> dict[str, str]:
     """The section of each entry, by its key. The first section that has it counts."""
-    return {fold(entry): label for label, entries in reversed(starter(name).items()) for entry in entries}
+    return {fold(entry): label for label, entries in reversed(starter_lexicon(name).items()) for entry in entries}

@@ -18,7 +18,7 @@ from ner.types import Types
 
 MAX_MEGABYTES = 50
 TITLES, CHINESE, CLASSES, WORDS = "titles", "chinese", "classes", "words"
-# The first kind that a name speaks of counts: `person_titles` are titles, and `chinese_cities` are places.
+# The first kind that a name mentions counts: `person_titles` are titles, and `chinese_cities` are places.
 _KEYWORDS = {
     TITLES: "title titles job jobs tit",
     "LOC": "loc place places location locations country countries city cities town towns province provinces "
@@ -88,7 +88,7 @@ def read_list(path: Path, folder: Path, types: Types, script: re.Pattern[str]) -
     else:
         header, rows = read_table(text, list_label(path), lambda cells: not headings.isdisjoint(cells))
     rows = [row for row in rows if not row.cells[0].startswith("# ")]
-    # Headings that we do not know, such as `capital_city`, give themselves away by their script.
+    # Headings that we do not know, such as `capital_city`, are recognised by their script.
     if rows and not header and re.fullmatch("[a-z_ ]+", "".join(rows[0].cells)) and script.search(text):
         del rows[0]
     if not rows:

@@ -7,7 +7,7 @@ from mongolian.orthography.scripts import from_latin
 from mongolian.orthography.spelling import VOWELS, keys
 
 
-def harmonised(endings: str) -> list[str]:
+def with_vowel_harmony(endings: str) -> list[str]:
     """Cyrillic endings, with `V` as each vowel that harmony may ask for."""
     return [ending.replace("V", vowel) for ending in endings.split() for vowel in "аэоө"]
 
@@ -42,9 +42,9 @@ _CYRILLIC = {
     "plural": "ууд үүд уудын үүдийн уудыг үүдийг уудад үүдэд чууд чуудын",
     "reflexive": "VV",
 }
-# Traditional script runs on the unstable n (yamv, yamvn), the plural in d, and suffixes whose joiner was not typed.
+# Traditional script attaches the unstable n (yamv, yamvn), the plural in d, and suffixes whose joiner was not typed.
 CASE_ENDINGS = Endings(
-    {case: harmonised(endings) for case, endings in _CYRILLIC.items()}
+    {case: with_vowel_harmony(endings) for case, endings in _CYRILLIC.items()}
     | {"attached": keys("n d vd ud dv du vn un yi in aqa eqe")},
     shortest_stem=3,
 )

@@ -41,7 +41,7 @@ def _read_mark(match: re.Match[str]) -> str:
     return match[0].translate(_FROM_MARKS)
 
 
-def native(text: str) -> str:
+def to_native_script(text: str) -> str:
     """The text in traditional script or Cyrillic, with the same offsets.
 
     Latin letters are the paper's spelling where the text has no others, except in capitalised foreign words.

@@ -1,4 +1,4 @@
-"""Bridges from Cyrillic to traditional script, so that a name listed in one is found in the other."""
+"""Transcription and phonetic keys, so that a name listed in Cyrillic is found in traditional script too."""
 
 import re
 from functools import lru_cache
@@ -27,7 +27,7 @@ def transcribe(cyrillic: str) -> str:
 
 
 @lru_cache(2**17)
-def sound(key: str) -> str:
+def phonetic_key(key: str) -> str:
     """The first letter and the consonants, with similar ones merged. It is mostly the same in both scripts."""
     traditional = fold(_LONG_VOWEL.sub(lambda vowel: vowel[0][0] + "г", key.rstrip("-")).translate(_TRANSCRIBED))
     return _DOUBLED.sub("", _SILENT.sub("", traditional.translate(_MERGED)))

@@ -19,8 +19,8 @@ _I, _Y = from_latin("i"), from_latin("y")
 _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?:{_Y}?{_I})+")
 
 # Latin letters that pass for Cyrillic ones, and those that old Mongolian keyboards typed for ө and ү.
-_STRAYS = dict(zip("aceopxyєїѳ", "асеорхуөүө", strict=True))
-_STRAY = re.compile("[aceopxyєїѳ](?:(?=[\u0400-\u04ff])|(?<=[\u0400-\u04ff].))")
+_HOMOGLYPHS = dict(zip("aceopxyєїѳ", "асеорхуөүө", strict=True))
+_HOMOGLYPH = re.compile("[aceopxyєїѳ](?:(?=[\u0400-\u04ff])|(?<=[\u0400-\u04ff].))")
 _PLAIN = re.compile("[а-яёөү]*|[ -~]*")
 
 
@@ -36,7 +36,7 @@ def fold(text: str) -> str:
         if old in text:
             text = text.replace(old, new)
     if CYRILLIC.search(text):
-        text = _STRAY.sub(lambda stray: _STRAYS[stray[0]], unicodedata.normalize("NFC", text))
+        text = _HOMOGLYPH.sub(lambda match: _HOMOGLYPHS[match[0]], unicodedata.normalize("NFC", text))
     return _DIPHTHONG.sub(_I, text)
 
 

@@ -8,8 +8,8 @@ from itertools import groupby
 import regex
 
 from mongolian.lexicons.pos import dictionary
-from mongolian.lexicons.starter import by_key
-from mongolian.orthography.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, native
+from mongolian.lexicons.starter import sections_by_key
+from mongolian.orthography.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin, to_native_script
 from mongolian.orthography.spelling import INVISIBLE, fold, keys
 from ner.spans import Bounds
 
@@ -58,7 +58,7 @@ _SPACED = re.compile(rf"[ \u00a0](?=({_spellings(CASES)})(?!\w)(?<! .(?=\.)))")
 
 def tokenise(text: str) -> list[Bounds]:
     """Words, suffixes and punctuation, in any of the three spellings."""
-    return [match.span() for match in _TOKEN.finditer(native(text))]
+    return [match.span() for match in _TOKEN.finditer(to_native_script(text))]
 
 
 def join_suffixes(text: str) -> str:
@@ -67,7 +67,7 @@ def join_suffixes(text: str) -> str:
     def join(space: re.Match[str]) -> str:
         start = space.start()
         stem = text[text.rfind(" ", max(start - 80, 0), start) + 1 : start][-80:]
-        return NNBSP if _takes(stem, space[1]) else space[0]
+        return NNBSP if _is_suffix_of(stem, space[1]) else space[0]
 
     if not TRADITIONAL.search(text):
         return text
@@ -76,7 +76,7 @@ def join_suffixes(text: str) -> str:
 
 
 @lru_cache(2**16)
-def _takes(before: str, word: str) -> bool:
+def _is_suffix_of(before: str, word: str) -> bool:
     """Whether a word after a plain space is a suffix.
 
     It is not where both could be syllables of a name such as Kim Jong Un, nor where it is the word for "year".
@@ -84,7 +84,12 @@ def _takes(before: str, word: str) -> bool:
     stem, key = fold(before.rpartition(NNBSP)[2]), fold(word)
     if not stem or key not in CASES or (key == _YEAR and (stem.isdigit() or stem.endswith(_N))):
         return False
-    return key not in _NAME_ENDS or stem in CASES or stem not in by_key("chinese") or dictionary().get(stem) == "R"
+    return (
+        key not in _NAME_ENDS
+        or stem in CASES
+        or stem not in sections_by_key("chinese")
+        or dictionary().get(stem) == "R"
+    )
 
 
 def split(text: str) -> list[tuple[int, int, bool]]:

@@ -1,4 +1,4 @@
-"""Settles overlaps between the model's names, the lists' guesses, the name memory and human work."""
+"""Resolves overlaps between the candidates of the model, the rules and the name memory, and human annotations."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -8,13 +8,13 @@ from operator import itemgetter
 from ner.spans import Span, Suggestion
 
 
-class _Apart:
+class _Disjoint:
     """Suggestions that do not overlap, in text order."""
 
     def __init__(self) -> None:
         self.suggestions: list[Suggestion] = []
 
-    def over(self, span: Span) -> slice:
+    def overlapping(self, span: Span) -> slice:
         """Those that overlap the span, or the place for it if there are none."""
         first = bisect_right(self.suggestions, span.start, key=lambda other: other.span.end)
         return slice(first, bisect_left(self.suggestions, span.end, first, key=lambda other: other.span.start))
@@ -28,20 +28,20 @@ def choose(candidates: list[Suggestion], decided: Sequence[Suggestion] = ()) -> 
     candidates.sort(key=itemgetter(0, 1))
     if not decided and all(one.span.end <= two.span.start for one, two in pairwise(candidates)):
         return candidates
-    chosen = _Apart()
+    chosen = _Disjoint()
     for candidate in sorted(candidates, key=lambda each: (-each.confidence, each.span.start - each.span.end)):
-        if not chosen.suggestions[place := chosen.over(candidate.span)]:
+        if not chosen.suggestions[place := chosen.overlapping(candidate.span)]:
             chosen.suggestions[place] = [candidate]
     for name in sorted(decided, key=lambda each: (each.span.end - each.span.start, each[:2])):
-        rivals = chosen.suggestions[place := chosen.over(name.span)]
-        if rivals and rivals[0].span == name.span:
-            chosen.suggestions[place] = [name._replace(confidence=max(name.confidence, rivals[0].confidence))]
-        elif not any(_is_part(name.span, rival.span) for rival in rivals):
+        overlapped = chosen.suggestions[place := chosen.overlapping(name.span)]
+        if overlapped and overlapped[0].span == name.span:
+            chosen.suggestions[place] = [name._replace(confidence=max(name.confidence, overlapped[0].confidence))]
+        elif not any(_is_part(name.span, other.span) for other in overlapped):
             chosen.suggestions[place] = [name]
     return chosen.suggestions
 
 
-def clear_of(spans: Sequence[Span], candidates: Iterable[Suggestion]) -> list[Suggestion]:
+def without_overlap(spans: Sequence[Span], candidates: Iterable[Suggestion]) -> list[Suggestion]:
     """The candidates that overlap none of the spans, which may nest."""
     ordered = sorted(spans)
     starts, reach = [span.start for span in ordered], [0]

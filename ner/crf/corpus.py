@@ -8,37 +8,37 @@ from typing import TypeVar
 import numpy as np
 
 from ner.crf.batch import Batch
-from ner.crf.labels import on_tokens
+from ner.crf.labels import to_token_spans
 from ner.crf.language import Gazetteer, Language, Mask
-from ner.crf.phrases import NameList
-from ner.crf.vocabulary import Encoded, Vocabulary
+from ner.crf.phrases import GazetteerIndex
+from ner.crf.vocabulary import EncodedTokens, Vocabulary
 from ner.documents import Document
 from ner.spans import Bounds
 
 T = TypeVar("T")
 
 #: Characters in a batch: enough to share the work of each word, and few enough to bound memory.
-BATCH = 500_000
+BATCH_CHARACTERS = 500_000
 
 
 class Entry:
     """A document and the tokens of its target side."""
 
-    def __init__(self, document: Document, tokens: Encoded) -> None:
+    def __init__(self, document: Document, tokens: EncodedTokens) -> None:
         self.document, self.tokens = document, tokens
         #: Whether the CRF learns from it.
         self.teaches = document.done and len(tokens.ids) > 0
 
     @cached_property
     def digest(self) -> str:
-        """Of all that the document teaches."""
+        """A hash of everything that training reads from the document."""
         document = self.document
-        lesson = [tuple(span) for span in document.spans], _targets(document)
-        return hashlib.sha256(f"{lesson}{document.text}".encode(errors="surrogatepass")).hexdigest()[:16]
+        labels = [tuple(span) for span in document.spans], _target_segments(document)
+        return hashlib.sha256(f"{labels}{document.text}".encode(errors="surrogatepass")).hexdigest()[:16]
 
     @cached_property
     def names(self) -> list[tuple[int, int, str]]:
-        return on_tokens(self.tokens, self.document.spans)
+        return to_token_spans(self.tokens, self.document.spans)
 
     @cached_property
     def unmarked(self) -> Mask:
@@ -50,20 +50,20 @@ class Entry:
 
 
 class Corpus:
-    """The entry of each document by name, and batches of them."""
+    """The encoded documents by name, and batches of them."""
 
     def __init__(self, language: Language) -> None:
         self.vocabulary = Vocabulary(language)
-        self.lists: dict[Gazetteer, NameList] = {}
+        self.lists: dict[Gazetteer, GazetteerIndex] = {}
         self.entries: dict[str, Entry] = {}
 
     def read(self, documents: Sequence[Document]) -> Iterator[Entry]:
         for group in groups(documents, lambda document: len(document.text)):
-            texts = [(document.text, _targets(document)) for document in group]
+            texts = [(document.text, _target_segments(document)) for document in group]
             yield from map(Entry, group, self.vocabulary.encode_each(texts))
 
-    def lessons(self) -> list[Entry]:
-        """The documents that teach, by name."""
+    def examples(self) -> list[Entry]:
+        """The documents that the CRF learns from, in order of name."""
         return [entry for _, entry in sorted(self.entries.items()) if entry.teaches]
 
     def batch(self, entries: Sequence[Entry]) -> Batch:
@@ -81,12 +81,12 @@ def groups(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
     for item in items:
         group.append(item)
         total += size(item)
-        if total >= BATCH:
+        if total >= BATCH_CHARACTERS:
             yield group
             group, total = [], 0
     if group:
         yield group
 
 
-def _targets(document: Document) -> list[Bounds]:
+def _target_segments(document: Document) -> list[Bounds]:
     return [segment[:2] for segment in document.segments if segment.side == "target"]

@@ -1,4 +1,4 @@
-"""Features are known by 64-bit hashes, so that whole arrays of them are combined and looked up at once.
+"""Features are identified by 64-bit hashes, so that whole arrays of them are combined and looked up at once.
 
 The hashes are part of the model format: they are the same on every machine and must not change.
 """
@@ -69,12 +69,12 @@ def distinct(keys: Hashes) -> Hashes:
 
 
 class Index:
-    """Numbers the distinct hashes it is given, in rising order."""
+    """Numbers the distinct hashes that it is given, in ascending order."""
 
     def __init__(self, keys: Hashes) -> None:
         self._padded = distinct(np.append(keys, np.uint64(2**64 - 1)))
         self.keys = self._padded[:-1]
-        # Hashes are even, so their top bits say where to start looking: several times quicker than bisection.
+        # Hashes are uniform, so their top bits say where to start looking: several times quicker than bisection.
         bits = len(self._padded).bit_length() + 1
         self._shift = np.uint64(64 - bits)
         sizes = np.bincount((self.keys >> self._shift).view(np.int64), minlength=1 << bits)

@@ -60,7 +60,7 @@ class WordFeature:
     name: str
     value: Callable[[Word], str]
     offsets: tuple[int, ...] = (0,)
-    #: Whether all offsets on one side share their weights, so that a word tells the same at any of those distances.
+    #: Whether all offsets on one side share their weights, so that a word counts the same at any of those distances.
     pooled: bool = False
 
 
@@ -98,22 +98,22 @@ class Gazetteer:
 
 
 @dataclass(frozen=True, eq=False)
-class Habit:
-    """How often something holds of a word across the whole collection, such as a capital in mid-sentence.
+class CorpusStatistic:
+    """How often a condition holds of a word across the whole collection, such as a capital in mid-sentence.
 
-    `evidence` gives two masks: the tokens that count, and those of which it holds. Counts are frozen in each model. The
-    value is the share, in a few steps; a word that counts less than twice has none.
+    `masks` gives the tokens that are counted, and those of which it holds. Counts are frozen in each model. The
+    value is the share, in a few steps; a word that is counted less than twice has none.
     """
 
     name: str
-    evidence: Callable[["Tokens"], tuple[Mask, Mask]]
+    masks: Callable[["Tokens"], tuple[Mask, Mask]]
     offsets: tuple[int, ...] = (0,)
     by: Literal["key", "stem"] = "key"
 
 
 @dataclass(frozen=True, eq=False)
 class SeenNames:
-    """The names in done documents, as a gazetteer: their usual type, and how regularly they were marked.
+    """The names in done documents, as a gazetteer: their usual type, and how consistently they were annotated.
 
     In training a document sees only the names of the others, so the model learns how far to trust them in new text.
     """
@@ -124,7 +124,7 @@ class SeenNames:
     by: Literal["key", "stem"] = "key"
 
 
-Column = WordFeature | TokenFeature | Gazetteer | Habit | SeenNames
+Column = WordFeature | TokenFeature | Gazetteer | CorpusStatistic | SeenNames
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ Feature = Column | WordBag | Ngram
 
 
 class Matches(NamedTuple):
-    """Listed names in a batch, in order and apart: tokens `first[i]` up to `stop[i]` have `labels[label[i]]`."""
+    """Listed names in a batch, in order and disjoint: tokens `first[i]` up to `stop[i]` have `labels[label[i]]`."""
 
     first: Indices
     stop: Indices
@@ -164,7 +164,7 @@ class Tokens(Protocol):
         """Whether the token opens its segment."""
 
     @property
-    def glued(self) -> Mask:
+    def no_space_before(self) -> Mask:
         """Whether no space stands before the token."""
 
     @property
@@ -172,7 +172,7 @@ class Tokens(Protocol):
         """Whether a suffix follows the token in the text, whatever `Language.suffixes` says."""
 
     def test(self, holds: Callable[[Word], bool]) -> Mask:
-        """Whether it holds of each token's word. Answers are cached by function, so pass the same one each time."""
+        """Whether it holds of each token's word. Results are cached by function, so pass the same one each time."""
 
     def number(self, value: Callable[[Word], int]) -> Indices:
         """The same for a number below 128."""
@@ -184,12 +184,12 @@ class Tokens(Protocol):
         """Where its names stand. The longest wins."""
 
 
-class Guesses(NamedTuple):
+class RuleMatches(NamedTuple):
     """Names that one list or rule finds with no model: tokens `first[i]` up to `stop[i]`, all in one segment."""
 
     first: Indices
     stop: Indices
-    #: Any name that `Types.resolve` knows, such as `PER`. Other guesses are features only.
+    #: Any name that `Types.resolve` knows, such as `PER`. Matches of another type are features only.
     type: str
     confidence: float
     reason: Message
@@ -207,7 +207,7 @@ class Language(ABC):
     #: Feature names, offsets, gazetteer entries and the other settings here are covered already.
     fingerprint: str = ""
     #: The coefficient of the squared weights in the training objective, CRFsuite's `c2`.
-    penalty: float = 0.3
+    l2_penalty: float = 0.3
 
     def prepare(self, segment: str) -> str:
         """The segment rewritten with the same length, for what a single chunk cannot tell, such as its script."""
@@ -229,10 +229,10 @@ class Language(ABC):
     def families(self) -> Mapping[str, Sequence[Feature]]:
         """Every feature, by family. It is called once. The engine adds a bias and the edges of the segment."""
 
-    def guess(self, tokens: Tokens) -> Iterable[Guesses]:
-        """What lists and rules find. Where guesses overlap, the more confident wins.
+    def match_rules(self, tokens: Tokens) -> Iterable[RuleMatches]:
+        """What lists and rules find. Where matches overlap, the more confident wins.
 
         They are the suggestions while there is no model, and fade as it learns its first few hundred names. Their types
-        and steps of confidence are always a feature, unless the family `guess` is switched off.
+        and steps of confidence are always a feature, unless the family `match_rules` is switched off.
         """
         return ()

@@ -1,6 +1,6 @@
 """Finds names of several words in a batch, all at once.
 
-A name is the chained hash of its words. An index holds every name and every beginning of one, so the search extends
+A name is the chained hash of its words. An index holds every name and every prefix of one, so the search extends
 only the few places where something has matched so far.
 """
 
@@ -17,54 +17,54 @@ from ner.crf.vocabulary import KEY, Vocabulary
 LONGEST_NAME = 30
 
 
-class Found(NamedTuple):
+class TokenSpans(NamedTuple):
     """Tokens `first[i]` up to `stop[i]` have the number `row[i]`."""
 
     first: Indices
     stop: Indices
     row: Indices
 
-    def take(self, which: Indices | Mask) -> "Found":
-        return Found(self.first[which], self.stop[which], self.row[which])
+    def take(self, which: Indices | Mask) -> "TokenSpans":
+        return TokenSpans(self.first[which], self.stop[which], self.row[which])
 
     @staticmethod
-    def join(parts: "list[Found]") -> "Found":
+    def join(parts: "list[TokenSpans]") -> "TokenSpans":
         nothing = np.zeros(0, np.intp)
-        return Found._make(map(np.concatenate, zip(Found(nothing, nothing, nothing), *parts, strict=True)))
+        return TokenSpans._make(map(np.concatenate, zip(TokenSpans(nothing, nothing, nothing), *parts, strict=True)))
 
 
-def spell(keys: Hashes, lasts: Hashes, first: Indices, stop: Indices) -> tuple[Hashes, Index]:
+def index_phrases(keys: Hashes, lasts: Hashes, first: Indices, stop: Indices) -> tuple[Hashes, Index]:
     """The hash of each name, whose last word is taken from `lasts`, and an index in which to search for them."""
     names = np.zeros(len(first), np.uint64)
-    beginnings = [names[:0]]
-    going = np.arange(len(first))
+    prefixes = [names[:0]]
+    unfinished = np.arange(len(first))
     for step in range(LONGEST_NAME):
-        tokens = first[going] + step
-        ending = tokens + 1 == stop[going]
-        names[going] = chain(names[going], np.where(ending, lasts[tokens], keys[tokens]))
-        beginnings.append(names[going])
-        going = going[~ending]
-    return names, Index(np.concatenate(beginnings))
+        tokens = first[unfinished] + step
+        ending = tokens + 1 == stop[unfinished]
+        names[unfinished] = chain(names[unfinished], np.where(ending, lasts[tokens], keys[tokens]))
+        prefixes.append(names[unfinished])
+        unfinished = unfinished[~ending]
+    return names, Index(np.concatenate(prefixes))
 
 
-def search(index: Index, keys: Hashes, lasts: Hashes, ids: Indices, opens: Mask) -> Found:
-    """Every stretch of one segment that is in the index. Token `i` is `keys[ids[i]]`, or `lasts[ids[i]]` if last."""
+def search(index: Index, keys: Hashes, lasts: Hashes, ids: Indices, opens: Mask) -> TokenSpans:
+    """Every span in one segment that is in the index. Token `i` is `keys[ids[i]]`, or `lasts[ids[i]]` if last."""
     first = np.flatnonzero(((index.find(keys) >= 0) | (index.find(lasts) >= 0))[ids])
-    goes_on = np.append(~opens, False)
-    spelt = np.zeros(len(first), np.uint64)
-    parts: list[Found] = []
+    continues = np.append(~opens, False)
+    phrase_hashes = np.zeros(len(first), np.uint64)
+    parts: list[TokenSpans] = []
     while len(first):
         stop = first + len(parts) + 1
         words = ids[stop - 1]
-        rows = index.find(chain(spelt, lasts[words]))
-        parts.append(Found(first, stop, rows).take(rows >= 0))
-        spelt = chain(spelt, keys[words])
-        alive = ((rows if lasts is keys else index.find(spelt)) >= 0) & goes_on[stop]
-        first, spelt = first[alive], spelt[alive]
-    return Found.join(parts)
+        rows = index.find(chain(phrase_hashes, lasts[words]))
+        parts.append(TokenSpans(first, stop, rows).take(rows >= 0))
+        phrase_hashes = chain(phrase_hashes, keys[words])
+        alive = ((rows if lasts is keys else index.find(phrase_hashes)) >= 0) & continues[stop]
+        first, phrase_hashes = first[alive], phrase_hashes[alive]
+    return TokenSpans.join(parts)
 
 
-def longest(found: Found, size: int) -> Indices:
+def longest_matches(found: TokenSpans, size: int) -> Indices:
     """Which to keep, in text order, so that none overlap among `size` tokens. Longer ones win, then earlier ones."""
     lengths = found.stop - found.first
     taken = np.zeros(size, bool)
@@ -75,8 +75,8 @@ def longest(found: Found, size: int) -> Indices:
         while len(free):
             clear = np.diff(found.first[free], prepend=-length) >= length
             # Repeats of one word overlap in a chain, of which every `length`-th fits.
-            leaders = np.maximum.accumulate(np.where(clear, found.first[free], 0))
-            chosen = free[(found.first[free] - leaders) % length == 0]
+            chain_starts = np.maximum.accumulate(np.where(clear, found.first[free], 0))
+            chosen = free[(found.first[free] - chain_starts) % length == 0]
             chosen = chosen[np.diff(found.first[chosen], prepend=-1) > 0]
             taken[runs(found.first[chosen], lengths[chosen])] = True
             kept.append(chosen)
@@ -85,7 +85,7 @@ def longest(found: Found, size: int) -> Indices:
     return chosen[np.argsort(found.first[chosen])]
 
 
-class NameList:
+class GazetteerIndex:
     """A gazetteer's entries, ready to be searched for."""
 
     def __init__(self, language: Language, entries: Mapping[str, str]) -> None:
@@ -95,19 +95,19 @@ class NameList:
         encoded, limits = vocabulary.encode([(form, [(0, len(form))]) for form, _ in names], prepared=True)
         self.labels = sorted(set(entries.values()))
         numbers = {label: number for number, label in enumerate(self.labels)}
-        listed = Found(limits[:-1], limits[1:], np.array([numbers[label] for _, label in names], np.intp))
+        listed = TokenSpans(limits[:-1], limits[1:], np.array([numbers[label] for _, label in names], np.intp))
         listed = listed.take((listed.first < listed.stop) & (listed.stop - listed.first <= LONGEST_NAME))
         keys = vocabulary.hashed(KEY)[encoded.ids]
-        spelt, self._index = spell(keys, keys, listed.first, listed.stop)
+        phrase_hashes, self._index = index_phrases(keys, keys, listed.first, listed.stop)
         self._label_of_row = np.full(len(self._index), -1)
         # Of entries that are spelt alike, the first gives the label.
-        rows, firsts = np.unique(self._index.find(spelt), return_index=True)
+        rows, firsts = np.unique(self._index.find(phrase_hashes), return_index=True)
         self._label_of_row[rows] = listed.row[firsts]
 
     def matches(self, keys: Hashes, stems: Hashes | None, ids: Indices, opens: Mask) -> Matches:
-        found = Found.join(
+        found = TokenSpans.join(
             [search(self._index, keys, lasts, ids, opens) for lasts in (keys, stems) if lasts is not None]
         )
         found = found.take(self._label_of_row[found.row] >= 0)
-        found = found.take(longest(found, len(ids)))
+        found = found.take(longest_matches(found, len(ids)))
         return Matches(found.first, found.stop, self._label_of_row[found.row], self.labels)

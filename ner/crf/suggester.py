@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ner.crf.batch import Batch
-from ner.crf.choosing import choose, clear_of
+from ner.crf.choosing import choose, without_overlap
 from ner.crf.corpus import Corpus, Entry, groups
 from ner.crf.features.attributes import Features
 from ner.crf.inference.decoding import Decoding
 from ner.crf.language import Language
 from ner.crf.memory import NameMemory
-from ner.crf.training.trainer import Training
+from ner.crf.training.trainer import Trainer
 from ner.crf.vocabulary import Vocabulary
-from ner.crf.weights import Trained
+from ner.crf.weights import TrainedCrf
 from ner.documents import Document
 from ner.gc_pause import gc_paused
 from ner.model import Model
@@ -22,10 +22,10 @@ from ner.spans import Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task
 
-#: Guesses and remembered names lose their own say as a model learns this many names, and remain as its features.
-_GROWN = 600
+#: The weight of rules and remembered names falls to 0 as a model learns this many names. They remain its features.
+_RELIABLE_NAMES = 600
 #: `tag` forgets the words it has met when there are more, so that a long-lived process does not grow.
-_TAGGED_WORDS = 300_000
+_MOST_TAG_WORDS = 300_000
 
 
 class CrfSuggester:
@@ -35,10 +35,10 @@ class CrfSuggester:
         self._task, self._types = task, setup.types
         self._features = Features(language)
         self._corpus = Corpus(language)
-        self._tagged = Vocabulary(language)
+        self._tag_vocabulary = Vocabulary(language)
         self._memory = NameMemory(self._corpus.vocabulary)
-        self._parent = Trained.from_model(setup.parent).renamed(setup.types) if setup.parent else None
-        self._trained: Trained | None = None
+        self._parent = TrainedCrf.from_model(setup.parent).with_declared_types(setup.types) if setup.parent else None
+        self._trained: TrainedCrf | None = None
 
     @gc_paused()
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
@@ -55,41 +55,41 @@ class CrfSuggester:
         for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
             uncertainty: list[dict[str, float]] = [{} for _ in group]
             for entry, candidates, words in zip(group, self._candidates(batch, uncertainty), uncertainty, strict=True):
-                proposals[entry.document.name] = Proposal(self._settle(entry, candidates), words)
+                proposals[entry.document.name] = Proposal(self._choose_suggestions(entry, candidates), words)
         return [proposals.get(name, Proposal()) for name in names]
 
     @gc_paused()
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         tagged: list[list[Suggestion]] = []
         for group in groups(lines, len):
-            if len(self._tagged.words) > _TAGGED_WORDS:
-                self._tagged = Vocabulary(self._features.language)
+            if len(self._tag_vocabulary.words) > _MOST_TAG_WORDS:
+                self._tag_vocabulary = Vocabulary(self._features.language)
             texts = [(line, [segment[:2] for segment in self._task.segments("", line)]) for line in group]
-            batch = Batch(self._tagged, self._corpus.lists, *self._tagged.encode(texts))
+            batch = Batch(self._tag_vocabulary, self._corpus.lists, *self._tag_vocabulary.encode(texts))
             tagged += map(choose, self._candidates(batch))
         return tagged
 
     def needs_learning(self) -> bool:
-        digests = {entry.document.name: entry.digest for entry in self._corpus.lessons()}
+        digests = {entry.document.name: entry.digest for entry in self._corpus.examples()}
         trained = self._trained
-        return (trained.documents, trained.fingerprint) != (digests, self._settings) if trained else bool(digests)
+        return (trained.documents, trained.fingerprint) != (digests, self._fingerprint) if trained else bool(digests)
 
     def needs_full_learning(self) -> bool:
         return False
 
     def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
-        if self._trained and not self._corpus.lessons():
+        if self._trained and not self._corpus.examples():
             return Model.blank()
-        training = Training(self._corpus, self._features, self._parent, self._settings)
+        training = Trainer(self._corpus, self._features, self._parent, self._fingerprint)
         return training.run(None if full else self._trained, progress, full=full).to_model()
 
     def use(self, model: Model) -> None:
         self._trained = None  # So that two tables of weights are never held at once.
-        self._trained = trained = None if model.is_blank else Trained.from_model(model)
-        self._memory.learnt(trained.documents if trained else {}, young=self._youth > 0)
+        self._trained = trained = None if model.is_blank else TrainedCrf.from_model(model)
+        self._memory.learnt(trained.documents if trained else {}, young=self._rule_weight > 0)
 
     @cached_property
-    def _settings(self) -> str:
+    def _fingerprint(self) -> str:
         """A fingerprint of all that training depends on, apart from documents."""
         digest = hashlib.sha256(self._features.fingerprint.encode())
         if self._parent:
@@ -97,43 +97,45 @@ class CrfSuggester:
         return digest.hexdigest()[:16]
 
     @property
-    def _youth(self) -> float:
-        """From 1 with no model down to 0 with one that can be relied on."""
+    def _rule_weight(self) -> float:
+        """The weight of rules and of remembered names that were learnt: 1 with no model, 0 with a reliable one."""
         trained = self._trained or self._parent
-        return max(0, 1 - trained.names / _GROWN) if trained else 1
+        return max(0, 1 - trained.names / _RELIABLE_NAMES) if trained else 1
 
     def _candidates(self, batch: Batch, uncertainty: Sequence[dict[str, float]] = ()) -> list[list[Suggestion]]:
-        """For each text of the batch, what the model and the guesses offer. Any `doubts` are filled in too."""
-        trained, youth = self._trained or self._parent, self._youth
+        """For each text of the batch, the candidates of the model and the rules. Any `uncertainty` is filled in too."""
+        trained, rule_weight = self._trained or self._parent, self._rule_weight
         candidates: list[list[Suggestion]] = [[] for _ in range(len(batch.limits) - 1)]
         for part in batch.parts():
             if trained:
                 decoding = Decoding(self._features, trained, part)
                 for text, suggestion in decoding.suggestions(self._task.threshold, self._types):
                     candidates[text].append(suggestion)
-                for text, word, doubt in decoding.uncertainty() if uncertainty else ():
-                    uncertainty[text][word] = max(doubt, uncertainty[text].get(word, 0))
-            for first, stop, kind, confidence, reason in part.guesses if youth else ():
-                for text, start, end in part.places(first, stop):
-                    candidates[text] += self._offered([Suggestion(Span(start, end, kind), confidence, reason)], youth)
+                for text, word, value in decoding.uncertainty() if uncertainty else ():
+                    uncertainty[text][word] = max(value, uncertainty[text].get(word, 0))
+            for first, stop, kind, confidence, reason in part.rule_matches if rule_weight else ():
+                for text, start, end in part.character_spans(first, stop):
+                    candidates[text] += self._weighted(
+                        [Suggestion(Span(start, end, kind), confidence, reason)], rule_weight
+                    )
         return candidates
 
-    def _offered(self, suggestions: Iterable[Suggestion], weight: float) -> Iterator[Suggestion]:
-        """Those that have a declared type and, so weighed, reach the threshold."""
+    def _weighted(self, suggestions: Iterable[Suggestion], weight: float) -> Iterator[Suggestion]:
+        """The candidates that have a declared type, and reach the threshold once their confidence is weighted."""
         for (start, end, kind), confidence, reason, _ in suggestions:
             if weight * confidence >= self._task.threshold and (declared := self._types.resolve(kind)):
                 yield Suggestion(Span(start, end, declared), round(float(weight * confidence), 3), reason)
 
-    def _settle(self, entry: Entry, candidates: list[Suggestion]) -> list[Suggestion]:
+    def _choose_suggestions(self, entry: Entry, candidates: list[Suggestion]) -> list[Suggestion]:
         document, recall = entry.document, self._memory.recall(entry)
         refused = recall.refused | document.rejected
 
         def allowed(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
             return [
                 each
-                for each in (clear_of(document.spans, suggestions) if document.spans else suggestions)
+                for each in (without_overlap(document.spans, suggestions) if document.spans else suggestions)
                 if each.span[:2] not in refused and not LINE_BREAK.search(document.text, *each.span[:2])
             ]
 
-        candidates += self._offered(recall.learnt, self._youth)
-        return choose(allowed(candidates), allowed(self._offered(recall.fresh, 1)))
+        candidates += self._weighted(recall.learnt, self._rule_weight)
+        return choose(allowed(candidates), allowed(self._weighted(recall.fresh, 1)))

@@ -1,4 +1,4 @@
-"""Turns text into word numbers in bulk, and works out what is asked about each distinct word once."""
+"""Encodes text as word numbers in bulk, and computes each feature once for each distinct word."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -23,7 +23,7 @@ STEM: Callable[[Word], str] = attrgetter("stem")
 IS_SUFFIX: Callable[[Word], bool] = attrgetter("suffix")
 
 
-class Encoded(NamedTuple):
+class EncodedTokens(NamedTuple):
     """A run of tokens. Every array has one entry for each."""
 
     ids: Indices
@@ -34,8 +34,8 @@ class Encoded(NamedTuple):
     #: The suffix that follows the token in the text, or 0.
     endings: Indices
 
-    def take(self, which: Mask | slice) -> "Encoded":
-        return Encoded._make(column[which] for column in self)
+    def take(self, which: Mask | slice) -> "EncodedTokens":
+        return EncodedTokens._make(column[which] for column in self)
 
 
 class _Numbering:
@@ -53,7 +53,7 @@ class _Numbering:
 
 
 class Vocabulary:
-    """The words of a language that have been met. It only grows, so a word's number never changes."""
+    """The words seen so far. It only grows, so a word's number never changes."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -80,38 +80,40 @@ class Vocabulary:
 
     def encode(
         self, texts: Sequence[tuple[str, Sequence[Bounds]]], *, prepared: bool = False
-    ) -> tuple[Encoded, Indices]:
+    ) -> tuple[EncodedTokens, Indices]:
         """The tokens in the given segments of each text, and the index of each text's first token and of the end."""
         segments = [text[start:end] for text, cuts in texts for start, end in cuts]
         if not prepared:
             segments = list(map(self.language.prepare, segments))
         # A few segments at a time, so that their chunks are numbered and freed while still in the processor's cache.
-        stretches = (" ".join(segments[first : first + 100]) for first in range(0, len(segments) or 1, 100))
-        numbers = np.concatenate([self._chunks.number(stretch.split(" ")) for stretch in stretches])
+        blocks = (" ".join(segments[first : first + 100]) for first in range(0, len(segments) or 1, 100))
+        numbers = np.concatenate([self._chunks.number(block.split(" ")) for block in blocks])
         self._split_new_chunks()
         lengths, first_pieces, sizes = self._chunk_table.take(numbers, axis=0).T
         starts, ends, ids = self._piece_table.take(runs(first_pieces, sizes), axis=0).T
         shifts = np.repeat(np.cumsum(lengths + 1, dtype=np.int32) - lengths - 1, sizes)
 
         joined_starts = np.cumsum([0, *(len(segment) + 1 for segment in segments)])
-        openers = np.searchsorted(starts + shifts, joined_starts)
+        segment_starts = np.searchsorted(starts + shifts, joined_starts)
         own_starts = np.array([start for _, cuts in texts for start, _ in cuts], np.intp)
-        shifts += np.repeat(own_starts - joined_starts[:-1], np.diff(openers))
+        shifts += np.repeat(own_starts - joined_starts[:-1], np.diff(segment_starts))
 
-        suffixes = self.answers(IS_SUFFIX, np.bool_).take(ids)
+        suffixes = self.values_of(IS_SUFFIX, np.bool_).take(ids)
         endings = np.zeros(len(ids), np.int32)
         endings[:-1] = (ids * suffixes)[1:]
-        endings[openers[openers > 0] - 1] = 0
-        encoded = Encoded(ids.copy(), starts + shifts, ends + shifts, np.zeros(len(ids), bool), endings)
+        endings[segment_starts[segment_starts > 0] - 1] = 0
+        encoded = EncodedTokens(ids.copy(), starts + shifts, ends + shifts, np.zeros(len(ids), bool), endings)
         if self.language.suffixes != "separate":
-            encoded, openers = encoded.take(~suffixes), np.append(0, np.cumsum(~suffixes))[openers]
-        parts = -(-np.diff(openers) // LONGEST_SEGMENT)
-        encoded.first[np.repeat(openers[:-1], parts) + LONGEST_SEGMENT * runs(np.zeros_like(parts), parts)] = True
-        return encoded, openers[np.cumsum([0, *(len(cuts) for _, cuts in texts)])]
+            encoded, segment_starts = encoded.take(~suffixes), np.append(0, np.cumsum(~suffixes))[segment_starts]
+        parts = -(-np.diff(segment_starts) // LONGEST_SEGMENT)
+        encoded.first[np.repeat(segment_starts[:-1], parts) + LONGEST_SEGMENT * runs(np.zeros_like(parts), parts)] = (
+            True
+        )
+        return encoded, segment_starts[np.cumsum([0, *(len(cuts) for _, cuts in texts)])]
 
-    def encode_each(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> list[Encoded]:
+    def encode_each(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> list[EncodedTokens]:
         encoded, limits = self.encode(texts)
-        return [Encoded._make(column[a:b].copy() for column in encoded) for a, b in pairwise(limits.tolist())]
+        return [EncodedTokens._make(column[a:b].copy() for column in encoded) for a, b in pairwise(limits.tolist())]
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of each word's value."""
@@ -120,7 +122,7 @@ class Vocabulary:
             return self._column(value, np.uint64, lambda words: row_hashes(letters[-len(words) :]))
         return self._column(value, np.uint64, lambda words: hashes(list(map(value, words))))
 
-    def answers(self, value: Callable[[Word], int], kind: type) -> NDArray[Any]:
+    def values_of(self, value: Callable[[Word], int], kind: type) -> NDArray[Any]:
         """Each word's value, in an array of that kind."""
         return self._column((value, kind), kind, lambda words: np.fromiter(map(value, words), kind, len(words)))
 
@@ -145,9 +147,9 @@ class Vocabulary:
         return self._column(("letters", last), kind, cut).view(np.uint32).reshape(-1, LONGEST_AFFIX)
 
     def _column(
-        self, name: object, kind: type | str, work_out: Callable[[Sequence[Word]], NDArray[Any]]
+        self, name: object, kind: type | str, compute: Callable[[Sequence[Word]], NDArray[Any]]
     ) -> NDArray[Any]:
         column = self._columns.get(name, np.zeros(1, kind))
         if len(column) < len(self.words):
-            column = self._columns[name] = np.append(column, work_out(self.words[len(column) :]))
+            column = self._columns[name] = np.append(column, compute(self.words[len(column) :]))
         return column

@@ -26,10 +26,10 @@ class Weights:
     index: Index
     states: Reals  # (attributes, labels)
     transitions: Reals  # (labels, labels)
-    #: The labels that training met. No other is ever given.
-    met: Mask
+    #: The labels that occur in the training data. No other is ever predicted.
+    seen_labels: Mask
 
-    def carried(self, types: tuple[str, ...], index: Index) -> "Weights":
+    def reindexed(self, types: tuple[str, ...], index: Index) -> "Weights":
         """The same weights for other types and attributes; 0 for those that are new."""
         size = label_count(len(types))
         labels = np.full(size, -1)  # of the old, for each new one
@@ -44,18 +44,24 @@ class Weights:
         if types != self.types:
             states = np.ascontiguousarray(states[:, labels] * kept)
         transitions = self.transitions[np.ix_(labels, labels)] * np.outer(kept, kept)
-        return Weights(types, index, states, transitions, self.met[labels] & kept)
+        return Weights(types, index, states, transitions, self.seen_labels[labels] & kept)
 
     def __add__(self, other: "Weights") -> "Weights":
         """The sum, for the types of the first."""
         index = Index(np.append(self.index.keys, other.index.keys))
-        one, two = self.carried(self.types, index), other.carried(self.types, index)
-        return Weights(self.types, index, one.states + two.states, one.transitions + two.transitions, one.met | two.met)
+        one, two = self.reindexed(self.types, index), other.reindexed(self.types, index)
+        return Weights(
+            self.types,
+            index,
+            one.states + two.states,
+            one.transitions + two.transitions,
+            one.seen_labels | two.seen_labels,
+        )
 
 
 @dataclass(frozen=True)
-class Trained:
-    """Everything that training leaves behind."""
+class TrainedCrf:
+    """The weights, with the counts and the calibration that inference needs."""
 
     weights: Weights
     #: By the name of the feature that reads them.
@@ -63,12 +69,12 @@ class Trained:
     calibration: Calibration = field(default_factory=Calibration)
     #: How many names it has learnt from, its parent's included.
     names: int = 0
-    #: Of the features and the parent.
+    #: A hash of the features and the parent.
     fingerprint: str = ""
     #: The digest of each document it has learnt.
     documents: Mapping[str, str] = field(default_factory=dict)
 
-    def renamed(self, types: Types) -> "Trained":
+    def with_declared_types(self, types: Types) -> "TrainedCrf":
         """With each type called what this collection calls it, unless another type has that name already."""
         names = list(self.weights.types)
         for number, name in enumerate(names):
@@ -84,8 +90,8 @@ class Trained:
             "places": places,
             "states": weights.states.take(places),
             "transitions": weights.transitions,
-            "met": weights.met,
-            "calibration": self.calibration.record,
+            "met": weights.seen_labels,
+            "calibration": self.calibration.histogram,
         }
         for name, counts in self.counts.items():
             arrays |= {f"keys.{name}": counts.index.keys, f"counts.{name}": counts.table}
@@ -100,7 +106,7 @@ class Trained:
         return Model(data, arrays)
 
     @staticmethod
-    def from_model(model: Model) -> "Trained":
+    def from_model(model: Model) -> "TrainedCrf":
         data, arrays = model.data, model.arrays
         if data.get("format") != _FORMAT:
             raise UserError(
@@ -115,4 +121,4 @@ class Trained:
         )
         counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
         calibration = Calibration(arrays["calibration"])
-        return Trained(weights, counts, calibration, data["names"], data["fingerprint"], data["documents"])
+        return TrainedCrf(weights, counts, calibration, data["names"], data["fingerprint"], data["documents"])

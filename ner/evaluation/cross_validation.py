@@ -14,7 +14,7 @@ FOLDS = 5
 
 
 def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
-    """The done documents in nearly equal parts. Copies of one text share a part, so none gives another away."""
+    """The done documents in nearly equal parts. Copies of one text share a part, so none leaks into training."""
     digests = {document.name: hashlib.sha256(document.text.encode(errors="replace")).digest() for document in documents}
     done = [document for document in documents if document.done]
     places = {digest: place for place, digest in enumerate(sorted({digests[document.name] for document in done}))}
@@ -31,15 +31,15 @@ def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
 def predictions(
     documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = no_progress
 ) -> Iterator[tuple[Document, list[Span]]]:
-    """Each done document, with what a new suggester offers on its target side after learning the other folds.
+    """Each done document, with what a new suggester predicts on its target side after learning the other folds.
 
-    Documents that are not done lend their text, as they do in use, but none of their target-side spans.
+    Documents that are not done contribute their text, as they do in use, but none of their target-side spans.
     """
     for number, fold in enumerate(folds(documents, count)):
         progress(Message("fold %(number)s of %(folds)s", number=number + 1, folds=count), number / count)
-        hidden = {document.name for document in fold}
+        held_out = {document.name for document in fold}
         suggester = build()
-        suggester.observe([each if each.done and each.name not in hidden else each.unworked() for each in documents])
+        suggester.observe([each if each.done and each.name not in held_out else each.unworked() for each in documents])
         if suggester.needs_learning():
             suggester.use(suggester.learn())
         for document, proposal in zip(fold, suggester.suggest([each.name for each in fold]), strict=True):
@@ -51,6 +51,6 @@ def cross_validate(
 ) -> dict[str, Score]:
     """CoNLL scores by type, pooled over the folds."""
     return scores_by_type(
-        (document.on("target", document.spans), offered)
-        for document, offered in predictions(documents, build, count, progress)
+        (document.on("target", document.spans), predicted)
+        for document, predicted in predictions(documents, build, count, progress)
     )

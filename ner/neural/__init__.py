@@ -1,1 +1,1 @@
-"""Pretrained transformers, for the `[neural]` extra. Only `teaching` loads without torch."""
+"""Pretrained transformers, for the `[neural]` extra. Only `teacher` loads without torch."""

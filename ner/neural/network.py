@@ -17,7 +17,7 @@ from ner.suggester import Progress
 #: Subwords in a window, and how many of them at each end are only context for the words in between.
 _WINDOW, _MARGIN = 254, 32
 _SUBWORDS_AT_ONCE = 2000
-_LEAST_CHANCE = 0.05
+_LEAST_PROBABILITY = 0.05
 #: A text of which a larger share is unknown to the model's vocabulary is in a script that it cannot read.
 _MOST_UNKNOWN = 0.25
 #: The label prefixes of BIO, BIOES, BILOU and BMES: for the first word of a name, an inner, the last and the only one.
@@ -65,7 +65,7 @@ class Network:
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.module.to(self.device)
 
-    def reads(self, text: str) -> bool:
+    def knows_script(self, text: str) -> bool:
         """Whether the model knows the letters of this text. XLM-R, for one, knows few of traditional Mongolian."""
         encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
         pieces = zip(encoded["input_ids"], encoded["offset_mapping"], strict=True)
@@ -97,12 +97,12 @@ class Network:
         subwords = torch.nn.utils.rnn.pad_sequence(rows, True, self._tokenizer.pad_token_id).to(self.device)
         mask = torch.nn.utils.rnn.pad_sequence([torch.ones_like(row) for row in rows], True).to(self.device)
         scores: torch.Tensor = self.module(input_ids=subwords, attention_mask=mask).logits
-        owners = [number for number, window in enumerate(windows) for _ in window.places]
-        return scores[owners, [place for window in windows for place in window.places]]
+        window_numbers = [number for number, window in enumerate(windows) for _ in window.places]
+        return scores[window_numbers, [place for window in windows for place in window.places]]
 
     def spans(self, lines: Sequence[Line], progress: Progress) -> list[dict[Span, float]]:
-        """For each line, the spans that have some chance. They may overlap."""
-        chances = [np.zeros((len(words), len(self.labels)), np.float32) for _, words in lines]
+        """For each line, the spans that have some probability. They may overlap."""
+        probabilities = [np.zeros((len(words), len(self.labels)), np.float32) for _, words in lines]
         windows = sorted(self.windows(lines), key=lambda window: -len(window.subwords))
         self.module.eval()
         start = 0
@@ -112,9 +112,9 @@ class Network:
             with torch.inference_mode():
                 parts = torch.split(self.logits(batch).softmax(-1).cpu(), [len(window.places) for window in batch])
             for window, part in zip(batch, parts, strict=True):
-                chances[window.line][window.first : window.first + len(part)] = part.numpy()
+                probabilities[window.line][window.first : window.first + len(part)] = part.numpy()
             start += len(batch)
-        return [dict(decode(each, self.labels, words)) for each, (_, words) in zip(chances, lines, strict=True)]
+        return [dict(decode(each, self.labels, words)) for each, (_, words) in zip(probabilities, lines, strict=True)]
 
 
 def _entity_types(labels: Sequence[str]) -> list[str]:
@@ -136,10 +136,10 @@ def decode(
         after_no_name = 1 - np.append(0, begin + inside)[:-1]
         starts_open, starts_closed = begin + inside * after_no_name, single + end * after_no_name
         next_inside, next_end = (np.append(each[1:], 0).tolist() for each in (inside, end))
-        for first in np.flatnonzero(starts_open + starts_closed >= _LEAST_CHANCE).tolist():
+        for first in np.flatnonzero(starts_open + starts_closed >= _LEAST_PROBABILITY).tolist():
             # The probability of a name from `first` to `last` that the next word may continue, and of one it may not.
             last, is_open, is_closed = first, float(starts_open[first]), float(starts_closed[first])
-            while is_open + is_closed >= _LEAST_CHANCE:
-                if (whole := is_closed + is_open * (1 - next_inside[last] - next_end[last])) >= _LEAST_CHANCE:
+            while is_open + is_closed >= _LEAST_PROBABILITY:
+                if (whole := is_closed + is_open * (1 - next_inside[last] - next_end[last])) >= _LEAST_PROBABILITY:
                     yield Span(words[first][0], words[last][1], kind), whole
                 last, is_open, is_closed = last + 1, is_open * next_inside[last], is_open * next_end[last]

@@ -11,7 +11,7 @@ from ner.types import Types
 TYPES = Types(("Person", "Location", "Organization", "Event"))
 
 # Model-written, in the paper's Latin spelling, with made-up places that no lexicon holds.
-LESSONS = """\
+EXAMPLES = """\
 bi [Location jvgdal]-aqa irebe.
 tere [Location mirgal]-dv sagvdag.
 bide [Location dwgsil]-vn jam-iyar yabvba.
@@ -37,8 +37,8 @@ def document():
 
 
 @pytest.fixture
-def lessons(document):
-    return [document(f"d{number}", f"{LESSONS}{number}\n", from_latin) for number in range(3)]
+def examples(document):
+    return [document(f"d{number}", f"{EXAMPLES}{number}\n", from_latin) for number in range(3)]
 
 
 @pytest.fixture

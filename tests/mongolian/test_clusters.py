@@ -14,14 +14,14 @@ PLACES, FOODS = ([f"{word}{number}" for number in range(40)] for word in ("хо�
 
 
 def test_suffixes_are_split_off_and_spellings_folded_before_clustering():
-    assert clustering.keyed(["mwNgwl-vn\n", from_latin("mvnggvl wn")]) == [keys("mwNgwl vn")] * 2
+    assert clustering.sentence_keys(["mwNgwl-vn\n", from_latin("mvnggvl wn")]) == [keys("mwNgwl vn")] * 2
 
 
 def test_words_with_the_same_neighbours_share_clusters():
     pytest.importorskip("gensim")
     choose = random.Random(0).choices
     lines = [" ".join(choose(words, k=10)) for _ in range(300) for words in (PLACES, FOODS)]
-    found = clustering.build(clustering.keyed([*lines, "ховор"]), [2], [2])
+    found = clustering.build(clustering.sentence_keys([*lines, "ховор"]), [2], [2])
     assert list(found.classes) == ["W2V2", "LDA2"]
     for classes in found.classes.values():
         assert {classes[word] for word in PLACES}.isdisjoint(classes[word] for word in FOODS)

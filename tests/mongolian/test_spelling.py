@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from mongolian.features.words import analyse
 from mongolian.lexicons.lexicon import Lexicon
 from mongolian.orthography.endings import Stemmer
-from mongolian.orthography.scripts import NNBSP, from_latin, native
-from mongolian.orthography.sounds import sound
+from mongolian.orthography.scripts import NNBSP, from_latin, to_native_script
+from mongolian.orthography.sounds import phonetic_key
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.syllables import syllables
 
@@ -22,16 +22,16 @@ def test_the_papers_spelling_reads_as_traditional_script():
 
 
 def test_quotation_marks_numbers_and_foreign_names_survive_the_latin_spelling():
-    assert native('"bars"-vn 10-15 NBA qv"') == '"ᠪᠠᠷᠰ"\u202fᠤᠨ 10-15 NBA ᠴᠤ\u180c'
+    assert to_native_script('"bars"-vn 10-15 NBA qv"') == '"ᠪᠠᠷᠰ"\u202fᠤᠨ 10-15 NBA ᠴᠤ\u180c'
 
 
 def test_latin_letters_beside_mongolian_ones_are_foreign_words():
-    assert native("nike пүүз") == "nike пүүз"
+    assert to_native_script("nike пүүз") == "nike пүүз"
 
 
 @given(st.text("abnEK -_'\"`1\nᠠД"))
 def test_reading_the_latin_spelling_keeps_every_offset(text):
-    assert len(native(text)) == len(text)
+    assert len(to_native_script(text)) == len(text)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_the_forms_of_an_unknown_name_share_a_stem():
 
 @pytest.mark.parametrize(("cyrillic", "latin"), [("улаанбаатар", "vlaganbagatvr"), ("гантулга", "gaNtvlg_a")])
 def test_a_name_sounds_the_same_in_both_scripts(cyrillic, latin):
-    assert sound(cyrillic) == sound(key(latin))
+    assert phonetic_key(cyrillic) == phonetic_key(key(latin))
 
 
 def test_parts_of_speech_come_from_the_dictionary_and_from_endings():

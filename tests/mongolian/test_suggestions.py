@@ -13,9 +13,9 @@ from ner.errors import UserError
 TASK = MongolianTask()
 
 
-def trained(task, setup, lessons):
+def train(task, setup, examples):
     suggester = task.suggester(setup)
-    suggester.observe(lessons)
+    suggester.observe(examples)
     suggester.use(model := suggester.learn())
     return suggester, model
 
@@ -41,22 +41,22 @@ def test_the_lexicons_suggest_in_traditional_script_and_its_latin_spelling(setup
 
 
 @pytest.mark.parametrize("suffixes", get_args(Suffixes))
-def test_every_way_with_suffixes_gives_offsets_that_leave_them_out(setup, lessons, names, suffixes):
-    suggester, _ = trained(MongolianTask(suffixes=suffixes), setup, lessons)
+def test_every_way_with_suffixes_gives_offsets_that_leave_them_out(setup, examples, names, suffixes):
+    suggester, _ = train(MongolianTask(suffixes=suffixes), setup, examples)
     assert names(suggester, from_latin("bi jvgdal-aqa irebe.")) == [(from_latin("jvgdal"), "Location")]
 
 
 @pytest.mark.parametrize("joiner", ["\u180e", " "])
-def test_retyping_changes_neither_names_nor_confidence(setup, lessons, joiner):
-    suggester, _ = trained(TASK, setup, lessons)
+def test_retyping_changes_neither_names_nor_confidence(setup, examples, joiner):
+    suggester, _ = train(TASK, setup, examples)
     usual = from_latin("tere nvgdal-dv sagvdag.")
     retyped = from_latin("dere nwgtal-tw' sagwtag.").replace("\u202f", joiner)
     ((one,), (other,)) = suggester.tag([usual, retyped])
     assert one[:2] == other[:2]
 
 
-def test_a_collection_starts_from_another_ones_model(setup, lessons, names):
-    _, model = trained(TASK, setup, lessons)
+def test_a_collection_starts_from_another_ones_model(setup, examples, names):
+    _, model = train(TASK, setup, examples)
     assert names(TASK.suggester(replace(setup, parent=model)), "bi nvgdal-aqa irebe.") == [("nvgdal", "Location")]
 
 
@@ -64,12 +64,12 @@ def test_the_settings_name_exactly_the_families_that_there_are():
     assert {*Mongolian(Lexicon(), Clusters(), "SE", ()).families(), "guess"} == set(get_args(Family))
 
 
-def test_a_family_that_is_switched_off_has_no_weights(setup, lessons):
-    size = len(trained(TASK, setup, lessons)[1].to_bytes())
-    assert len(trained(MongolianTask(without=("ORT", "affixes")), setup, lessons)[1].to_bytes()) < size
+def test_a_family_that_is_switched_off_has_no_weights(setup, examples):
+    size = len(train(TASK, setup, examples)[1].to_bytes())
+    assert len(train(MongolianTask(without=("ORT", "affixes")), setup, examples)[1].to_bytes()) < size
 
 
-def test_without_gazetteers_the_lexicons_guess_nothing(setup, names):
+def test_without_gazetteers_the_lexicons_suggest_nothing(setup, names):
     assert names(MongolianTask(without=("GAZ",)).suggester(setup), "Би Японоос ирэв.") == []
 
 
@@ -90,20 +90,20 @@ def test_a_listed_foreign_name_is_found_though_it_could_be_read_as_the_latin_spe
     assert found == [("World Zork", "Organization"), ("Bank of Zork", "Organization")]
 
 
-def test_a_register_speaks_only_through_a_model(setup, document, names):
+def test_a_register_is_only_a_feature(setup, document, names):
     filler = [f"Нэр{number}" for number in range(REGISTER)]
     (setup.lists / "people.txt").write_text("\n".join(["Ааб", "Бба", "Ввг", *filler]), "utf-8")
     assert names(TASK.suggester(setup), "Ввг") == []
-    suggester, _ = trained(TASK, setup, [document("a", "[Person Ааб]\n[Person Бба]\nГгв\nДдж\n" * 10)])
+    suggester, _ = train(TASK, setup, [document("a", "[Person Ааб]\n[Person Бба]\nГгв\nДдж\n" * 10)])
     (listed,), unlisted = suggester.tag(["Ввг", "Жжг"])
     assert all(each.confidence < listed.confidence for each in unlisted)
 
 
-def test_a_new_list_calls_for_new_learning(setup, lessons):
-    _, model = trained(TASK, setup, lessons)
+def test_a_new_list_needs_training(setup, examples):
+    _, model = train(TASK, setup, examples)
     (setup.lists / "pos.tsv").write_text("ирэх\tV\nном\tN\n", "utf-8")
     suggester = TASK.suggester(setup)
-    suggester.observe(lessons)
+    suggester.observe(examples)
     suggester.use(model)
     assert suggester.needs_learning()
 

@@ -9,9 +9,9 @@ from ner.crf.features.counts import count_names
 from ner.crf.features.neutral import Neutral
 from ner.crf.hashing import Index, hashes
 from ner.crf.inference.calibration import Calibration
-from ner.crf.labels import on_tokens
-from ner.crf.language import Affix, Gazetteer, Guesses, SeenNames, WordBag
-from ner.crf.phrases import Found, longest
+from ner.crf.labels import to_token_spans
+from ner.crf.language import Affix, Gazetteer, RuleMatches, SeenNames, WordBag
+from ner.crf.phrases import TokenSpans, longest_matches
 from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.types import Types
@@ -30,10 +30,11 @@ class Listed(Inflecting):
     def families(self):
         return {**super().families(), "lists": [self.places]}
 
-    def guess(self, tokens):
+    def match_rules(self, tokens):
         first, stop, label, labels = tokens.matches(self.places)
         return [
-            Guesses(first[label == n], stop[label == n], kind, 0.8, Message("Listed.")) for n, kind in enumerate(labels)
+            RuleMatches(first[label == n], stop[label == n], kind, 0.8, Message("Listed."))
+            for n, kind in enumerate(labels)
         ]
 
 
@@ -63,12 +64,12 @@ def test_affixes_worked_out_in_bulk_group_words_as_their_letters_do(last):
 
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(1, 4))))
 def test_of_overlapping_names_the_longest_and_then_the_earliest_is_kept(names):
-    wanted = []
+    expected = []
     for first, length in sorted(names, key=lambda name: (-name[1], name[0])):
-        if all(first + length <= other or other + size <= first for other, size in wanted):
-            wanted.append((first, length))
+        if all(first + length <= other or other + size <= first for other, size in expected):
+            expected.append((first, length))
     first, lengths = np.array(names, int).reshape(-1, 2).T
-    assert [names[each] for each in longest(Found(first, first + lengths, first), 20)] == sorted(wanted)
+    assert [names[each] for each in longest_matches(TokenSpans(first, first + lengths, first), 20)] == sorted(expected)
 
 
 def test_lists_suggest_with_no_model_by_the_longest_name_within_a_line():
@@ -79,11 +80,11 @@ def test_lists_suggest_with_no_model_by_the_longest_name_within_a_line():
     assert tagged(ours, "in New York") == [("New York", "LOC")]
 
 
-def test_guesses_outlast_a_young_model_but_not_a_grown_one():
-    for count, wanted in ((1, [("zork", "DAY")]), (64, [])):
+def test_rules_still_suggest_beside_a_small_model_but_not_a_large_one():
+    for count, expected in ((1, [("zork", "DAY")]), (64, [])):
         ours = suggester(lessons(count), language=Listed({"zork": "DAY"}))
         ours.use(ours.learn())
-        assert tagged(ours, "Prices rose by zork percent.") == wanted
+        assert tagged(ours, "Prices rose by zork percent.") == expected
 
 
 def test_changed_lists_or_families_need_learning():
@@ -115,10 +116,10 @@ def test_a_document_does_not_see_its_own_names_in_training():
     texts = {"a": "[Bold|PER] and [Saraa|PER] and [Saraa|PER]", "b": "[Bold|PER] and Bold"}
     batch = batch_of(*(document(name, text, done=True) for name, text in texts.items()))
     first = np.array([0, 2, 4, 5])
-    counts, sightings = count_names(SeenNames(), batch, Found(first, first + 1, first * 0), 1, None)
+    counts, seen_names = count_names(SeenNames(), batch, TokenSpans(first, first + 1, first * 0), 1, None)
     assert sorted(counts.table.tolist()) == [[0, 2], [1, 2]]
-    assert sightings.found.first.tolist() == [0, 5, 7]
-    assert sightings.tallies.tolist() == [[1, 1], [0, 1], [0, 1]]
+    assert seen_names.found.first.tolist() == [0, 5, 7]
+    assert seen_names.frequencies.tolist() == [[1, 1], [0, 1], [0, 1]]
 
 
 def test_capitals_across_pending_documents_are_frozen_in_the_model():
@@ -146,7 +147,7 @@ def test_suffixes_are_tokens_features_or_nothing_and_never_end_a_name(suffixes, 
 
 
 @pytest.mark.parametrize(
-    ("spans", "wanted"),
+    ("spans", "expected"),
     [
         ([(0, 17, "ORG"), (8, 17, "LOC")], [(0, 3, "ORG")]),
         ([(8, 15, "LOC")], [(2, 3, "LOC")]),
@@ -156,9 +157,9 @@ def test_suffixes_are_tokens_features_or_nothing_and_never_end_a_name(suffixes, 
     ],
     ids=["nested", "most of a word", "a stem", "a slip", "across lines"],
 )
-def test_human_spans_are_fitted_to_tokens(spans, wanted):
+def test_human_spans_are_fitted_to_tokens(spans, expected):
     (entry,) = Corpus(Neutral()).read([document("a", "Bank of Jerusalem\nCity")])
-    assert on_tokens(entry.tokens, [Span(*span) for span in spans]) == wanted
+    assert to_token_spans(entry.tokens, [Span(*span) for span in spans]) == expected
 
 
 def test_calibration_learns_how_often_a_probability_comes_true():

@@ -8,15 +8,15 @@ from ner.crf.corpus import Corpus
 from ner.crf.features.attributes import Features
 from ner.crf.features.neutral import Neutral
 from ner.crf.inference.lattice import Lattice
-from ner.crf.labels import labels_of
-from ner.crf.phrases import Found
+from ner.crf.labels import to_labels
+from ner.crf.phrases import TokenSpans
 from ner.crf.training import crfsuite, lbfgs
-from ner.crf.training.trainer import Training
+from ner.crf.training.trainer import Trainer
 from ner.errors import UserError
 from tests.ner.invented import document, lessons
 
 TYPES = ("LOC", "ORG", "PER")
-#: These disagree with the lessons, so that the model has doubts.
+#: These disagree with the examples, so that the model is uncertain.
 NOISE = "They travelled to Rome by train.\nX\nThe [Acme|PER] [Oil|LOC] Company\nThe [Acme|ORG] Oil Company"
 
 
@@ -28,7 +28,7 @@ def quiet(share):
 def objective():
     corpus = Corpus(Neutral())
     corpus.entries = {e.document.name: e for e in corpus.read([*lessons(3), document("noise", NOISE, done=True)])}
-    return Training(corpus, Features(Neutral()), None, "").pose(corpus.lessons(), TYPES)[0]
+    return Trainer(corpus, Features(Neutral()), None, "").build_objective(corpus.examples(), TYPES)[0]
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +40,13 @@ def path(objective, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def vector(objective, path):
-    return objective.flat(*crfsuite.read(path.read_bytes(), *objective.shape))
+    return objective.flatten(*crfsuite.read(path.read_bytes(), *objective.shape))
 
 
 def scored(objective, vector):
     weights = objective.weights(vector)
     scores = objective.matrix.scores(weights.states)
-    scores[:, ~weights.met] = -np.inf
+    scores[:, ~weights.seen_labels] = -np.inf
     return scores, weights.transitions
 
 
@@ -76,14 +76,14 @@ def test_batch_decoding_gives_the_labels_and_marginals_of_crfsuites_tagger(objec
     assert np.max(marginals, axis=1).min() < 0.8
 
 
-def test_the_chance_of_a_name_is_the_sum_over_the_labellings_that_hold_it(objective, vector):
+def test_the_probability_of_a_name_is_the_sum_over_the_labellings_that_hold_it(objective, vector):
     packing = objective.packing
     lattice = Lattice(packing, *scored(objective, vector))
-    found, chances = lattice.names(0.05)
+    found, probabilities = lattice.names(0.05)
     assert {1, 2, 3} <= set(found.stop - found.first)
-    for number, chance in enumerate(chances):
-        name = Found._make(column[number : number + 1] for column in found)
-        labels = labels_of(name, len(packing.rows))[packing.tokens]
+    for number, chance in enumerate(probabilities):
+        name = TokenSpans._make(column[number : number + 1] for column in found)
+        labels = to_labels(name, len(packing.rows))[packing.tokens]
         scores, transitions = scored(objective, vector)
         scores[(labels > 0)[:, None] & (np.arange(scores.shape[1]) != labels[:, None])] -= 20
         held = Lattice(packing, scores, transitions).log_partition - lattice.log_partition

@@ -16,9 +16,9 @@ from ner.types import Types
 from tests.ner.invented import document, lessons, names, offered, story, suggester, tagged
 
 DONE = lessons(6)
-WANTED = document("new", story(99))
-PENDING = replace(WANTED, spans=())
-NAMES = [(WANTED.text[start:end], kind) for start, end, kind in WANTED.spans]
+GOLD = document("new", story(99))
+PENDING = replace(GOLD, spans=())
+NAMES = [(GOLD.text[start:end], kind) for start, end, kind in GOLD.spans]
 DAYS = document("days", story(7, frames=["It closes on [{}|DAY] each week."]), done=True)
 
 
@@ -73,7 +73,7 @@ def test_the_way_a_file_was_saved_changes_nothing(model, saved):
     assert [each.confidence for each in found] == [each.confidence for each in same]
 
 
-def test_nothing_is_offered_over_human_work_at_rejected_bounds_or_in_a_done_document(model):
+def test_nothing_is_suggested_over_annotations_at_rejected_bounds_or_in_a_done_document(model):
     ours = suggester([], model)
     lines = (
         "They travelled to [Ab|PER]cd by train.\nThey travelled to [Efg|-] by train.\nThey travelled to Hij by train."
@@ -90,7 +90,7 @@ def test_only_the_target_side_is_read_and_no_suggestion_holds_a_line_break(model
     assert offered(suggester([], model), verse) == [("Jkl", "LOC")]
 
 
-def test_types_are_resolved_and_undeclared_ones_never_offered(model):
+def test_types_are_resolved_and_undeclared_ones_never_suggested(model):
     found = offered(suggester([], model, types=Types(("Person", "Town"), {"LOC": "Town"})), PENDING)
     assert found == [(name, {"PER": "Person", "LOC": "Town"}[kind]) for name, kind in NAMES if kind != "ORG"]
 
@@ -103,23 +103,23 @@ def test_the_threshold_is_the_least_confidence(model):
     assert suggester([], model, task=TextTask(threshold=1)).tag([line]) == [[]]
 
 
-def test_doubts_are_about_the_words_that_are_unlike_what_was_learnt(model):
+def test_uncertainty_is_about_the_words_that_are_unlike_what_was_learnt(model):
     ours = suggester([document("a", "Prices rose by 7 percent.\nrose by Zork Bork Gork")], model)
     uncertainty = ours.suggest(["a"])[0].uncertainty
     assert uncertainty["zork"] > 0.2
     assert "percent" not in uncertainty
 
 
-def test_a_word_that_people_differ_on_teaches_less_than_a_new_one():
-    quarrel = document("quarrel", "It hit [Zork|LOC] today.\nIt hit [Zork|PER] today.\n" * 20, done=True)
-    ours = suggester([*DONE, quarrel, document("a", "It hit Zork today.\nIt hit Bimbam today.")])
+def test_a_word_annotated_inconsistently_is_less_informative_than_a_new_one():
+    inconsistent = document("quarrel", "It hit [Zork|LOC] today.\nIt hit [Zork|PER] today.\n" * 20, done=True)
+    ours = suggester([*DONE, inconsistent, document("a", "It hit Zork today.\nIt hit Bimbam today.")])
     ours.use(ours.learn())
     uncertainty = ours.suggest(["a"])[0].uncertainty
     assert 0 < 3 * uncertainty["zork"] < uncertainty["bimbam"]
 
 
-def test_only_done_documents_teach():
-    ours = suggester([WANTED, document("empty", " \n", done=True)])
+def test_only_done_documents_are_training_data():
+    ours = suggester([GOLD, document("empty", " \n", done=True)])
     assert not ours.needs_learning()
     with pytest.raises(UserError, match="no document is done"):
         ours.learn()
@@ -135,13 +135,13 @@ def test_a_done_document_with_no_names_can_be_learnt_and_built_on():
 
 
 def test_learning_is_needed_only_when_a_done_document_changes(model):
-    assert not suggester([*DONE, WANTED], model).needs_learning()
+    assert not suggester([*DONE, GOLD], model).needs_learning()
     for documents in (DONE[1:], [*DONE, DAYS], [replace(DONE[0], spans=DONE[0].spans[1:]), *DONE[1:]]):
         assert suggester(documents, model).needs_learning()
 
 
 @pytest.mark.usefixtures("no_crfsuite")
-def test_a_fresh_process_learns_a_new_type_onward_and_unlearns_it_when_reopened(model):
+def test_a_fresh_process_learns_a_new_type_incrementally_and_unlearns_it_when_reopened(model):
     line, stages = "It closes on Zork each week.", []
     ours = suggester([*DONE, DAYS], model)
     newer = ours.learn(progress=lambda stage, share: stages.append((str(stage), share)))
@@ -153,7 +153,7 @@ def test_a_fresh_process_learns_a_new_type_onward_and_unlearns_it_when_reopened(
     assert reopened.arrays["attributes"].tolist() == model.arrays["attributes"].tolist()
 
 
-def test_small_steps_end_where_training_afresh_does(model):
+def test_small_steps_end_where_training_from_scratch_does(model):
     ours = suggester(DONE, model)
     for each in lessons(30)[6:]:
         ours.observe([each])
@@ -176,16 +176,16 @@ def test_an_edited_label_is_unlearnt(model):
 @pytest.mark.usefixtures("no_crfsuite")
 def test_a_parents_model_suggests_at_once_and_is_not_forgotten(model):
     renamed = {"PER": "Person", "LOC": "Location"}
-    wanted = [(name, renamed[kind]) for name, kind in NAMES if kind in renamed]
+    expected = [(name, renamed[kind]) for name, kind in NAMES if kind in renamed]
     ours = suggester(types=Types(("Person", "Location", "DAY")), parent=model)
-    assert offered(ours, PENDING) == wanted
+    assert offered(ours, PENDING) == expected
     assert not ours.needs_learning()
     ours.observe([DAYS, document("b", "Nobody told [Ann|Person].", done=True)])
     for full in (False, False, True):
         child = ours.learn(full=full)
         ours.use(child)
         assert child.data["types"] == ["Location", "ORG", "Person", "DAY"]
-        assert offered(ours, PENDING) == wanted
+        assert offered(ours, PENDING) == expected
         assert tagged(ours, "It closes on Zork each week.") == [("Zork", "DAY")]
     assert suggester(DONE, model, parent=child).needs_learning()
 

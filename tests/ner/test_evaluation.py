@@ -46,8 +46,8 @@ def test_scores_equal_seqevals():
     metrics = pytest.importorskip("seqeval.metrics")
     documents = noisy_documents()
     found = list(predictions(documents, build))
-    wanted, offered = [tags(each, each.spans) for each, _ in found], [tags(*pair) for pair in found]
-    theirs = metrics.classification_report(wanted, offered, output_dict=True)
+    expected, predicted = [tags(each, each.spans) for each, _ in found], [tags(*pair) for pair in found]
+    theirs = metrics.classification_report(expected, predicted, output_dict=True)
     ours = cross_validate(documents, build)
     assert 20 < total(ours).f1 < 100
     for kind, score in (*ours.items(), ("micro avg", total(ours))):
@@ -68,7 +68,7 @@ def test_too_few_done_documents_are_an_error_that_says_what_to_do():
 
 
 class Copier:
-    """Offers every span that it is shown, and each source span's counterpart."""
+    """Suggests every span that it is shown, and each source span's counterpart."""
 
     def observe(self, documents):
         self.documents = {document.name: document for document in documents}

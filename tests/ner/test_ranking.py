@@ -1,7 +1,7 @@
 from ner.ranking import Pending, rank
 
 
-def test_of_equal_doubts_the_shorter_document_comes_first():
+def test_at_equal_uncertainty_the_shorter_document_comes_first():
     assert rank({"long": Pending({"a": 0.5}, 900), "short": Pending({"b": 0.5}, 90)}) == ["short", "long"]
 
 
@@ -11,7 +11,7 @@ def test_a_near_duplicate_does_not_follow_its_twin():
     assert rank(documents) == ["two", "other", "one"]
 
 
-def test_a_word_that_troubles_many_documents_is_settled_before_a_rare_one():
+def test_an_uncertain_word_in_many_documents_comes_before_a_rare_one():
     documents = {"a": Pending({"rare": 0.5}, 50)} | {name: Pending({"common": 0.4}, 50) for name in "xyz"}
     assert rank(documents)[:2] == ["x", "a"]
 
@@ -22,6 +22,6 @@ def test_every_document_is_ranked_whatever_order_they_come_in():
     assert rank(documents) == rank(dict(reversed(documents.items())))
 
 
-def test_with_no_doubts_the_order_is_by_name():
+def test_with_no_uncertainty_the_order_is_by_name():
     assert rank({"b": Pending({}, 0), "a": Pending({}, 9)}) == ["a", "b"]
     assert rank({}) == []

@@ -9,15 +9,15 @@ import numpy as np
 from scipy import sparse
 
 from ner.crf.batch import Batch
-from ner.crf.features.counts import Counts, Sightings, habit_codes
+from ner.crf.features.counts import Counts, SeenNameMatches, statistic_codes
 from ner.crf.hashing import Hashes, Index, chain, distinct, hash_of, hashes, runs, scramble
 from ner.crf.inference.lattice import Packing
-from ner.crf.labels import labels_of
+from ner.crf.labels import to_labels
 from ner.crf.language import (
     Column,
+    CorpusStatistic,
     Feature,
     Gazetteer,
-    Habit,
     Indices,
     Language,
     Ngram,
@@ -27,11 +27,11 @@ from ner.crf.language import (
     WordBag,
     WordFeature,
 )
-from ner.crf.phrases import Found
+from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import KEY
 
 #: Rows of a matrix, and the hash of an attribute that each has.
-_Entries = tuple[Indices, Hashes]
+_Cells = tuple[Indices, Hashes]
 
 
 class Features:
@@ -43,14 +43,14 @@ class Features:
         self.all: list[Feature] = [each for name, family in families if name not in language.without for each in family]
         parts = [part for feature in self.all if isinstance(feature, Ngram) for part, _ in feature.parts]
         self._columns = list(dict.fromkeys(each for each in (*self.all, *parts) if not isinstance(each, Ngram)))
-        self.habits = [each for each in self._columns if isinstance(each, Habit)]
+        self.statistics = [each for each in self._columns if isinstance(each, CorpusStatistic)]
         self.seen = [each for each in self._columns if isinstance(each, SeenNames)]
 
     @cached_property
     def fingerprint(self) -> str:
         """Differs between settings and lists that would train different models."""
         language = self.language
-        settings = (language.fingerprint, language.suffixes, sorted(language.without), language.penalty)
+        settings = (language.fingerprint, language.suffixes, sorted(language.without), language.l2_penalty)
         names = [_name(each) if isinstance(each, Ngram) else (each.name, each.offsets) for each in self.all]
         digest = hashlib.sha256(ascii((settings, names)).encode())
         for each in self._columns:
@@ -64,11 +64,11 @@ def _name(ngram: Ngram) -> str:
 
 
 def _is_of_one_word(ngram: Ngram) -> bool:
-    return all(isinstance(part, WordFeature | Habit) and offset == 0 for part, offset in ngram.parts)
+    return all(isinstance(part, WordFeature | CorpusStatistic) and offset == 0 for part, offset in ngram.parts)
 
 
 @dataclass(frozen=True)
-class Matrix:
+class FeatureMatrix:
     """The (tokens, attributes) matrix as `windows @ words + tokens`, in which a word's attributes are held once."""
 
     windows: sparse.csr_array  # (tokens, offsets × words): the word at each offset from a token
@@ -81,31 +81,31 @@ class Matrix:
         scores += self.tokens @ weights
         return scores
 
-    def rows(self, which: Indices) -> "Matrix":
-        return Matrix(self.windows[which], self.words, self.tokens[which])
+    def rows(self, which: Indices) -> "FeatureMatrix":
+        return FeatureMatrix(self.windows[which], self.words, self.tokens[which])
 
 
 class Attributes:
     """Every attribute of a batch: a value of a feature at an offset, known by its hash."""
 
     def __init__(
-        self, features: Features, batch: Batch, counts: Mapping[str, Counts], sightings: Mapping[str, Sightings]
+        self, features: Features, batch: Batch, counts: Mapping[str, Counts], seen_names: Mapping[str, SeenNameMatches]
     ) -> None:
-        self._batch, self._counts, self._sightings = batch, counts, sightings
+        self._batch, self._counts, self._seen_names = batch, counts, seen_names
         self._values: dict[Column, Hashes] = {}
         edge, words = np.zeros(1, np.intp), np.arange(1, len(batch.distinct))
-        self._of_words: dict[int, list[_Entries]] = {0: [(words, np.full(len(words), hash_of("bias")))]}
+        self._of_words: dict[int, list[_Cells]] = {0: [(words, np.full(len(words), hash_of("bias")))]}
         for offset in (-1, 1):
             self._of_words[offset] = [(edge, np.full(1, hash_of(f"edge@{offset}")))]
-        self._of_tokens: list[_Entries] = list(self._built_in(features.language))
+        self._of_tokens: list[_Cells] = list(self._built_in(features.language))
         for feature in features.all:
             if isinstance(feature, Ngram) and _is_of_one_word(feature):
                 columns = [self._column(part) for part, _ in feature.parts]
                 joint = reduce(chain, columns) * np.all(columns, axis=0)
                 self._of_words[0].append(_present(joint, _name(feature)))
             elif isinstance(feature, Ngram):
-                self._of_tokens.append(_present(self._joint(feature), _name(feature)))
-            elif isinstance(feature, WordFeature | Habit | WordBag):
+                self._of_tokens.append(_present(self._ngram_values(feature), _name(feature)))
+            elif isinstance(feature, WordFeature | CorpusStatistic | WordBag):
                 rows, values = self._bag(feature) if isinstance(feature, WordBag) else _present(self._column(feature))
                 for offset in feature.offsets:
                     place = np.sign(offset) if isinstance(feature, WordFeature) and feature.pooled else offset
@@ -120,7 +120,7 @@ class Attributes:
         parts = (*self._of_words.values(), self._of_tokens)
         return Index(np.concatenate([distinct(keys) for entries in parts for _, keys in entries]))
 
-    def matrix(self, index: Index, packing: Packing) -> Matrix:
+    def matrix(self, index: Index, packing: Packing) -> FeatureMatrix:
         """The matrix with a packed row for each token and a column for each attribute in the index."""
         batch, size = self._batch, len(self._batch.distinct)
         neighbours = [batch.shifted(batch.local, offset) + size * block for block, offset in enumerate(self._of_words)]
@@ -133,14 +133,14 @@ class Attributes:
             (rows + size * block, keys) for block, part in enumerate(self._of_words.values()) for rows, keys in part
         ]
         words = _sparse(of_words, np.arange(windows.shape[1]), index)
-        return Matrix(windows, words, _sparse(self._of_tokens, packing.rows, index))
+        return FeatureMatrix(windows, words, _sparse(self._of_tokens, packing.rows, index))
 
-    def _built_in(self, language: Language) -> Iterator[_Entries]:
+    def _built_in(self, language: Language) -> Iterator[_Cells]:
         batch = self._batch
         if language.suffixes == "feature":
             yield _present(batch.vocabulary.hashed(KEY)[batch.endings], "ending")
-        if "guess" not in language.without and batch.guesses:
-            firsts, stops, kinds, confidences, _ = zip(*batch.guesses, strict=True)
+        if "guess" not in language.without and batch.rule_matches:
+            firsts, stops, kinds, confidences, _ = zip(*batch.rule_matches, strict=True)
             first, stop = np.concatenate(firsts), np.concatenate(stops)
             lengths = stop - first
             tokens = runs(first, lengths)
@@ -151,7 +151,7 @@ class Attributes:
             yield tokens, typed + hash_of("guess")
             yield tokens, chain(typed, scramble(steps[rules])) + hash_of("guess step")
 
-    def _bag(self, feature: WordBag) -> _Entries:
+    def _bag(self, feature: WordBag) -> _Cells:
         ends, values = self._batch.vocabulary.bags(feature.values)
         words = self._batch.distinct[1:]
         sizes = ends[words] - ends[words - 1]
@@ -160,10 +160,10 @@ class Attributes:
     def _column(self, feature: Column) -> Hashes:
         """The feature's values: for each distinct word if it is a feature of words, and otherwise for each token."""
         if feature not in self._values:
-            self._values[feature] = self._work_out(feature)
+            self._values[feature] = self._compute(feature)
         return self._values[feature]
 
-    def _work_out(self, feature: Column) -> Hashes:
+    def _compute(self, feature: Column) -> Hashes:
         batch = self._batch
         match feature:
             case WordFeature():
@@ -173,32 +173,34 @@ class Attributes:
             case Gazetteer():
                 first, stop, label, labels = batch.matches(feature)
                 by_label = chain(np.repeat(hashes(labels), 4), scramble(np.tile(np.arange(4), len(labels))))
-                return np.append(np.uint64(0), by_label).take(labels_of(Found(first, stop, label), len(batch)))
-            case Habit() if feature.name in self._counts:
-                return scramble(habit_codes(feature, self._counts[feature.name], batch))
-            case SeenNames() if feature.name in self._sightings:
-                return scramble(self._sightings[feature.name].codes(len(batch)))
+                return np.append(np.uint64(0), by_label).take(to_labels(TokenSpans(first, stop, label), len(batch)))
+            case CorpusStatistic() if feature.name in self._counts:
+                return scramble(statistic_codes(feature, self._counts[feature.name], batch))
+            case SeenNames() if feature.name in self._seen_names:
+                return scramble(self._seen_names[feature.name].codes(len(batch)))
         # The model comes from settings that lacked this feature.
-        return np.zeros(len(batch.distinct) if isinstance(feature, Habit) else len(batch), np.uint64)
+        return np.zeros(len(batch.distinct) if isinstance(feature, CorpusStatistic) else len(batch), np.uint64)
 
-    def _joint(self, ngram: Ngram) -> Hashes:
+    def _ngram_values(self, ngram: Ngram) -> Hashes:
         batch = self._batch
         joint, complete = np.zeros(len(batch), np.uint64), np.ones(len(batch), bool)
         for part, offset in ngram.parts:
             values = self._column(part)
-            values = np.roll(values.take(batch.local) if isinstance(part, WordFeature | Habit) else values, -offset)
-            values[batch.beyond(offset)] = hash_of("edge")
+            values = np.roll(
+                values.take(batch.local) if isinstance(part, WordFeature | CorpusStatistic) else values, -offset
+            )
+            values[batch.near_edge(offset)] = hash_of("edge")
             complete &= values != 0
             joint = chain(joint, values)
         return joint * complete
 
 
-def _present(values: Hashes, name: str = "") -> _Entries:
+def _present(values: Hashes, name: str = "") -> _Cells:
     rows = np.flatnonzero(values != 0)
     return rows.astype(np.int32), values.take(rows) + hash_of(name)
 
 
-def _sparse(entries: list[_Entries], order: Indices, index: Index) -> sparse.csr_array:
+def _sparse(entries: list[_Cells], order: Indices, index: Index) -> sparse.csr_array:
     """Entries of row `i` go into row `order[i]`. Attributes that the index lacks are left out."""
     order = order.astype(np.int32)
     rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]

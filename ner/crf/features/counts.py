@@ -1,4 +1,4 @@
-"""What a model knows of its whole collection: the habits of words, and the names seen in done documents."""
+"""Counts over the whole collection that a model stores: statistics of words, and the names in done documents."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,15 +8,16 @@ import numpy as np
 
 from ner.crf.batch import Batch
 from ner.crf.hashing import Hashes, Index, runs
-from ner.crf.labels import labels_of
-from ner.crf.language import Habit, Indices, SeenNames
-from ner.crf.phrases import LONGEST_NAME, Found, longest, search, spell
+from ner.crf.labels import to_labels
+from ner.crf.language import CorpusStatistic, Indices, SeenNames
+from ner.crf.phrases import LONGEST_NAME, TokenSpans, index_phrases, longest_matches, search
 from ner.crf.vocabulary import KEY, STEM
 
 _BY = {"key": KEY, "stem": STEM}
 #: The name of the counts of all words in the documents that were learnt, beside those of the features.
-LEARNT = "learnt words"
-#: A long document is held out in parts of this many segments, or a collection of one would teach no trust in names.
+TRAINING_WORDS = "learnt words"
+#: A long document is held out in parts of this many segments. Otherwise, in a collection of one document, the seen
+#: names feature would never fire in training.
 _PART = 50
 
 
@@ -43,12 +44,12 @@ class Counts:
         return Counts.total((part.index.keys, part.table) for part in (self, other)) if other else self
 
 
-def count_habit(habit: Habit, batch: Batch) -> tuple[Hashes, Indices]:
-    """For the words of a batch, how often each counts and how often the habit holds of it."""
-    counted, holds = habit.evidence(batch)
+def count_statistic(statistic: CorpusStatistic, batch: Batch) -> tuple[Hashes, Indices]:
+    """For the words of a batch: how often each is counted, and how often the condition then holds."""
+    counted, holds = statistic.masks(batch)
     columns = [np.bincount(batch.local[mask], minlength=len(batch.distinct)) for mask in (counted, counted & holds)]
     used = columns[0] > 0
-    return batch.hashed(_BY[habit.by])[used], np.stack(columns, axis=1)[used]
+    return batch.hashed(_BY[statistic.by])[used], np.stack(columns, axis=1)[used]
 
 
 def count_words(batch: Batch) -> Counts:
@@ -56,9 +57,9 @@ def count_words(batch: Batch) -> Counts:
     return Counts.total([(batch.hashed(KEY), np.bincount(batch.local, minlength=len(batch.distinct))[:, None])])
 
 
-def habit_codes(habit: Habit, counts: Counts, batch: Batch) -> Indices:
+def statistic_codes(statistic: CorpusStatistic, counts: Counts, batch: Batch) -> Indices:
     """For each of the batch's distinct words: 0 if little is known, else from 1 (never) to 5 (always)."""
-    known, rows = counts.index.held(batch.hashed(_BY[habit.by]))
+    known, rows = counts.index.held(batch.hashed(_BY[statistic.by]))
     counted, holds = counts.table[rows].T
     codes = np.zeros(len(batch.distinct), np.intp)
     codes[known] = (1 + np.digitize(holds / counted, (0.02, 0.3, 0.7, 0.95))) * (counted >= 2)
@@ -66,61 +67,61 @@ def habit_codes(habit: Habit, counts: Counts, batch: Batch) -> Indices:
 
 
 @dataclass(frozen=True)
-class Sightings:
-    """Known names in a batch, in order and apart. `tallies[i]`: how often it was unmarked, then of each type."""
+class SeenNameMatches:
+    """Seen names in a batch, ordered and disjoint. `frequencies[i]` counts one unannotated, then by type."""
 
-    found: Found
-    tallies: Indices
+    found: TokenSpans
+    frequencies: Indices
 
     @staticmethod
-    def among(found: Found, tallies: Indices, size: int) -> "Sightings":
-        marked = np.flatnonzero(tallies[:, 1:].any(axis=1))
-        kept = marked[longest(found.take(marked), size)]
-        return Sightings(found.take(kept), tallies[kept])
+    def longest_annotated(found: TokenSpans, frequencies: Indices, size: int) -> "SeenNameMatches":
+        annotated = np.flatnonzero(frequencies[:, 1:].any(axis=1))
+        kept = annotated[longest_matches(found.take(annotated), size)]
+        return SeenNameMatches(found.take(kept), frequencies[kept])
 
     def codes(self, size: int) -> Indices:
         """For each token: its place in a known name, that name's usual type, and whether people agree on it."""
-        if not len(self.tallies):
+        if not len(self.frequencies):
             return np.zeros(size, np.intp)
-        marks = self.tallies[:, 1:]
-        agreement = np.digitize(marks.max(axis=1) / self.tallies.sum(axis=1), (0.3, 0.75))
-        return labels_of(self.found._replace(row=3 * marks.argmax(axis=1) + agreement), size)
+        by_type = self.frequencies[:, 1:]
+        agreement = np.digitize(by_type.max(axis=1) / self.frequencies.sum(axis=1), (0.3, 0.75))
+        return to_labels(self.found._replace(row=3 * by_type.argmax(axis=1) + agreement), size)
 
 
-def _search(feature: SeenNames, index: Index, batch: Batch) -> Found:
+def _search(feature: SeenNames, index: Index, batch: Batch) -> TokenSpans:
     keys = batch.hashed(KEY)
     return search(index, keys, keys if feature.by == "key" else batch.hashed(STEM), batch.local, batch.first)
 
 
-def sight(feature: SeenNames, counts: Counts, batch: Batch) -> Sightings:
+def match_seen_names(feature: SeenNames, counts: Counts, batch: Batch) -> SeenNameMatches:
     found = _search(feature, counts.index, batch)
-    return Sightings.among(found, counts.table[found.row], len(batch))
+    return SeenNameMatches.longest_annotated(found, counts.table[found.row], len(batch))
 
 
 def count_names(
-    feature: SeenNames, batch: Batch, names: Found, types: int, inherited: Counts | None
-) -> tuple[Counts, Sightings]:
-    """Count the names of done documents, and sight in each document those that only the others tell of."""
+    feature: SeenNames, batch: Batch, names: TokenSpans, types: int, inherited: Counts | None
+) -> tuple[Counts, SeenNameMatches]:
+    """Count the names of done documents, and match each document against the counts of the others (leave-one-out)."""
     short = names.take(names.stop - names.first <= LONGEST_NAME)
     keys, lasts = (batch.hashed(by)[batch.local] for by in (KEY, _BY[feature.by]))
-    _, index = spell(keys, lasts, short.first, short.stop)
+    _, index = index_phrases(keys, lasts, short.first, short.stop)
     counts = Counts(index, np.zeros((len(index), 1 + types), np.int32)) + inherited
     found = _search(feature, counts.index, batch)
 
     lengths = names.stop - names.first
-    owner = np.full(len(batch), -1)
-    owner[runs(names.first, lengths)] = np.repeat(np.arange(len(lengths)), lengths)
-    holder = owner[found.first]
-    within = (holder >= 0) & (holder == owner[found.stop - 1])
-    whole = within & (np.append(lengths, 0)[holder] == found.stop - found.first)
-    outcome = np.where(whole, 1 + np.append(names.row, 0)[holder], 0)
-    # Part of a longer name was not left unmarked.
-    telling = whole | ~within
+    name_of_token = np.full(len(batch), -1)
+    name_of_token[runs(names.first, lengths)] = np.repeat(np.arange(len(lengths)), lengths)
+    enclosing = name_of_token[found.first]
+    within = (enclosing >= 0) & (enclosing == name_of_token[found.stop - 1])
+    whole = within & (np.append(lengths, 0)[enclosing] == found.stop - found.first)
+    outcome = np.where(whole, 1 + np.append(names.row, 0)[enclosing], 0)
+    # A match inside a longer name does not count as unannotated.
+    counted = whole | ~within
 
-    segments = np.searchsorted(batch.openers, batch.limits)
-    part_starts = np.concatenate([batch.openers[a:b:_PART] for a, b in pairwise(segments)])
+    segments = np.searchsorted(batch.segment_starts, batch.limits)
+    part_starts = np.concatenate([batch.segment_starts[a:b:_PART] for a, b in pairwise(segments)])
     _, pair = np.unique(np.searchsorted(part_starts, found.first, "right") << 32 | found.row, return_inverse=True)
     own = np.zeros((len(pair), 1 + types), np.int32)
-    np.add.at(own, (pair[telling], outcome[telling]), 1)
-    np.add.at(counts.table, (found.row[telling], outcome[telling]), 1)
-    return counts, Sightings.among(found, counts.table[found.row] - own[pair], len(batch))
+    np.add.at(own, (pair[counted], outcome[counted]), 1)
+    np.add.at(counts.table, (found.row[counted], outcome[counted]), 1)
+    return counts, SeenNameMatches.longest_annotated(found, counts.table[found.row] - own[pair], len(batch))

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from ner.crf.language import (
     Affix,
+    CorpusStatistic,
     Feature,
-    Habit,
     Language,
     Mask,
     Ngram,
@@ -47,13 +47,13 @@ def is_capitalised(word: Word) -> bool:
     return word.form[:1].isupper()
 
 
-def is_wordy(word: Word) -> bool:
+def is_alphanumeric(word: Word) -> bool:
     return word.form[:1].isalnum()
 
 
 def capitals_in_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
-    """Evidence for a `Habit`: a capital tells most straight after another word."""
-    return tokens.shifted(tokens.test(is_wordy), -1), tokens.test(is_capitalised)
+    """Masks for a `CorpusStatistic`. A capital is informative only straight after another word."""
+    return tokens.shifted(tokens.test(is_alphanumeric), -1), tokens.test(is_capitalised)
 
 
 def prefix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:
@@ -70,7 +70,7 @@ class Neutral(Language):
     def families(self) -> Mapping[str, Sequence[Feature]]:
         key = WordFeature("key", KEY, (-2, -1, 0, 1, 2))
         shapes = WordFeature("shape", shape, (-2, -1, 0, 1, 2))
-        capitals = Habit("capitals", capitals_in_mid_sentence, (-1, 0, 1))
+        capitals = CorpusStatistic("capitals", capitals_in_mid_sentence, (-1, 0, 1))
         return {
             "context": [key, Ngram(((key, -1), (key, 0))), Ngram(((key, 0), (key, 1)))],
             "affixes": [
@@ -85,7 +85,7 @@ class Neutral(Language):
             "shape": [
                 shapes,
                 Ngram(((shapes, -1), (shapes, 0), (shapes, 1))),
-                TokenFeature("glued", lambda tokens: tokens.glued, (0, 1)),
+                TokenFeature("glued", lambda tokens: tokens.no_space_before, (0, 1)),
             ],
             "habits": [capitals, Ngram(((shapes, 0), (capitals, 0)))],
             "seen": [SeenNames()],

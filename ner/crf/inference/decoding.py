@@ -6,42 +6,46 @@ import numpy as np
 
 from ner.crf.batch import Batch
 from ner.crf.features.attributes import Attributes, Features
-from ner.crf.features.counts import LEARNT, Sightings, sight
+from ner.crf.features.counts import TRAINING_WORDS, SeenNameMatches, match_seen_names
 from ner.crf.inference.lattice import Lattice, Packing
-from ner.crf.labels import grammar
+from ner.crf.labels import allowed_labels
 from ner.crf.language import Indices, Reals
 from ner.crf.memory import marked_before
-from ner.crf.phrases import Found
+from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import IS_SUFFIX, KEY
-from ner.crf.weights import Trained
+from ner.crf.weights import TrainedCrf
 from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.types import Types
 
-#: Tokens whose best label is likelier than one less this are not in doubt.
-_LEAST_DOUBT = 0.05
+#: A token counts as uncertain if its best label is wrong with at least this probability.
+_LEAST_UNCERTAINTY = 0.05
 
 
-def emissions(features: Features, trained: Trained, batch: Batch, packing: Packing) -> tuple[Reals, list[Sightings]]:
+def emission_scores(
+    features: Features, trained: TrainedCrf, batch: Batch, packing: Packing
+) -> tuple[Reals, list[SeenNameMatches]]:
     """The score of each label for each packed row, and the known names that went into them."""
     counts, weights = trained.counts, trained.weights
-    sightings = {seen.name: sight(seen, counts[seen.name], batch) for seen in features.seen if seen.name in counts}
-    scores = Attributes(features, batch, counts, sightings).matrix(weights.index, packing).scores(weights.states)
-    scores[:, 1:][:, ~weights.met[1:]] = -np.inf
-    return scores, list(sightings.values())
+    seen_names = {
+        seen.name: match_seen_names(seen, counts[seen.name], batch) for seen in features.seen if seen.name in counts
+    }
+    scores = Attributes(features, batch, counts, seen_names).matrix(weights.index, packing).scores(weights.states)
+    scores[:, 1:][:, ~weights.seen_labels[1:]] = -np.inf
+    return scores, list(seen_names.values())
 
 
 class Decoding:
-    """What the CRF believes of a batch that is not empty."""
+    """The CRF's posterior distribution over a batch, which must not be empty."""
 
-    def __init__(self, features: Features, trained: Trained, batch: Batch) -> None:
+    def __init__(self, features: Features, trained: TrainedCrf, batch: Batch) -> None:
         self._batch, self._types, self._calibration = batch, trained.weights.types, trained.calibration
-        self._learnt = trained.counts[LEARNT]
+        self._word_counts = trained.counts[TRAINING_WORDS]
         self._packing = packing = Packing(batch.lengths)
-        scores, self._sightings = emissions(features, trained, batch, packing)
-        starts, ends, follows = grammar(len(self._types))
+        scores, self._seen_names = emission_scores(features, trained, batch, packing)
+        starts, ends, follows = allowed_labels(len(self._types))
         scores[packing.opening, ~starts] = -np.inf
-        scores[np.ix_(packing.rows[batch.beyond(1)], ~ends)] = -np.inf
+        scores[np.ix_(packing.rows[batch.near_edge(1)], ~ends)] = -np.inf
         # A suffix is outside a name or in its middle.
         scores[:, 1:][np.ix_(packing.rows[batch.test(IS_SUFFIX)], (starts | ends)[1:])] = -np.inf
         transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
@@ -56,39 +60,42 @@ class Decoding:
             for kind in declared
         ]
         rows = zip(
-            self._batch.places(found.first, found.stop),
+            self._batch.character_spans(found.first, found.stop),
             found.row.tolist(),
             self._calibration.confidences(probabilities).round(3).tolist(),
-            self._times_marked(found).tolist(),
+            self._times_annotated(found).tolist(),
             strict=True,
         )
-        for (text, start, end), number, chance, times in rows:
-            if chance >= threshold and (kind := declared[number]):
+        for (text, start, end), number, confidence, times in rows:
+            if confidence >= threshold and (kind := declared[number]):
                 reason = marked_before(kind, times) if times else by_context[number]
-                yield text, Suggestion(Span(start, end, kind), chance, reason)
+                yield text, Suggestion(Span(start, end, kind), confidence, reason)
 
     def uncertainty(self) -> Iterable[tuple[int, str, float]]:
-        """For each token in doubt: the number of its text, its key, and how much its label would teach.
+        """For each uncertain token: the number of its text, its key, and how informative its label would be.
 
-        That is the chance that its best label is wrong, over the root of how often its word would then have been
-        learnt: one more example of a familiar word changes little.
+        That is the probability that its best label is wrong, over the square root of how often its word would then
+        occur in the training data: one more example of a familiar word changes little.
         """
         batch, marginals, packing = self._batch, self.lattice.marginals, self._packing
-        tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_DOUBT])
-        chances = 1 - marginals[packing.rows[tokens]].max(axis=1)
-        tokens, chances = tokens[chances >= _LEAST_DOUBT], chances[chances >= _LEAST_DOUBT]
-        familiar, rows = self._learnt.index.held(batch.hashed(KEY)[batch.local[tokens]])
-        chances[familiar] /= np.sqrt(1 + self._learnt.table[rows, 0])
+        tokens = np.sort(packing.tokens[marginals[:, 0] < 1 - _LEAST_UNCERTAINTY])
+        uncertainties = 1 - marginals[packing.rows[tokens]].max(axis=1)
+        tokens, uncertainties = (
+            tokens[uncertainties >= _LEAST_UNCERTAINTY],
+            uncertainties[uncertainties >= _LEAST_UNCERTAINTY],
+        )
+        familiar, rows = self._word_counts.index.held(batch.hashed(KEY)[batch.local[tokens]])
+        uncertainties[familiar] /= np.sqrt(1 + self._word_counts.table[rows, 0])
         keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
-        return zip(batch.texts_of(tokens), keys, chances.astype(float).round(3).tolist(), strict=True)
+        return zip(batch.texts_of(tokens), keys, uncertainties.astype(float).round(3).tolist(), strict=True)
 
-    def _times_marked(self, names: Found) -> Indices:
+    def _times_annotated(self, names: TokenSpans) -> Indices:
         """How often each name has its type in the documents that were learnt."""
         times = np.zeros(len(names.first), np.intp)
-        for sightings in self._sightings:
-            if len(sightings.tallies):
-                seen = sightings.found
+        for seen_names in self._seen_names:
+            if len(seen_names.frequencies):
+                seen = seen_names.found
                 nearest = np.searchsorted(seen.first, names.first).clip(max=len(seen.first) - 1)
                 same = (seen.first[nearest] == names.first) & (seen.stop[nearest] == names.stop)
-                times = np.maximum(times, same * sightings.tallies[nearest, 1 + names.row])
+                times = np.maximum(times, same * seen_names.frequencies[nearest, 1 + names.row])
         return times

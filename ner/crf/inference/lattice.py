@@ -12,7 +12,7 @@ import numpy as np
 from ner.crf.hashing import runs
 from ner.crf.labels import BEGIN, INSIDE, LAST, UNIT
 from ner.crf.language import Indices, Reals
-from ner.crf.phrases import Found
+from ner.crf.phrases import TokenSpans
 
 #: Scores are held within this of the outside label's, so that their exponentials multiply safely in 32 bits.
 _RANGE = 35
@@ -43,24 +43,24 @@ class Lattice:
 
     def __init__(self, packing: Packing, scores: Reals, transitions: Reals) -> None:
         self._packing = packing
-        self._moves = moves = np.exp(transitions)
+        self._transition_factors = factors = np.exp(transitions)
         outside = scores[:, :1].copy()
         scores -= outside
         self._emissions = emissions = np.exp(np.clip(scores, -_RANGE, _RANGE, out=scores), out=scores)
         self._forward = forward = np.empty_like(emissions)
         self._backward = backward = np.ones_like(emissions)
         scales = np.empty((len(emissions), 1), np.float32)
-        ones = np.ones((len(moves), 1), np.float32)
+        ones = np.ones((len(factors), 1), np.float32)
         for before, rows in [(None, packing.opening), *packing.steps]:
             here = forward[rows]
             if before:
-                np.matmul(forward[before], moves, out=here)
+                np.matmul(forward[before], factors, out=here)
                 here *= emissions[rows]
             else:
                 here[:] = emissions[rows]
             here /= np.matmul(here, ones, out=scales[rows])
         emissions /= scales
-        reverse = moves.T.copy()
+        reverse = factors.T.copy()
         for before, rows in reversed(packing.steps):
             np.matmul(emissions[rows] * backward[rows], reverse, out=backward[before])
         self.log_partition = float(np.log(scales).sum(dtype=np.float64) + outside.sum(dtype=np.float64))
@@ -69,34 +69,34 @@ class Lattice:
 
     def transitions(self) -> Reals:
         """The expected number of each transition."""
-        total = np.zeros_like(self._moves)
+        total = np.zeros_like(self._transition_factors)
         for before, rows in self._packing.steps:
             total += self._forward[before].T @ (self._emissions[rows] * self._backward[rows])
-        return total * self._moves
+        return total * self._transition_factors
 
-    def names(self, floor: float) -> tuple[Found, Reals]:
-        """Every stretch of tokens whose chance of being exactly one name of a type reaches the floor, with that chance.
+    def names(self, floor: float) -> tuple[TokenSpans, Reals]:
+        """Every span of tokens that is exactly one name of a type with a probability of at least `floor`.
 
-        Each `row` is the number of the type. No segment may be able to end inside a name.
+        Each `row` is the number of the type. The scores must forbid a segment to end inside a name.
         """
-        packing, moves = self._packing, self._moves
+        packing, factors = self._packing, self._transition_factors
         rows = np.flatnonzero(self.marginals[:, 0] <= 1 - floor)
         likely = self.marginals[rows]
         which, kinds = np.nonzero(likely[:, UNIT::4] >= floor)
         first = packing.tokens[rows[which]]
-        parts, chances = [Found(first, first + 1, kinds)], [likely[which, 4 * kinds + UNIT]]
+        parts, probabilities = [TokenSpans(first, first + 1, kinds)], [likely[which, 4 * kinds + UNIT]]
 
         which, kinds = np.nonzero(likely[:, BEGIN::4] >= floor)
         first, label = packing.tokens[rows[which]], 4 * kinds + BEGIN
-        so_far = self._forward[rows[which], label]
-        goes_on = np.append(packing.rows >= packing.opening.stop, False)
+        prefix = self._forward[rows[which], label]
+        continues = np.append(packing.rows >= packing.opening.stop, False)
         while len(first):
             stop = first + len(parts) + 1
             rows, last, inside = packing.rows[stop - 1], 4 * kinds + LAST, 4 * kinds + INSIDE
-            ended = so_far * moves[label, last] * self._emissions[rows, last] * self._backward[rows, last]
-            parts.append(Found(first, stop, kinds).take(ended >= floor))
-            chances.append(ended[ended >= floor])
-            so_far = so_far * moves[label, inside] * self._emissions[rows, inside]
-            alive = (so_far * self._backward[rows, inside] >= floor) & goes_on[stop]
-            first, kinds, label, so_far = first[alive], kinds[alive], inside[alive], so_far[alive]
-        return Found.join(parts), np.concatenate(chances)
+            ended = prefix * factors[label, last] * self._emissions[rows, last] * self._backward[rows, last]
+            parts.append(TokenSpans(first, stop, kinds).take(ended >= floor))
+            probabilities.append(ended[ended >= floor])
+            prefix = prefix * factors[label, inside] * self._emissions[rows, inside]
+            alive = (prefix * self._backward[rows, inside] >= floor) & continues[stop]
+            first, kinds, label, prefix = first[alive], kinds[alive], inside[alive], prefix[alive]
+        return TokenSpans.join(parts), np.concatenate(probabilities)

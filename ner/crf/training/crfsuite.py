@@ -27,10 +27,12 @@ def sequences(objective: Objective) -> Iterator[tuple[list[list[bytes]], list[st
     for start in range(0, len(objective.packing.lengths), 500):
         cuts = limits[start : start + 501]
         part = objective.matrix.rows(objective.packing.rows[cuts[0] : cuts[-1]])
-        flat = part.windows @ part.words + part.tokens
-        repeats = flat.data.astype(np.intp)
-        attributes = names[np.repeat(flat.indices, repeats)].tolist()
-        items = [attributes[a:b] for a, b in pairwise(np.append(0, np.cumsum(repeats))[flat.indptr].tolist())]
+        token_attributes = part.windows @ part.words + part.tokens
+        repeats = token_attributes.data.astype(np.intp)
+        attributes = names[np.repeat(token_attributes.indices, repeats)].tolist()
+        items = [
+            attributes[a:b] for a, b in pairwise(np.append(0, np.cumsum(repeats))[token_attributes.indptr].tolist())
+        ]
         for a, b in pairwise(cuts.tolist()):
             yield items[a - cuts[0] : b - cuts[0]], list(map(str, objective.labels[a:b].tolist()))
 
@@ -43,7 +45,7 @@ def train(objective: Objective, path: Path, progress: Callable[[float], None]) -
             if message.startswith("***** Iteration #"):
                 progress(int(message.split("#")[1].split()[0]) / ITERATIONS)
 
-    settings = {"c1": 0, "c2": objective.penalty, "max_iterations": ITERATIONS, "feature.possible_transitions": True}
+    settings = {"c1": 0, "c2": objective.l2_penalty, "max_iterations": ITERATIONS, "feature.possible_transitions": True}
     trainer = Trainer("lbfgs", settings)
     for items, labels in sequences(objective):
         trainer.append(items, labels)
@@ -80,4 +82,4 @@ def minimise(objective: Objective, progress: Callable[[float], None]) -> Reals:
         path = Path(folder) / "model.crfsuite"
         path.touch()
         train(objective, path, progress)
-        return objective.flat(*read(path.read_bytes(), *objective.shape))
+        return objective.flatten(*read(path.read_bytes(), *objective.shape))

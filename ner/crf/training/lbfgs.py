@@ -39,11 +39,11 @@ def minimise(objective: Objective, start: Weights | None, evaluations: int, prog
             direction *= 0.3
             continue
         change = new_gradient - gradient
-        if (bend := float(direction @ change)) > 0:
-            history.append((direction, change, bend))
-        settled = value - new_value <= _TOLERANCE * value
+        if (curvature := float(direction @ change)) > 0:
+            history.append((direction, change, curvature))
+        converged = value - new_value <= _TOLERANCE * value
         vector, value, gradient = moved, new_value, new_gradient
-        if settled or not history:
+        if converged or not history:
             break
         direction = _direction(gradient, diagonal, history)
     return vector
@@ -52,12 +52,12 @@ def minimise(objective: Objective, start: Weights | None, evaluations: int, prog
 def _direction(gradient: Reals, diagonal: Reals, history: deque[tuple[Reals, Reals, float]]) -> Reals:
     """The two-loop recursion: Nocedal and Wright, "Numerical Optimization", algorithm 7.4."""
     direction = np.negative(gradient)
-    shares = []
-    for step, change, bend in reversed(history):
-        shares.append(float(step @ direction) / bend)
-        direction -= shares[-1] * change
-    _, change, bend = history[-1]
-    direction *= diagonal * (bend / float(change @ (diagonal * change)))
-    for (step, change, bend), share in zip(history, reversed(shares), strict=True):
-        direction += (share - float(change @ direction) / bend) * step
+    alphas = []
+    for step, change, curvature in reversed(history):
+        alphas.append(float(step @ direction) / curvature)
+        direction -= alphas[-1] * change
+    _, change, curvature = history[-1]
+    direction *= diagonal * (curvature / float(change @ (diagonal * change)))
+    for (step, change, curvature), alpha in zip(history, reversed(alphas), strict=True):
+        direction += (alpha - float(change @ direction) / curvature) * step
     return direction

@@ -1,8 +1,8 @@
-"""CRFsuite's training objective, in NumPy: the negative log-likelihood plus `penalty` times the squared weights."""
+"""CRFsuite's training objective, in NumPy: the negative log-likelihood plus `l2_penalty` times the squared weights."""
 
 import numpy as np
 
-from ner.crf.features.attributes import Matrix
+from ner.crf.features.attributes import FeatureMatrix
 from ner.crf.hashing import Index
 from ner.crf.inference.lattice import Lattice, Packing
 from ner.crf.labels import label_count
@@ -20,48 +20,48 @@ class Objective:
 
     def __init__(
         self,
-        matrix: Matrix,
+        matrix: FeatureMatrix,
         index: Index,
         packing: Packing,
         labels: Indices,
         types: tuple[str, ...],
-        penalty: float,
+        l2_penalty: float,
         parent: Weights | None,
     ) -> None:
-        self.matrix, self.packing, self.labels, self.penalty = matrix, packing, labels, penalty
+        self.matrix, self.packing, self.labels, self.l2_penalty = matrix, packing, labels, l2_penalty
         self._index, self._types, self._parent = index, types, parent
         size = label_count(len(types))
         self.shape = len(index), size
         self._gold = np.arange(len(labels)) * size + labels[packing.tokens]
-        chosen = np.zeros((len(labels), size), np.float32)
-        chosen.put(self._gold, 1)
-        self._pairs = Pairs(matrix, chosen)
+        gold_labels = np.zeros((len(labels), size), np.float32)
+        gold_labels.put(self._gold, 1)
+        self._pairs = Pairs(matrix, gold_labels)
         self.size = len(self._pairs.places) + size**2
-        moves = (np.roll(labels, 1) * size + labels)[packing.rows >= packing.opening.stop]
-        self._transitions = np.bincount(moves, minlength=size**2).reshape(size, size).astype(np.float32)
-        self._met = np.bincount(labels, minlength=size) > 0
-        self._met[0] = True
+        label_pairs = (np.roll(labels, 1) * size + labels)[packing.rows >= packing.opening.stop]
+        self._transitions = np.bincount(label_pairs, minlength=size**2).reshape(size, size).astype(np.float32)
+        self._seen_labels = np.bincount(labels, minlength=size) > 0
+        self._seen_labels[0] = True
         #: The parent's vector, and its scores, which include pairs that do not occur here.
         self._base = np.zeros(self.size, np.float32)
         self._base_scores: Reals | None = None
         if parent:
-            base = parent.carried(types, index)
-            self._base, self._base_scores = self.flat(base.states, base.transitions), matrix.scores(base.states)
-            self._met |= base.met
+            base = parent.reindexed(types, index)
+            self._base, self._base_scores = self.flatten(base.states, base.transitions), matrix.scores(base.states)
+            self._seen_labels |= base.seen_labels
 
-    def flat(self, states: Reals, transitions: Reals) -> Reals:
+    def flatten(self, states: Reals, transitions: Reals) -> Reals:
         return np.append(states.take(self._pairs.places), transitions)
 
     def vector(self, weights: Weights) -> Reals:
         """What other weights have for this objective's pairs. The rest, such as an unlearnt word's, are dropped."""
-        carried = weights.carried(self._types, self._index)
-        return self.flat(carried.states, carried.transitions) - self._base
+        reindexed = weights.reindexed(self._types, self._index)
+        return self.flatten(reindexed.states, reindexed.transitions) - self._base
 
     def weights(self, vector: Reals) -> Weights:
         of_pairs, transitions = self._split(vector)
         states = np.zeros(self.shape, np.float32)
         states.put(self._pairs.places, of_pairs)
-        own = Weights(self._types, self._index, states, transitions, self._met)
+        own = Weights(self._types, self._index, states, transitions, self._seen_labels)
         return own + self._parent if self._parent else own
 
     def __call__(self, vector: Reals) -> tuple[float, Reals]:
@@ -70,21 +70,21 @@ class Objective:
         scores, transitions = self._pairs.scores(of_pairs), transitions + self._split(self._base)[1]
         if self._base_scores is not None:
             scores += self._base_scores
-        scores[:, ~self._met] = -np.inf
+        scores[:, ~self._seen_labels] = -np.inf
         gold = scores.take(self._gold).sum(dtype=np.float64) + (transitions * self._transitions).sum(dtype=np.float64)
         lattice = Lattice(self.packing, scores, transitions)
         self._errors = errors = lattice.marginals
         errors.ravel()[self._gold] -= 1
         gradient = np.append(self._pairs.sums(errors), lattice.transitions() - self._transitions)
-        gradient += 2 * self.penalty * vector
-        return lattice.log_partition - float(gold) + self.penalty * float(vector @ vector), gradient
+        gradient += 2 * self.l2_penalty * vector
+        return lattice.log_partition - float(gold) + self.l2_penalty * float(vector @ vector), gradient
 
     def curvature(self) -> Reals:
-        """An estimate of the Hessian's diagonal at the vector last given: how far the labels there are in doubt."""
+        """An estimate of the Hessian's diagonal at the vector last given: the uncertainty of the labels there."""
         uncertainty = np.abs(self._errors)
         totals = uncertainty.sum(axis=0)
-        moves = np.minimum(np.minimum.outer(totals, totals), self._transitions + 1)
-        return np.append(self._pairs.sums(uncertainty), moves) + np.float32(2 * self.penalty)
+        label_pairs = np.minimum(np.minimum.outer(totals, totals), self._transitions + 1)
+        return np.append(self._pairs.sums(uncertainty), label_pairs) + np.float32(2 * self.l2_penalty)
 
     def _split(self, vector: Reals) -> tuple[Reals, Reals]:
         pairs = len(self._pairs.places)

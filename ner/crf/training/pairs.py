@@ -1,9 +1,9 @@
-"""The products of training, over just the (attribute, label) pairs that have weights."""
+"""The matrix products of training, restricted to the (attribute, label) pairs that have weights."""
 
 import numpy as np
 from scipy import sparse
 
-from ner.crf.features.attributes import Matrix
+from ner.crf.features.attributes import FeatureMatrix
 from ner.crf.language import Reals
 
 #: Most attributes occur with one label or two. Taking those pair by pair leaves a dense table small enough to cache.
@@ -11,22 +11,22 @@ _FEW = 2
 
 
 class Pairs:
-    """The pairs that occur in `chosen` (tokens, labels). Pair `i` is at `places[i]` in (attributes, labels), flat."""
+    """The pairs in one-hot `gold` (tokens, labels). Pair `i` is at `places[i]` in (attributes, labels), flat."""
 
-    def __init__(self, matrix: Matrix, chosen: Reals) -> None:
+    def __init__(self, matrix: FeatureMatrix, gold: Reals) -> None:
         self._windows = matrix.windows
-        self._labels = size = chosen.shape[1]
-        owners = sparse.vstack([matrix.words, matrix.tokens], "csr").tocsc()  # (words and tokens, attributes)
-        places = np.flatnonzero((owners.T @ self._by_owner(chosen)).ravel() != 0)
+        self._labels = size = gold.shape[1]
+        stacked = sparse.vstack([matrix.words, matrix.tokens], "csr").tocsc()  # (words and tokens, attributes)
+        places = np.flatnonzero((stacked.T @ self._by_row(gold)).ravel() != 0)
         attributes, labels = np.divmod(places, size)
-        is_wide = np.bincount(attributes, minlength=owners.shape[1]) > _FEW
+        is_wide = np.bincount(attributes, minlength=stacked.shape[1]) > _FEW
         wide = is_wide[attributes]
         self.places = np.append(places[wide], places[~wide])
 
-        self._wide = owners[:, np.flatnonzero(is_wide)]
+        self._wide = stacked[:, np.flatnonzero(is_wide)]
         self._wide_places = (np.cumsum(is_wide) - 1)[attributes[wide]] * size + labels[wide]
-        narrow = owners[:, attributes[~wide]]
-        shape = owners.shape[0] * size, narrow.shape[1]
+        narrow = stacked[:, attributes[~wide]]
+        shape = stacked.shape[0] * size, narrow.shape[1]
         kind = np.int32 if shape[0] < 2**31 else np.int64
         cells = narrow.indices.astype(kind) * size + np.repeat(labels[~wide].astype(kind), np.diff(narrow.indptr))
         self._narrow = sparse.csc_array((narrow.data, cells, narrow.indptr), shape)
@@ -35,16 +35,16 @@ class Pairs:
         """(pairs) → (tokens, labels)"""
         table = np.zeros((self._wide.shape[1], self._labels), np.float32)
         table.ravel()[self._wide_places] = weights[: len(self._wide_places)]
-        by_owner = self._wide @ table
-        by_owner += (self._narrow @ weights[len(self._wide_places) :]).reshape(by_owner.shape)
-        scores: Reals = self._windows @ by_owner[: self._windows.shape[1]]
-        scores += by_owner[self._windows.shape[1] :]
+        by_row = self._wide @ table
+        by_row += (self._narrow @ weights[len(self._wide_places) :]).reshape(by_row.shape)
+        scores: Reals = self._windows @ by_row[: self._windows.shape[1]]
+        scores += by_row[self._windows.shape[1] :]
         return scores
 
     def sums(self, values: Reals) -> Reals:
         """(tokens, labels) → (pairs)"""
-        by_owner = self._by_owner(values)
-        return np.append((self._wide.T @ by_owner).take(self._wide_places), self._narrow.T @ by_owner.ravel())
+        by_row = self._by_row(values)
+        return np.append((self._wide.T @ by_row).take(self._wide_places), self._narrow.T @ by_row.ravel())
 
-    def _by_owner(self, values: Reals) -> Reals:
+    def _by_row(self, values: Reals) -> Reals:
         return np.concatenate([self._windows.T @ values, values])

@@ -23,12 +23,12 @@ from ner.neural.network import Network, decode  # noqa: E402
 
 WORDS = "Peter Samaria Anna Boris Clara Dario Paris Lima Oslo Quito went to Yesterday flew again rain".split()  # noqa: SIM905
 TEXT = "Peter went to Samaria again"
-LESSON = [((TEXT, tokenise(TEXT)), [Span(0, 5, "PER"), Span(14, 21, "LOC")])] * 3
+EXAMPLES = [((TEXT, tokenise(TEXT)), [Span(0, 5, "PER"), Span(14, 21, "LOC")])] * 3
 
 
 @pytest.fixture(autouse=True)
 def quick_learner(monkeypatch):
-    monkeypatch.setattr(tuning, "_RATE", 0.02)
+    monkeypatch.setattr(tuning, "_LEARNING_RATE", 0.02)
 
 
 @pytest.fixture(scope="module")
@@ -48,15 +48,15 @@ def encoder(tmp_path_factory):
 
 
 def test_every_word_of_a_long_text_is_read(encoder):
-    lessons = []
+    examples = []
     for seed in range(16):
         line = " ".join(random.Random(seed).choices(TEXT.split(), k=60))
         names = [Span(*found.span(), found[0][:3]) for found in re.finditer("Peter|Samaria", line)]
-        lessons.append(((line, tokenise(line)), names))
-    network = tuning.fine_tune(str(encoder), lessons, None, no_progress)
+        examples.append(((line, tokenise(line)), names))
+    network = tuning.fine_tune(str(encoder), examples, None, no_progress)
     text = " ".join([TEXT] * 60)
     (found,) = network.spans([(text, tokenise(text))], no_progress)
-    assert [text[start:end] for (start, end, _), chance in sorted(found.items()) if chance > 0.5] == [
+    assert [text[start:end] for (start, end, _), probability in sorted(found.items()) if probability > 0.5] == [
         "Peter",
         "Samaria",
     ] * 60
@@ -70,15 +70,17 @@ def test_fine_tuning_goes_on_from_where_it_was_stopped(encoder, tmp_path, monkey
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        tuning.fine_tune(str(encoder), LESSON, tmp_path / "checkpoint", stop_half_way)
+        tuning.fine_tune(str(encoder), EXAMPLES, tmp_path / "checkpoint", stop_half_way)
     shares = []
-    network = tuning.fine_tune(str(encoder), LESSON, tmp_path / "checkpoint", lambda stage, share: shares.append(share))
+    network = tuning.fine_tune(
+        str(encoder), EXAMPLES, tmp_path / "checkpoint", lambda stage, share: shares.append(share)
+    )
     assert shares[0] > 0.5
-    assert network.spans([LESSON[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
+    assert network.spans([EXAMPLES[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
 
 
 def test_the_source_side_annotates_itself_unless_the_lead_says_otherwise(workspace, encoder):
-    tuning.fine_tune(str(encoder), LESSON, None, no_progress).module.save_pretrained(
+    tuning.fine_tune(str(encoder), EXAMPLES, None, no_progress).module.save_pretrained(
         tagger := workspace.root / "tagger"
     )
     transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(tagger)
@@ -131,7 +133,7 @@ def test_an_encoder_that_cannot_read_the_script_is_refused(workspace, encoder):
 def test_text_in_a_script_that_the_encoder_cannot_read_is_not_taught(encoder):
     task = TextTask(encoder=str(encoder))
     suggester = task.suggester(Setup(Types(("PER", "LOC"))))
-    done = task.document("done", TEXT, LESSON[0][1], done=True)
+    done = task.document("done", TEXT, EXAMPLES[0][1], done=True)
     suggester.observe([done, task.document("latin", "Anna went to Lima"), task.document("other", "Бат Ховд руу явав")])
     assert len(suggester.learn(full=True).data["taught"][str(encoder)]) == 1
 
@@ -151,11 +153,11 @@ def test_without_the_extra_the_setting_says_what_to_install(news, monkeypatch):
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 def test_a_model_saved_in_half_precision_tags_and_can_be_fine_tuned(encoder, tmp_path, dtype):
-    tuning.fine_tune(str(encoder), LESSON, None, no_progress).module.to(dtype).save_pretrained(tmp_path)
+    tuning.fine_tune(str(encoder), EXAMPLES, None, no_progress).module.to(dtype).save_pretrained(tmp_path)
     transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
-    assert Network(str(tmp_path)).spans([LESSON[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
-    tuned = tuning.fine_tune(str(tmp_path), LESSON, tmp_path / "checkpoint", no_progress)
-    assert tuned.spans([LESSON[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
+    assert Network(str(tmp_path)).spans([EXAMPLES[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
+    tuned = tuning.fine_tune(str(tmp_path), EXAMPLES, tmp_path / "checkpoint", no_progress)
+    assert tuned.spans([EXAMPLES[0][0]], no_progress)[0][Span(0, 5, "PER")] > 0.5
 
 
 @pytest.mark.parametrize(
