@@ -86,13 +86,13 @@ def effort() -> None:
     task = TextTask()
     gold = news.documents(task, news.sentences("train")[:2000], "news")
     ours = news.suggester(task, news.blank(gold))
-    frequencies = []
+    edit_counts = []
     for document in gold:
-        frequencies.append(_edits(document.spans, [each.span for each in news.offered(ours, [document])[0]]))
+        edit_counts.append(_edits(document.spans, [each.span for each in news.offered(ours, [document])[0]]))
         ours.observe([document])
         ours.use(ours.learn())
     for label, part in (("1–100", slice(0, 100)), ("1–10", slice(0, 10)), ("91–100", slice(90, 100))):
-        edits = sum(frequencies[part], Counter())
+        edits = sum(edit_counts[part], Counter())
         alone = _ACTIONS["add"] * sum(len(document.spans) for document in gold[part])
         corrections = sum(_ACTIONS[edit] * count for edit, count in edits.items() if edit != "accept")
         for how, actions in (("singly", edits["accept"]), ("at once", len(gold[part]))):

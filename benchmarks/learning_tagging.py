@@ -107,7 +107,9 @@ class PlainPeer(Peer):
     def __init__(self, labelled: Sequence[news.Sentence]) -> None:
         words = [text[start:end] for text, _ in labelled for start, end in tokenise(text)[1:]]
         counted, capitals = Counter(map(str.casefold, words)), Counter(w.casefold() for w in words if w[0].isupper())
-        self._capital_shares = {key: bisect((0.02, 0.3, 0.7, 0.95), capitals[key] / n) for key, n in counted.items() if n > 1}
+        self._capital_shares = {
+            key: bisect((0.02, 0.3, 0.7, 0.95), capitals[key] / n) for key, n in counted.items() if n > 1
+        }
         self._names: dict[str, dict[tuple[str, ...], str]] = {}
         for text, spans in labelled:
             for start, end, kind in spans:

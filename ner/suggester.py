@@ -21,11 +21,6 @@ def no_progress(stage: Message, share: float) -> None:
     """A `Progress` that does nothing."""
 
 
-def is_refused(marked: int, rejected: int) -> bool:
-    """Whether a name is suggested nowhere: it takes three rejections, and three more for each time it was marked."""
-    return rejected >= 3 * (marked + 1)
-
-
 @dataclass(frozen=True)
 class Setup:
     """What a collection gives its suggester. When any of it changes, a new suggester is built."""
