@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ner.errors import UserError
+from ner.messages import Message
 
 # Among delimiters that fit equally well, the one least likely to be part of a cell comes first.
 _DELIMITERS = "\t|;,"
@@ -34,13 +35,13 @@ class Table(NamedTuple):
 def read_table(text: str, label: str, is_header: Callable[[list[str]], bool]) -> Table:
     """The rows of a table, without a byte-order mark, blank rows, repeated headers or a title above the table.
 
-    Cells may be parted by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first row
+    Cells may be separated by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first row
     near the top that `is_header` accepts, given its cells as `Table.header` holds them. Errors name `label`.
     """
     text = text.removeprefix("\ufeff")
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
-    delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
+    delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda candidate: _delimiter_score(text, candidate))
     rows = _read_rows(text, label, delimiter)
     for index, row in enumerate(rows[:_SAMPLE]):
         if is_header(header := [cell.strip().lower() for cell in row.cells]):
@@ -50,7 +51,7 @@ def read_table(text: str, label: str, is_header: Callable[[list[str]], bool]) ->
     return Table([], rows[wide.index(True) :] if 2 * sum(wide) > len(wide) else rows)
 
 
-def _fit(text: str, delimiter: str) -> int:
+def _delimiter_score(text: str, delimiter: str) -> int:
     """How many of the first rows the delimiter cuts into the same number of cells; 0 if it leaves most whole."""
     widths: list[int] = []
     try:
@@ -67,9 +68,12 @@ def _read_rows(text: str, label: str, delimiter: str) -> list[Row]:
         rows.extend(_rows(text, delimiter))
     except csv.Error as error:
         if delimiter in ",;":
-            where = f"after line {rows[-1].line}" if rows else "in its first row"
+            where = Message("after line %(line)d", line=rows[-1].line) if rows else Message("in its first row")
             raise UserError(
-                f"{label} cannot be read as a table {where}: {error}. Check the quotation marks there."
+                "%(file)s cannot be read as a table %(place)s: %(cause)s. Check the quotation marks there.",
+                file=label,
+                place=where,
+                cause=str(error),
             ) from None
         # Programs that write tabs or bars, and people who type one name a line, take a quotation mark as plain text.
         lines = enumerate(re.split(r"\r\n?|\n", text), 1)

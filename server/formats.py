@@ -3,12 +3,14 @@
 It holds the `FORMATS` of `ner.formats`, and those of the `formats` sub-package of any package that defines a task.
 """
 
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ner.formats import BRAT, TEXT
 from ner.formats.format import Format
+from ner.messages import Message
 from server.tasks import TASKS
 
 if TYPE_CHECKING:
@@ -30,3 +32,8 @@ def detect_format(file: "InputFile") -> Format:
     formats = sorted(IMPORT_FORMATS.values(), key=lambda each: each.heuristic)
     by_suffix = next((each for each in formats if file.suffix in each.suffixes), None)
     return by_suffix or next((each for each in formats if each.recognises(file)), TEXT)
+
+
+def left_out_notes(counts: Iterable[tuple[Message, int]]) -> list[Message]:
+    """A note for each kind of thing that an import or an export could not keep."""
+    return [Message("Left out %(what)s: %(count)s.", what=what, count=count) for what, count in counts]

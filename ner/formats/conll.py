@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, lines_of
-from ner.formats.tags import OUTSIDE, Tagged, decode, has_prefix
+from ner.formats.reading import Contents, InputFile
+from ner.formats.tags import OUTSIDE, decode, has_prefix
+from ner.formats.writing import WriteContext
 
 _SAMPLE = 300
 _COMMENT = re.compile(r"#+ *(?:(text|newdoc(?: id)?)\s*(?:= *(.*))?$|[\w. ]+=)")
 #: A line that starts with `#` is a token's only if a tag follows.
-_REMARK = re.compile(r"-DOCSTART-|#(?!\S*[ \t,;]+(\S+[ \t]+){0,3}(O|[BIESLUM]-\S+)\s*$)")
+_NOT_A_TOKEN = re.compile(r"-DOCSTART-|#(?!\S*[ \t,;]+(\S+[ \t]+){0,3}(O|[BIESLUM]-\S+)\s*$)")
 _HEADINGS = {"token", "tokens", "word", "words", "form", "tag", "tags", "label", "labels", "ner"}
 
 
@@ -25,18 +27,31 @@ class _Layout(NamedTuple):
     tag: int
 
 
-def write(sentence: Tagged) -> bytes:
-    lines = [f"{token}\t{tag}\n" for token, tag in zip(sentence.tokens, sentence.tags, strict=True)]
-    return "".join([*lines, "\n"]).encode()
+def write_segments(segments: Sequence[Labelled], context: WriteContext) -> bytes:
+    sentences = []
+    for segment in segments:
+        tagged = context.tag(segment)
+        if tagged.tokens:
+            context.count(segment, tagged.left_out)
+            lines = [f"{token}\t{tag}\n" for token, tag in zip(tagged.tokens, tagged.tags, strict=True)]
+            sentences.append("".join([*lines, "\n"]).encode())
+    return b"".join(sentences)
 
 
-def is_conll(text: str) -> bool:
-    """Whether a file of no telling name is. Prose may hold a word like a tag, as `B-52` is, but not a column of `O`."""
+def is_conll(file: InputFile) -> bool:
+    """Prose may hold a word that looks like a tag, as `B-52` does, but not a column of `O`."""
+    text = file.text()
     lines = lines_of(text[:50_000])
     if (layout := _layout(lines)) is None:
         return False
     tags = [row[layout.tag] for line in lines if len(row := _cells(line, layout.delimiter)) > layout.tag]
     return OUTSIDE in tags or ("\t" in text and any(map(has_prefix, tags)))
+
+
+def read_file(file: InputFile) -> Contents:
+    """CoNLL has no field for silver data, so an export says that in the file's name."""
+    silver = ".silver." in file.path.name.lower()
+    return Contents([each._replace(silver=silver) for each in read(file.text(), file.label)])
 
 
 def read(text: str, label: str) -> list[Labelled]:
@@ -46,9 +61,11 @@ def read(text: str, label: str) -> list[Labelled]:
     """
     lines = lines_of(text)
     if (layout := _layout(lines)) is None:
-        raise UserError(f"{label} has no column of tags, such as O and B-PER. Write a token and its tag on each line.")
+        raise UserError(
+            "%(file)s has no column of tags, such as O and B-PER. Write a token and its tag on each line.", file=label
+        )
     sentences: list[Labelled] = []
-    tokens, tags, wording, document, documents = list[str](), list[str](), "", "", 0
+    tokens, tags, sentence_text, document, documents = list[str](), list[str](), "", "", 0
     is_tag = cache(_is_tag)
     for number, line, cells in _rows([*lines, ""], layout):
         if len(cells) > layout.tag and is_tag(cells[layout.tag]) and cells[layout.token] and line[0] not in "#-":
@@ -58,18 +75,23 @@ def read(text: str, label: str) -> list[Labelled]:
         comment = _COMMENT.match(line)
         starts_document = line.startswith("-DOCSTART-") or bool(comment and comment[1] and comment[1] != "text")
         if tokens and (starts_document or not any(cells)):
-            sentences.append(Labelled(*decode(tokens, tags, wording), document))
-            tokens, tags, wording = [], [], ""
+            sentences.append(Labelled(*decode(tokens, tags, sentence_text), document))
+            tokens, tags, sentence_text = [], [], ""
         if starts_document:
             documents += 1
             document = (comment and comment[2]) or f"-{documents:03}"
         elif comment and comment[1]:
-            wording = comment[2] or ""
+            sentence_text = comment[2] or ""
         elif _is_token(cells, layout) and not comment:
             tokens.append(cells[layout.token])
             tags.append(OUTSIDE if cells[layout.tag] in ("o", "0", "_", "-") else cells[layout.tag])
         elif any(cells) and not line.startswith("#"):
-            raise UserError(f"{label}, line {number}, is not a token with its tag: {line[:60]!r}. Mend or remove it.")
+            raise UserError(
+                "%(file)s, line %(line)d, is not a token with its tag: %(text)s. Mend or remove it.",
+                file=label,
+                line=number,
+                text=repr(line[:60]),
+            )
     return sentences
 
 
@@ -79,7 +101,7 @@ def _rows(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, str, lis
     for number, line in enumerate(lines, 1):
         line = line.lstrip("\ufeff")
         cells = _cells(line, layout.delimiter)
-        if not begun and number <= 5 and not _REMARK.match(line):
+        if not begun and number <= 5 and not _NOT_A_TOKEN.match(line):
             begun = _is_token(cells, layout) and not _HEADINGS.issuperset(cells[i].lower() for i in layout[1:])
             if not begun:
                 continue
@@ -100,7 +122,7 @@ def _is_tag(cell: str) -> bool:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """Only plain spaces and tabs part cells: U+202F may be inside a token."""
+    """Only plain spaces and tabs separate cells: U+202F may be inside a token."""
     if delimiter in ",;" and len(line) < csv.field_size_limit():
         return [cell.strip(" ") for cell in next(csv.reader([line], delimiter=delimiter), [])]
     if delimiter == "\t" and "\t" in line.strip(" \t"):
@@ -112,7 +134,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _layout(lines: Sequence[str]) -> _Layout | None:
     """The tags are in the first column that is mostly tags and is not CoNLL-2003's phrase chunks."""
-    sample = list(islice((line for line in lines if line.strip(" \t,;") and not _REMARK.match(line)), _SAMPLE))
+    sample = list(islice((line for line in lines if line.strip(" \t,;") and not _NOT_A_TOKEN.match(line)), _SAMPLE))
     for delimiter in "\t ;,":
         rows = [_cells(line, delimiter) for line in sample]
         tagged = Counter(index for row in rows for index, cell in enumerate(row) if index and _is_tag(cell))

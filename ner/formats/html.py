@@ -12,20 +12,36 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from ner.errors import UserError
+from ner.formats.plain import split_sentences
+from ner.formats.reading import Contents, InputFile
+from ner.formats.saved_pages import declared_encoding
+from ner.messages import Message
 
 MAX_TAGS = 200_000
 _BLOCKS = {
     *("address", "article", "blockquote", "body", "br", "center", "dd", "div", "dl", "dt", "figure", "form", "header"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "ul"),
 }
-_UNSEEN = {"button", "head", "iframe", "noscript", "rt", "script", "select", "style", "svg", "template", "textarea"}
-_FURNITURE = {"aside", "dialog", "figcaption", "footer", "menu", "nav"}
+_INVISIBLE_TAGS = {
+    "button",
+    "head",
+    "iframe",
+    "noscript",
+    "rt",
+    "script",
+    "select",
+    "style",
+    "svg",
+    "template",
+    "textarea",
+}
+_BOILERPLATE_TAGS = {"aside", "dialog", "figcaption", "footer", "menu", "nav"}
 #: Words in a class, an ID or a role. `setgegdel` is Mongolian for a comment.
 _COMMENTS = re.compile(r"comment(?!ary)|setgegdel|disqus|\brepl(y|ies)\b")
 _COMMENTS_HEADING = re.compile(r"[\d\s]*+(comment(aire)?s?|сэтгэгд\w+( үлдээх)?|комментари\w+|评论)[\d\s():]*", re.I)
 #: The notice that Mongolian sites put above their comments: they "take no responsibility" for them.
 _DISCLAIMER = re.compile(r"сэтгэгд\w+ .{0,60}хариуцлага хүлээхгүй", re.I)
-_AROUND = re.compile(
+_BOILERPLATE_NAMES = re.compile(
     r"menu|sidebar|footer|breadcrumb|related|recommend|popular|advert|cookie|newsletter|pagination|copyright|"
     r"\b(nav(bar|igation)?|banner|ads?|share|sharing|social|tags|byline|meta|date|author|caption|"
     r"complementary|contentinfo|(?<!elementor-)widget)\b"
@@ -34,12 +50,12 @@ _AROUND = re.compile(
 _LETTER = re.compile(r"[^\W\d_]|[\ue000-\uf8ff]")
 _STOPS = '.!?…。᠃"”»'
 _HIDDEN = re.compile(r"display\s*:\s*none")
-#: A block adds to its container's claim to be the article only by what it has beyond this many characters.
+#: A block adds to its container's score as the article only by what it has beyond this many characters.
 _SHORT = 15
-#: A container gives way to one inside it that has this share of its claim.
+#: A container gives way to one inside it that has this share of its score.
 _NEARLY_ALL = 0.85
 #: In characters, the most of a teaser or a notice, and of a label or a commenter's name.
-_CARD, _LABEL = 500, 50
+_MAX_CARD, _MAX_LABEL = 500, 50
 
 
 class _Block(NamedTuple):
@@ -55,25 +71,36 @@ class _Block(NamedTuple):
 
     @property
     def opens_comments(self) -> bool:
-        short = len(self.text) <= _CARD and not self.is_link
+        short = len(self.text) <= _MAX_CARD and not self.is_link
         return short and bool(_COMMENTS_HEADING.fullmatch(self.text) or _DISCLAIMER.search(self.text))
 
 
-def article(text: str, label: str) -> list[str]:
+def read_file(file: InputFile) -> Contents:
+    encoding = file.encoding or declared_encoding(file.content, file.bundle_encoding)
+    if paragraphs := extract_article(file._replace(encoding=encoding).text(), file.label):
+        return Contents(split_sentences(paragraphs))
+    return Contents(notes=[Message("Skipped %(file)s: no article was found in it.", file=file.label)])
+
+
+def extract_article(text: str, label: str) -> list[str]:
     """The headline and the paragraphs, or nothing if the page has no article. No entity or address is looked up."""
     if text.count("<") > MAX_TAGS:
-        raise UserError(f"{label} has more than {MAX_TAGS:,} tags. Save the article alone, or as plain text.")
+        raise UserError(
+            "%(file)s has more than %(most)s tags. Save the article alone, or as plain text.", file=label, most=MAX_TAGS
+        )
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True, huge_tree=True)
     page = etree.fromstring(text.encode() or b" ", parser)
     if any(error.level == etree.ErrorLevels.FATAL and "depth" in error.message for error in parser.error_log):
-        raise UserError(f"{label} nests its elements too deeply to be read whole. Save the article as plain text.")
+        raise UserError(
+            "%(file)s nests its elements too deeply to be read whole. Save the article as plain text.", file=label
+        )
     if page is None:
         return []
     heading, headline = _headline(page)
     marked = page.xpath("//*[@itemprop='articleBody']")
     anchors = [*marked, *([heading] if heading is not None else [])]
     kept = {element for anchor in anchors for element in (anchor, *anchor.iterancestors())} | {page, *page}
-    blocks = _prose(page, kept)
+    blocks = _prose_blocks(page, kept)
     inside = {element for top in marked or [_container(blocks, page)] for element in top.iter()}
     body = [block.text for block in blocks if block.parent in inside and not block.is_link]
     if headline in body[:5]:
@@ -88,25 +115,25 @@ def article(text: str, label: str) -> list[str]:
     return [headline, *body] if headline and body else body
 
 
-def _words(text: str) -> str:
+def _collapse_spaces(text: str) -> str:
     """Editors of web pages scatter no-break spaces, which mean nothing. The narrow one is part of Mongolian."""
     return re.sub(r"[ \t\r\n\f\xa0]+", " ", text).strip(" \ufeff")
 
 
 def _headings(page: Any, *tags: str) -> Iterator[tuple[Any, str]]:
-    """With their words. One that was left open round another is none, so no text is gathered twice."""
+    """Each heading with its text. One that was left unclosed around another is skipped, so no text comes twice."""
     for each in page.iter(*tags):
-        if next(each.iterdescendants(*tags), None) is None and (words := _words("".join(each.itertext()))):
+        if next(each.iterdescendants(*tags), None) is None and (words := _collapse_spaces("".join(each.itertext()))):
             yield each, words
 
 
 def _headline(page: Any) -> tuple[Any, str]:
     """What the page's title repeats, or else the article's heading, or else the title. With its element."""
     named = page.xpath("//meta[@property='og:title']/@content | //head/title/text()")
-    titles = [_words(title)[:_CARD] for title in named[:5]]
+    titles = [_collapse_spaces(title)[:_MAX_CARD] for title in named[:5]]
     headings = list(_headings(page, "h1", "h2", "h3"))
     # Older sites only set the headline in bold.
-    bare = (_words(each.text or "") for each in page.iter("b", "strong", "font", "h4", "td", "div", "span"))
+    bare = (_collapse_spaces(each.text or "") for each in page.iter("b", "strong", "font", "h4", "td", "div", "span"))
     others = [(None, words) for words in bare if len(words) > _SHORT and words not in titles]
     repeated = [pair for pair in (*others, *headings) if any(pair[1] in title for title in titles)]
     best = max(reversed(repeated), key=lambda pair: len(pair[1]), default=None)
@@ -117,13 +144,13 @@ def _headline(page: Any) -> tuple[Any, str]:
     return own or (first_rank[-1] if first_rank else (None, min(titles, key=len, default="")))
 
 
-def _prose(page: Any, kept: set[Any]) -> list[_Block]:
-    """The blocks outside the furniture. The `kept` elements are no furniture, nor is a wrapper round most prose."""
-    sure, likely = _furniture(page, kept)
+def _prose_blocks(page: Any, kept: set[Any]) -> list[_Block]:
+    """The blocks outside boilerplate. The `kept` elements never count as such, nor does a wrapper of most prose."""
+    sure, likely = _boilerplate(page, kept)
     blocks = list(_blocks(page, sure))
-    cards = _cards(blocks, page, kept)
-    claims = _claims([block for block in blocks if block.parent not in cards], page)
-    sure |= {element for element in likely if 3 * claims[element] <= 2 * claims[page]}
+    cards = _card_elements(blocks, page, kept)
+    scores = _prose_scores([block for block in blocks if block.parent not in cards], page)
+    sure |= {element for element in likely if 3 * scores[element] <= 2 * scores[page]}
     blocks = [each._replace(linked=len(each.text)) if each.parent in cards else each for each in _blocks(page, sure)]
     return [block for block, following in zip_longest(blocks, blocks[1:]) if not _is_aside(block, following)]
 
@@ -131,12 +158,12 @@ def _prose(page: Any, kept: set[Any]) -> list[_Block]:
 def _is_aside(block: _Block, following: _Block | None) -> bool:
     """Whether it has no letter, is a notice, or labels the links that follow it."""
     text = block.text
-    if not _LETTER.search(text) or block.opens_comments or "©" in text[:_LABEL]:
+    if not _LETTER.search(text) or block.opens_comments or "©" in text[:_MAX_LABEL]:
         return True
-    return following is not None and following.is_link and len(text) <= _LABEL and text[-1] not in _STOPS
+    return following is not None and following.is_link and len(text) <= _MAX_LABEL and text[-1] not in _STOPS
 
 
-def _cards(blocks: list[_Block], page: Any, kept: set[Any]) -> set[Any]:
+def _card_elements(blocks: list[_Block], page: Any, kept: set[Any]) -> set[Any]:
     """The elements in teasers and comments, which are rows of like siblings with several blocks each.
 
     A teaser is short and has a link for a title. A comment starts with a name, below the article and a label.
@@ -159,8 +186,10 @@ def _cards(blocks: list[_Block], page: Any, kept: set[Any]) -> set[Any]:
                 rows[parent, element.tag, *element.get("class", "").split()[:1]].append(element)
     label, cards = _comments_start(blocks), set[Any]()
     for row in rows.values():
-        teasers = len(row) > 2 and all(titles[each] and size[each] <= _CARD for each in row)
-        comments = len(row) > 1 and all(first[each] > label and len(blocks[first[each]].text) <= _LABEL for each in row)
+        teasers = len(row) > 2 and all(titles[each] and size[each] <= _MAX_CARD for each in row)
+        comments = len(row) > 1 and all(
+            first[each] > label and len(blocks[first[each]].text) <= _MAX_LABEL for each in row
+        )
         cards.update(row if teasers or comments else ())
     for element in page.iterdescendants():
         if element.getparent() in cards:
@@ -172,22 +201,22 @@ def _comments_start(blocks: list[_Block]) -> int:
     """The first label of comments below some prose: one under the headline only counts them."""
     prose = 0
     for index, block in enumerate(blocks):
-        if block.opens_comments and prose > _CARD // 2:
+        if block.opens_comments and prose > _MAX_CARD // 2:
             return index
-        prose += len(block.text) * (len(block.text) > _LABEL and not block.is_link)
+        prose += len(block.text) * (len(block.text) > _MAX_LABEL and not block.is_link)
     return len(blocks)
 
 
-def _furniture(page: Any, kept: set[Any]) -> tuple[set[Any], set[Any]]:
+def _boilerplate(page: Any, kept: set[Any]) -> tuple[set[Any], set[Any]]:
     """The elements that their tags and names show to be no part of the article: surely, and likely."""
     sure, likely = set(), set()
     for element in page.iter(etree.Element):
         names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower().replace("_", " ")
         hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
-        around = hidden or element.tag in _FURNITURE or _COMMENTS.search(names)
-        if element.tag in _UNSEEN or (around and element not in kept):
+        is_boilerplate = hidden or element.tag in _BOILERPLATE_TAGS or _COMMENTS.search(names)
+        if element.tag in _INVISIBLE_TAGS or (is_boilerplate and element not in kept):
             sure.add(element)
-        elif element not in kept and (element.tag == "header" or _AROUND.search(names)):
+        elif element not in kept and (element.tag == "header" or _BOILERPLATE_NAMES.search(names)):
             likely.add(element)
     for heading, words in _headings(page, "h2", "h3", "h4", "h5"):
         if heading not in sure and _COMMENTS_HEADING.fullmatch(words):
@@ -202,7 +231,7 @@ def _blocks(page: Any, skipped: set[Any]) -> Iterator[_Block]:
     for event, element in walk:
         opens = event == "start"
         if element.tag in _BLOCKS or element is page:
-            if words := _words("".join(pieces)):
+            if words := _collapse_spaces("".join(pieces)):
                 yield _Block(words, linked, parents[-1])
             pieces, linked = [], 0
             if opens:
@@ -218,21 +247,21 @@ def _blocks(page: Any, skipped: set[Any]) -> Iterator[_Block]:
             linked += len(piece.strip()) if links else 0
 
 
-def _claims(blocks: list[_Block], page: Any) -> Counter[Any]:
+def _prose_scores(blocks: list[_Block], page: Any) -> Counter[Any]:
     """For each element, the prose in it less its links."""
-    claims: Counter[Any] = Counter()
+    scores: Counter[Any] = Counter()
     for text, linked, parent in blocks:
-        claims[parent] += max(len(text) - 2 * linked - _SHORT, 0)
+        scores[parent] += max(len(text) - 2 * linked - _SHORT, 0)
     for element in reversed(list(page.iterdescendants())):
-        claims[element.getparent()] += claims[element]
-    return claims
+        scores[element.getparent()] += scores[element]
+    return scores
 
 
 def _container(blocks: list[_Block], page: Any) -> Any:
     """The innermost element that holds nearly all the prose. A single paragraph is never chosen over its parent."""
-    claims = _claims(blocks, page)
+    scores = _prose_scores(blocks, page)
     best = page
-    while inner := [child for child in best if claims[child] > _NEARLY_ALL * claims[best]]:
+    while inner := [child for child in best if scores[child] > _NEARLY_ALL * scores[best]]:
         if best.tag == "article" or inner[0].tag in ("p", "blockquote", "ul", "ol", "pre"):
             break
         best = inner[0]

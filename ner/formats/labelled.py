@@ -13,10 +13,10 @@ class Labelled(NamedTuple):
     spans: Sequence[Span] = ()
     document: str = ""
     reference: str = ""
-    #: Whether nobody has vouched that the spans are right and complete.
+    #: Whether no annotator has confirmed that the spans are right and complete.
     silver: bool = False
     #: Whether it came with no labelling at all, which is not the same as holding no name.
-    raw: bool = False
+    unlabelled: bool = False
     #: In an export, the same spans with the offsets that they have in their document.
     stored: Sequence[Span] = ()
 
@@ -28,14 +28,16 @@ class Pair(NamedTuple):
     target: Labelled
 
 
-def joined(parts: Iterable[Labelled], gap: str) -> Labelled:
+def concatenate(parts: Iterable[Labelled], separator: str) -> Labelled:
     """One text with all the spans. It is silver, or unlabelled, if any part is."""
     listed, spans, offset = list(parts), list[Span](), 0
     for part in listed:
         spans += [span.shifted(offset) for span in part.spans]
-        offset += len(part.text) + len(gap)
-    silver, raw = any(part.silver for part in listed), any(part.raw for part in listed)
-    return listed[0]._replace(text=gap.join(part.text for part in listed), spans=spans, silver=silver, raw=raw)
+        offset += len(part.text) + len(separator)
+    silver, unlabelled = any(part.silver for part in listed), any(part.unlabelled for part in listed)
+    return listed[0]._replace(
+        text=separator.join(part.text for part in listed), spans=spans, silver=silver, unlabelled=unlabelled
+    )
 
 
 def lines_of(text: str) -> list[str]:

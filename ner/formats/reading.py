@@ -103,7 +103,7 @@ class DocumentSink(Protocol):
         """Read a file, and keep its reader's notes."""
 
     def add(self, document: Labelled, label: str, *, fixed_name: bool = False) -> None:
-        """Add a whole document from the file that `label` names. A `fixed_name` says what it is, as a chapter's does."""
+        """Add a document from the file that `label` names. A `fixed_name` identifies it, as a chapter's does."""
 
 
 #: A file with its format.

@@ -24,8 +24,8 @@ class Tagged(NamedTuple):
 def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagged:
     """Tag the tokens with these bounds. A token in which a span starts or ends is split there."""
     text = sentence.text
-    kept, left_out = _apart(sentence.spans)
-    pieces = _split(bounds, kept)
+    kept, left_out = _drop_overlaps(sentence.spans)
+    pieces = _split_tokens(bounds, kept)
     if not text.isprintable():  # Control characters count as tokens, and some of them as white space.
         pieces = [piece for piece in pieces if not text[piece[0]].isspace()]
     tags = [OUTSIDE] * len(pieces)
@@ -40,7 +40,7 @@ def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagg
     return Tagged([text[start:end] for start, end in pieces], tags, left_out)
 
 
-def _apart(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
+def _drop_overlaps(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
     """The spans that overlap no longer one, and the rest."""
     if all(one.end <= other.start for one, other in pairwise(spans)):
         return list(spans), []
@@ -51,7 +51,7 @@ def _apart(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
     return kept, left_out
 
 
-def _split(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bounds]:
+def _split_tokens(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bounds]:
     pieces = list(bounds)
     for cut in [offset for span in spans for offset in span[:2]]:
         index = bisect_right(pieces, (cut,)) - 1
@@ -65,7 +65,7 @@ def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "") -> tuple[
 
     The tokens are joined by spaces, unless they spell the `text` that is given.
     """
-    if not _spell(tokens, text):
+    if not _match_text(tokens, text):
         text = " ".join(tokens)
     spans: list[Span] = []
     continued, end = "", 0
@@ -75,16 +75,16 @@ def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "") -> tuple[
         if tag == OUTSIDE:
             continued = ""
             continue
-        place, kind = (tag[0], tag[2:]) if has_prefix(tag) else ("I", tag)
-        if kind == continued and place in "IMEL":
+        prefix, kind = (tag[0], tag[2:]) if has_prefix(tag) else ("I", tag)
+        if kind == continued and prefix in "IMEL":
             spans[-1] = Span(spans[-1].start, end, kind)
         else:
             spans.append(Span(start, end, kind))
-        continued = kind if place in "BIM" else ""
+        continued = kind if prefix in "BIM" else ""
     return text, spans
 
 
-def _spell(tokens: Iterable[str], text: str) -> bool:
+def _match_text(tokens: Iterable[str], text: str) -> bool:
     """Whether the text is these tokens in order, with nothing but white space around them."""
     end = 0
     for token in tokens:

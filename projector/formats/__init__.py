@@ -4,17 +4,39 @@ To add one, write its module and list it in `FORMATS`. This module must stay qui
 """
 
 from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from ner.formats.format import Format
 from ner.messages import Message
 
+if TYPE_CHECKING:
+    from ner.formats.reading import Contents, InputFile
+    from projector.formats.references import VerseText
+
 
 @dataclass(frozen=True)
 class VerseFormat(Format):
-    """A format whose verses have references, by which the two sides are matched. Its reader gives `Verses`."""
+    """A format whose verses have references, by which the two sides are matched. Its reader returns a list of them."""
 
     #: `(InputFile, source column, target column) -> (source verses, target verses)`, if a file may hold both sides.
     sides_reader: str = ""
+
+    def read(self, file: "InputFile") -> "Contents":
+        """The verses as text in one language, with a document for each chapter."""
+        from ner.formats.reading import Contents
+
+        verses = self.read_verses(file)
+        return Contents([verse.content._replace(document=verse.reference.document_name) for verse in verses])
+
+    def read_verses(self, file: "InputFile") -> list["VerseText"]:
+        return list(resolve_name(self.reader)(file))
+
+    def read_sides(
+        self, file: "InputFile", source: str = "", target: str = ""
+    ) -> tuple[list["VerseText"], list["VerseText"]]:
+        sources, targets = resolve_name(self.sides_reader)(file, source, target)
+        return sources, targets
 
 
 USFM = VerseFormat(

@@ -38,11 +38,16 @@ class Reference(NamedTuple):
     def numbers(self) -> str:
         return f"{self.first}-{self.last}" if self.last > self.first else str(self.first)
 
+    @property
+    def document_name(self) -> str:
+        """Of its chapter, or nothing for a running number."""
+        return "" if self.chapter == NO_CHAPTER else f"{self.book}-{self.chapter:03}"
+
     def __str__(self) -> str:
         return self.numbers if self.chapter == NO_CHAPTER else f"{self.book} {self.chapter}:{self.numbers}".lstrip()
 
 
-class Entry(NamedTuple):
+class VerseText(NamedTuple):
     """One side of a verse, and the file and line that it was read from."""
 
     reference: Reference
@@ -51,12 +56,12 @@ class Entry(NamedTuple):
     line: int
 
 
-def parse(words: str) -> Reference | None:
+def parse(text: str) -> Reference | None:
     """`MAT 2:1`, `1 Cor. 3.4-5`, `2:1`, or a running number."""
-    words = " ".join(words.split())
-    if words.isdecimal() and len(words) < 10:
-        return running(int(words))
-    if not (match := _REFERENCE.fullmatch(words)):
+    text = " ".join(text.split())
+    if text.isdecimal() and len(text) < 10:
+        return line_reference(int(text))
+    if not (match := _REFERENCE.fullmatch(text)):
         return None
     return Reference(book_code(match[1] or ""), int(match[2]), int(match[3]), max(int(match[3]), int(match[4] or 0)))
 
@@ -66,7 +71,7 @@ def is_known(reference: Reference) -> bool:
     return reference.book in _CODES
 
 
-def running(number: int) -> Reference:
+def line_reference(number: int) -> Reference:
     return Reference("", NO_CHAPTER, number, number)
 
 
@@ -75,5 +80,5 @@ def book_code(name: str) -> str:
     """The code of the book that the name or its abbreviation can only mean, or else the name in capitals."""
     first, *rest = name.upper().replace(".", " ").replace("_", " ").split() or [""]
     key = "".join((_ORDINALS.get(first, first) if rest else first, *rest))
-    meant = {code for known, code in _CODES.items() if len(key) > 1 and known.startswith(key)}
-    return _CODES.get(key) or (meant.pop() if len(meant) == 1 else key)
+    candidates = {code for known, code in _CODES.items() if len(key) > 1 and known.startswith(key)}
+    return _CODES.get(key) or (candidates.pop() if len(candidates) == 1 else key)

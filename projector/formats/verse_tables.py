@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, lines_of
+from ner.formats.reading import InputFile
+from ner.messages import Message
 from ner.tables import Row, Table, read_table
-from projector.formats import references
-from projector.formats.references import Entry, Reference
+from projector.formats import TABLE, references
+from projector.formats.references import Reference, VerseText
 
 _REFERENCE = ("ref", "reference", "vref", "verse", "verse id", "verse_id", "id", "no", "no.", "number", "#", "line")
 _SOURCE = ("source", "src", "original", "english", "en", "eng", "anglais")
@@ -20,9 +22,13 @@ _SPACED = re.compile(r"^([\w. ]{2,25} \d{1,3}:\d{1,3}(?:[-–]\d{1,3})?) +(?![ ,
 _SAMPLE = 20
 
 
-def has_references(text: str) -> bool:
+def is_table(file: InputFile) -> bool:
+    return file.suffix in TABLE.other_suffixes or _has_references(file.text())
+
+
+def _has_references(text: str) -> bool:
     """Whether most lines start with a reference. Only a tab sets off one with no book: prose may start `2020,`."""
-    lines = [line for line in lines_of(_tabbed(text[:20_000])) if line.strip(" \t,;")][:_SAMPLE]
+    lines = [line for line in lines_of(_insert_tabs(text[:20_000])) if line.strip(" \t,;")][:_SAMPLE]
     cells = filter(None, map(_LEADING.match, lines))
     count = sum(
         bool((found := references.parse(cell[1])) and (cell[2] == "\t" or references.is_known(found))) for cell in cells
@@ -30,34 +36,39 @@ def has_references(text: str) -> bool:
     return 2 * count >= len(lines) > 0
 
 
-def _tabbed(text: str) -> str:
+def _insert_tabs(text: str) -> str:
     """With a tab after each reference, in a file that has only a space there."""
     first = _SPACED.search(text, 0, 500)
     spaced = first and "\t" not in text and (found := references.parse(first[1])) and references.is_known(found)
     return _SPACED.sub("\\1\t", text) if spaced else text
 
 
-def read_side(text: str, label: str) -> list[Entry]:
+def read_file(file: InputFile) -> list[VerseText]:
     """A table with references and one column of text."""
-    table = _table(_tabbed(text), label, ())
+    label = file.label
+    table = _table(_insert_tabs(file.text()), label, ())
     if not table.rows:
         return []
-    numbered, columns = _numbered(table, label)
+    numbered, columns = _add_references(table, label)
     if len(columns) > 1 and "text" in table.header:
         columns = [table.header.index("text")]
     if len(columns) != 1:
         raise UserError(
-            f"{label} has {len(columns)} columns of text, and one side has one. Head that one `text`; or, for a "
-            "table with both sides, name the file without `--source` or `--target`."
+            "%(file)s has %(count)s columns of text, and one side has one. Head that one `text`.",
+            file=label,
+            count=len(columns),
+            terminal="For a table with both sides, name the file without `--source` or `--target`.",
+            page=Message("Upload a table with both sides by itself, and not as one side."),
         )
-    return _entries(numbered, columns[0], label)
+    return _verses(numbered, columns[0], label)
 
 
-def read_sides(text: str, label: str, source: str = "", target: str = "") -> tuple[list[Entry], list[Entry]]:
+def read_sides(file: InputFile, source: str, target: str) -> tuple[list[VerseText], list[VerseText]]:
     """A table with both sides. `source` and `target` are headings or column numbers, where the header is not clear."""
+    text, label = file.text(), file.label
     asked = source.strip().lower(), target.strip().lower()
     table = _table(text, label, [name for name in asked if name and not name.isdecimal()])
-    numbered, columns = _numbered(table, label)
+    numbered, columns = _add_references(table, label)
     first, second = (_column(table, *side, label) for side in zip(asked, (_SOURCE, _TARGET), strict=True))
     rest = [index for index in columns if index not in (first, second)]
     chosen = [index for index in (first, second) if index is not None]
@@ -66,12 +77,20 @@ def read_sides(text: str, label: str, source: str = "", target: str = "") -> tup
     elif not chosen and not table.header:
         chosen = rest
     if len(set(chosen)) != 2 or len(chosen) != 2:
-        found = f"the columns {', '.join(filter(None, table.header))}" if table.header else "no header"
-        raise UserError(
-            f"{label} has {found}, and it is not clear which column is which side. Name them by heading or number, "
-            "as in `--source 2 --target 3`. For a file with one side, say `--source FILE --target FILE`."
+        found = (
+            Message("the columns %(names)s", names=[*filter(None, table.header)])
+            if table.header
+            else Message("no header")
         )
-    return _entries(numbered, chosen[0], label), _entries(numbered, chosen[1], label)
+        raise UserError(
+            "%(file)s has %(columns)s, and it is not clear which column is which side.",
+            file=label,
+            columns=found,
+            terminal="Name them by heading or number, as in `--source 2 --target 3`. "
+            "For a file with one side, say `--source FILE --target FILE`.",
+            page=Message("Name them under Options, by heading or number, or upload a file for each side."),
+        )
+    return _verses(numbered, chosen[0], label), _verses(numbered, chosen[1], label)
 
 
 def _table(text: str, label: str, asked: Sequence[str]) -> Table:
@@ -79,7 +98,7 @@ def _table(text: str, label: str, asked: Sequence[str]) -> Table:
         known = all(name in cells for name in asked) if asked else not _HEADINGS.isdisjoint(cells)
         return known and sum(map(bool, cells)) > 1 and not references.parse(cells[0])
 
-    if _quotes_speech(text):
+    if _has_literal_quotes(text):
         header, rows = read_table(text.replace('"', "\0"), label, is_header)
         rows = [Row(line, [cell.replace("\0", '"') for cell in cells]) for line, cells in rows]
     else:
@@ -90,13 +109,13 @@ def _table(text: str, label: str, asked: Sequence[str]) -> Table:
     return Table(header, rows)
 
 
-def _quotes_speech(text: str) -> bool:
+def _has_literal_quotes(text: str) -> bool:
     """Between tabs, only a spreadsheet quotes cells, and then it leaves no quotation mark outside one."""
     top = text[:20_000]
     return 2 * top.count("\t") > top.count("\n") and '"' in text and '"' in _QUOTED_CELL.sub("", text)
 
 
-def _numbered(table: Table, label: str) -> tuple[list[tuple[Reference, Row]], list[int]]:
+def _add_references(table: Table, label: str) -> tuple[list[tuple[Reference, Row]], list[int]]:
     """Each row with its reference, or with a running number if the table has none; and the columns of text."""
     header, rows = table
     filled = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell.strip()})
@@ -112,8 +131,13 @@ def _numbered(table: Table, label: str) -> tuple[list[tuple[Reference, Row]], li
     for number, row in enumerate(rows, 1):
         cells = [_cell(row, index).strip() for index in keys]
         words = f"{' '.join(cells[:-1])}:{cells[-1]}" if "chapter" in header and len(keys) > 1 else " ".join(cells)
-        if not (reference := references.parse(words) if keys else references.running(number)):
-            raise UserError(f"{label}, line {row.line}, has {words[:40]!r} for a reference. Write it as MAT 2:1.")
+        if not (reference := references.parse(words) if keys else references.line_reference(number)):
+            raise UserError(
+                "%(file)s, line %(line)d, has %(text)s for a reference. Write it as MAT 2:1.",
+                file=label,
+                line=row.line,
+                text=repr(words[:40]),
+            )
         numbered.append((reference, row))
     return numbered, [index for index in filled if index not in {*keys, *usable, *remarks}]
 
@@ -124,22 +148,26 @@ def _column(table: Table, asked: str, usual: Sequence[str], label: str) -> int |
     if asked.isdecimal() and 0 < int(asked[:9]) <= max((len(row.cells) for row in table.rows), default=0):
         return int(asked) - 1
     if asked:
-        raise UserError(f"{label} has no column `{asked}`. Give its heading, or its number counting from 1.")
-    worded = (
+        raise UserError(
+            "%(file)s has no column `%(column)s`. Give its heading, or its number counting from 1.",
+            file=label,
+            column=asked,
+        )
+    matching = (
         index for name in usual for index, heading in enumerate(table.header) if name in re.split(r"[\W_]+", heading)
     )
-    return next(worded, None)
+    return next(matching, None)
 
 
 def _cell(row: Row, index: int) -> str:
     return row.cells[index] if index < len(row.cells) else ""
 
 
-def _entries(numbered: Sequence[tuple[Reference, Row]], column: int, label: str) -> list[Entry]:
+def _verses(numbered: Sequence[tuple[Reference, Row]], column: int, label: str) -> list[VerseText]:
     return [
-        Entry(
+        VerseText(
             reference,
-            Labelled(" ".join(filter(None, map(str.strip, _cell(row, column).splitlines()))), raw=True),
+            Labelled(" ".join(filter(None, map(str.strip, _cell(row, column).splitlines()))), unlabelled=True),
             label,
             row.line,
         )

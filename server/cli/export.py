@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from server.cli.root import cli, counted, open_project, progress_bar, say
+from server.formats import EXPORT_FORMATS
 
 
 @cli.command()
@@ -13,8 +14,8 @@ from server.cli.root import cli, counted, open_project, progress_bar, say
 @click.option(
     "--format",
     required=True,
-    type=click.Choice(["jsonl", "conll", "brat", "parallel", "names"]),
-    help="`parallel` is JSONL with both sides of each verse; `names` is a CSV list of name translations.",
+    type=click.Choice(list(EXPORT_FORMATS)),
+    help=" ".join(f"`{name}`: {each.description}." for name, each in EXPORT_FORMATS.items()),
 )
 @click.option("--output", "-o", required=True, metavar="PATH", type=Path, help="A file; for brat or --split, a folder.")
 @click.option(
@@ -41,7 +42,7 @@ def export(name: str, output: Path, **options: Any) -> None:
     with progress_bar(name) as progress:
         report = export(open_project().collection(name), ExportOptions(**options), output, progress)
     for note in report.notes:
-        say(note)
+        say(str(note))
     contents = f"{counted(report.segments, 'segment')} and {counted(report.spans, 'span')}"
     say(f"Exported {counted(report.documents, 'document')}, with {contents}, to {report.path}.")
     say(f"The data card is {report.card}.")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from server.cli.root import cli, counted, open_project, progress_bar, say
+from server.formats import IMPORT_FORMATS
+from server.importing.public_corpora import CORPORA
 
 if TYPE_CHECKING:
     from server.importing.importer import ImportReport
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1251 or utf-16.")
 @click.option(
     "--format",
-    type=click.Choice(["text", "html", "jsonl", "conll", "usfm", "table"]),
+    type=click.Choice(list(IMPORT_FORMATS)),
     help="What the files are, where their names and contents mislead.",
 )
 @click.option("--into", metavar="FOLDER", default="", help="A folder inside the collection for the new documents.")
@@ -44,30 +46,29 @@ def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target:
         options = ImportOptions(source_column="".join(source), target_column="".join(target), **rest)
     with progress_bar(name) as progress:
         report = import_files(open_project().collection(name), paths, options, progress)
-    _tell(report, name)
+    _print_report(report, name)
 
 
 @cli.command()
-@click.argument("corpus", type=click.Choice(["ewondo-bible", "mongolian-news"]))
+@click.argument("corpus", type=click.Choice(list(CORPORA)))
 @click.option("--name", metavar="NAME", help="The collection; by default it is named after the corpus.")
 @click.option("--from", "folder", metavar="DIR", type=Path, help="Use files that were downloaded already.")
 def fetch(corpus: str, name: str | None, folder: Path | None) -> None:
     """Download a public corpus from its owners, and set up a collection with a trained model."""
     from server.importing import fetching
-    from server.importing.public_corpora import CORPORA
     from server.training.registry import training_outcome
 
     project, name = open_project(), name or corpus
     say(CORPORA[corpus].credit)
     with progress_bar(name) as progress:
         report, model = fetching.fetch(project, CORPORA[corpus], name, folder, progress)
-    _tell(report, name)
+    _print_report(report, name)
     say(f"{name}: {training_outcome(model) if model else 'the model in service has learnt everything that is done.'}")
 
 
-def _tell(report: "ImportReport", name: str) -> None:
+def _print_report(report: "ImportReport", name: str) -> None:
     for note in report.notes:
-        say(note)
+        say(str(note))
     if report.repeated:
         say(f"Skipped {counted(report.repeated, 'repeated document')}: no text comes into {name} twice.")
     spans = f", with {counted(report.spans, 'span')}" if report.spans else ""

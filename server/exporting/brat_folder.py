@@ -9,27 +9,30 @@ from itertools import accumulate, count
 from brat_plugin import conf, standoff
 from brat_plugin.marks import FIRST_ID, SUGGESTED, UNSURE
 from brat_plugin.standoff import Line
+from ner.messages import Message
 from ner.spans import Segment, overlap
-from server.exporting.selection import Chosen
+from server.exporting.selection import SelectedDocument
 from server.project import Collection
 
 _OUR_ID = re.compile(r"([A-Z#])([0-9]{6,12})")
 
 
-def clean_document(chosen: Chosen, cuts: Sequence[Segment], left_out: Counter[str]) -> tuple[str, list[Line]]:
+def clean_document(
+    selected: SelectedDocument, cuts: Sequence[Segment], left_out: Counter[Message]
+) -> tuple[str, list[Line]]:
     """The text without the `cuts`, and the lines that remain. Silver data keeps its suggestions, with their marker."""
-    state, marks = chosen.state, chosen.state.annotations
-    gone = {key for key, line in marks.entities.items() if any(overlap(line.span, cut) for cut in cuts)}
-    gone |= marks.unsure | state.misaligned | (set() if chosen.silver else marks.suggested)
+    state, annotations = selected.state, selected.state.annotations
+    removed = {key for key, line in annotations.entities.items() if any(overlap(line.span, cut) for cut in cuts)}
+    removed |= annotations.unsure | state.misaligned | (set() if selected.silver else annotations.suggested)
     lines = []
-    for line in marks.unstamped().lines:
+    for line in annotations.unstamped().lines:
         if line.type:
             lines.append(line)
         elif line.content.strip():
-            left_out["lines that Brat cannot read"] += 1
-    while dependent := [line for line in lines if line.id in gone or not gone.isdisjoint(line.targets)]:
-        gone.update(line.id for line in dependent if line.id != "*")
-        left_out["links and notes on spans that stayed out"] += sum(
+            left_out[Message("lines that Brat cannot read")] += 1
+    while dependent := [line for line in lines if line.id in removed or not removed.isdisjoint(line.targets)]:
+        removed.update(line.id for line in dependent if line.id != "*")
+        left_out[Message("links and notes on spans that stayed out")] += sum(
             not line.fragments and line.type not in (SUGGESTED, UNSURE) for line in dependent
         )
         dropped = set(dependent)
@@ -44,8 +47,8 @@ def clean_document(chosen: Chosen, cuts: Sequence[Segment], left_out: Counter[st
     return text, lines
 
 
-def renumbered(lines: Sequence[Line]) -> list[Line]:
-    """Our IDs give way to the lowest free ones, as Brat hands them out. All lines end in LF."""
+def renumber(lines: Sequence[Line]) -> list[Line]:
+    """Replace our IDs by the lowest free ones, as Brat numbers its own. All lines end in LF."""
     taken, numbers = {line.id for line in lines}, {letter: count(1) for letter in {line.id[0] for line in lines}}
     new = {}
     for line in lines:

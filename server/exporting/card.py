@@ -1,11 +1,11 @@
-"""The data card: what an export holds, who reviewed it, and where its spans came from. It holds no date."""
+"""The data card: what an export holds, who reviewed it, and its spans' origins. It is in English, with no date."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from server.exporting.selection import Chosen, Selection
+from server.exporting.selection import SelectedDocument, Selection
 from server.project import Collection
 
 _SINGLY, _BULK, _CORRECTED, _ADDED, _FOUND, _PENDING = _ORIGINS = (
@@ -45,21 +45,21 @@ def data_card(
     documents = [selection.documents[name] for name in sorted(set().union(*(split.documents for split in splits)))]
     origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
     sections = [
-        f"# {_plain(collection.name)}\n\n{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
+        f"# {_escape_markdown(collection.name)}\n\n{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
         _table("Contents", ("", *(name or "all" for name in counts)), contents),
         _table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
         _table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
-        _table("Left out", ("what", "count"), sorted((+selection.left_out).items())),
+        _table("Left out", ("what", "count"), selection.sorted_left_out()),
         _table("Skipped documents", ("document", "why"), sorted(selection.skipped.items())),
     ]
     return "\n".join(filter(None, sections)) + "\n"
 
 
 def _provenance(
-    collection: Collection, documents: Sequence[Chosen], entities: Iterable[tuple[str, str]]
+    collection: Collection, documents: Sequence[SelectedDocument], entities: Iterable[tuple[str, str]]
 ) -> tuple[Counter[str], list[tuple[str, int, int]]]:
     """How many of the entities have each origin, and each reviewer with their documents and decisions."""
-    exported = {chosen.id for chosen in documents}
+    exported = {selected.id for selected in documents}
     origin: dict[tuple[int, str], str] = {}
     reviewed: dict[str, set[int]] = {}
     decided: Counter[str] = Counter()
@@ -76,18 +76,18 @@ def _provenance(
         if document in exported:
             reviewed.setdefault(author, set()).add(document)
     origins: Counter[str] = Counter()
-    by_name = {chosen.state.name: chosen for chosen in documents}
+    by_name = {selected.state.name: selected for selected in documents}
     for name, key in entities:
-        chosen = by_name[name]
-        origins[_PENDING if key in chosen.state.annotations.pending else origin.get((chosen.id, key), _FOUND)] += 1
+        selected = by_name[name]
+        origins[_PENDING if key in selected.state.annotations.pending else origin.get((selected.id, key), _FOUND)] += 1
     return origins, [(name or "(not signed in)", len(ids), decided[name]) for name, ids in sorted(reviewed.items())]
 
 
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["| " + " | ".join(_plain(str(cell)) for cell in row) + " |\n" for row in (header, *rows)]
+    lines = ["| " + " | ".join(_escape_markdown(str(cell)) for cell in row) + " |\n" for row in (header, *rows)]
     return f"## {title}\n\n{lines[0]}{'|---' * len(header)}|\n{''.join(lines[1:])}" if lines[1:] else ""
 
 
-def _plain(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     """Users' text, such that Markdown shows it as typed."""
     return re.sub(r"[\\|<>\[\]*&]", r"\\\g<0>", " ".join(text.splitlines()))

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
-from server.exporting.exporter import SUFFIXES, ExportOptions, export
+from server.exporting.exporter import ExportOptions, export
 from server.project import Collection
 
 
@@ -17,7 +17,9 @@ def packed_export(collection: Collection, options: ExportOptions) -> tuple[str, 
     stem = collection.name.replace("/", "-")
     with tempfile.TemporaryDirectory(prefix="brat-assist-export-") as temporary:
         folder = Path(temporary).resolve()
-        report = export(collection, options, folder / (stem + ("" if options.split else SUFFIXES[options.format])))
+        report = export(
+            collection, options, folder / (stem + ("" if options.split else options.file_format().export_suffix))
+        )
         if report.notes:
             (folder / "left-out.txt").write_text("".join(f"{note}\n" for note in report.notes), "utf-8", "replace")
         packed = tempfile.TemporaryFile()  # noqa: SIM115

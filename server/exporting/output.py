@@ -12,8 +12,8 @@ from ner.errors import UserError
 from server.project import Project
 
 #: Files that Brat and file managers leave in any folder that they show.
-_LITTER = (".stats_cache", ".DS_Store")
-CHECKSUMS = "## Checksums (SHA-256)"
+_SYSTEM_FILES = (".stats_cache", ".DS_Store")
+_CHECKSUMS = "## Checksums (SHA-256)"
 
 
 class Output:
@@ -26,15 +26,24 @@ class Output:
         self.path, self.card, self._folder = path, path.parent / f"{path.name}.card.md", folder
         for place in (project.data, project.state, project.root / "lists"):
             if path.is_relative_to(place.resolve()):
-                raise UserError(f"{path} is inside {place}, where exports do not go. Choose another `--output`.")
+                raise UserError(
+                    "%(path)s is inside %(folder)s, where exports do not go.",
+                    path=path,
+                    folder=place,
+                    terminal="Choose another `--output`.",
+                )
         if path.is_dir() and not folder:
-            raise UserError(f"{path} is a folder, and this export is one file. Add a file name to `--output`.")
-        self._check_ours()
+            raise UserError(
+                "%(path)s is a folder, and this export is one file.",
+                path=path,
+                terminal="Add a file name to `--output`.",
+            )
+        self._check_replaceable()
 
     def checksums(self, files: Mapping[str, bytes]) -> str:
         """The card's last section, which `sha256sum --check` reads too."""
         lines = (f"{_digest(content)}  {Path(self.path.name, name)}\n" for name, content in sorted(files.items()))
-        return f"{CHECKSUMS}\n\n```\n{''.join(lines)}```\n"
+        return f"{_CHECKSUMS}\n\n```\n{''.join(lines)}```\n"
 
     def write(self, files: Mapping[str, bytes], card: str) -> None:
         """`files` are named by their path in the folder. The only file of an export that is no folder is named ""."""
@@ -45,7 +54,7 @@ class Output:
                 (staging / "new" / name).parent.mkdir(parents=True, exist_ok=True)
                 (staging / "new" / name).write_bytes(content)
             (staging / "card").write_bytes(card.encode(errors="replace"))
-            self._check_ours()
+            self._check_replaceable()
             if self._folder and self.path.exists():
                 self.path.rename(staging / "old")
             (staging / "new").replace(self.path)
@@ -57,24 +66,27 @@ class Output:
         finally:
             shutil.rmtree(staging)
 
-    def _check_ours(self) -> None:
-        card = self.card.read_text("utf-8", "replace") if self.card.exists() else CHECKSUMS
+    def _check_replaceable(self) -> None:
+        card = self.card.read_text("utf-8", "replace") if self.card.exists() else _CHECKSUMS
         made = {name: digest for digest, name in re.findall(r"^(\w{64})  (.+)$", card, re.MULTILINE)}
         if self.path == Path.cwd():
-            raise UserError(f"{self.path} is the current folder. Name a new folder in it with `--output`.")
+            raise UserError(
+                "%(path)s is the current folder.", path=self.path, terminal="Name a new folder in it with `--output`."
+            )
         inside = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names)
         present = inside if self.path.is_dir() else [self.path] * self.path.exists()
         foreign = (path for path in present if not self._is_replaceable(path, made))
-        if path := next(foreign, None) if CHECKSUMS in card else self.card:
+        if path := next(foreign, None) if _CHECKSUMS in card else self.card:
             raise UserError(
-                f"{path} is in the way: no export made it, or it was changed since. "
-                "Choose another `--output`, or remove it."
+                "%(path)s is in the way: no export made it, or it was changed since.",
+                path=path,
+                terminal="Choose another `--output`, or remove it.",
             )
 
     def _is_replaceable(self, path: Path, made: Mapping[str, str]) -> bool:
         if not path.is_file():
             return False
-        if path.name in _LITTER or (path == self.path and not path.stat().st_size):
+        if path.name in _SYSTEM_FILES or (path == self.path and not path.stat().st_size):
             return True
         digest = made.get(str(path.relative_to(self.path.parent)))
         return digest is not None and digest == _digest(path.read_bytes())

@@ -9,6 +9,7 @@ from functools import cached_property
 from ner.documents import Document
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, Pair
+from ner.messages import Message
 from ner.spans import Segment, Span, overlap, segment_at
 from ner.suggester import Progress
 from ner.task import Task
@@ -17,12 +18,13 @@ from server.documents.locking import lock_document
 from server.documents.state import DocumentState
 from server.project import Collection
 
-UNSURE = "segments with a span flagged as unsure"
-_OVERRUN = "segments with a span that runs out of them"
+UNSURE = Message("segments with a span flagged as unsure")
+_OVERRUN = Message("segments with a span that runs out of them")
+_ONE_SIDED = Message("verses that lack a side")
 
 
 @dataclass(frozen=True)
-class Chosen:
+class SelectedDocument:
     """A document to export. In `silver` data its pending suggestions count as spans."""
 
     id: int
@@ -32,9 +34,9 @@ class Chosen:
     @cached_property
     def document(self) -> Document:
         """With all its segments, and trimmed spans."""
-        state, marks = self.state, self.state.annotations
-        offered = (line for key, line in marks.pending.items() if self.silver and key not in state.misaligned)
-        spans = state.spans + [span for line in offered for span in line.spans(state.text)]
+        state, annotations = self.state, self.state.annotations
+        pending = (line for key, line in annotations.pending.items() if self.silver and key not in state.misaligned)
+        spans = state.spans + [span for line in pending for span in line.spans(state.text)]
         return state.task.document(state.name, state.text, spans, segments=state.segments)
 
     @cached_property
@@ -42,7 +44,7 @@ class Chosen:
         return gold.exclusion(self.state) is None
 
     @cached_property
-    def homes(self) -> list[int | None]:
+    def span_segments(self) -> list[int | None]:
         """For each span, the segment that it starts in."""
         return [segment_at(self.state.segments, span.start) for span in self.document.spans]
 
@@ -50,7 +52,7 @@ class Chosen:
     def units(self) -> list[Segment]:
         """The segments, with those joined that a name runs across."""
         segments, joined = self.state.segments, set[int]()
-        for span, first in zip(self.document.spans, self.homes, strict=True):
+        for span, first in zip(self.document.spans, self.span_segments, strict=True):
             if first is not None and span.end > segments[first].end:
                 joined.update(range(first + 1, (segment_at(segments, span.end - 1) or 0) + 1))
         units: list[Segment] = []
@@ -63,26 +65,26 @@ class Chosen:
 
     @cached_property
     def entity_ids(self) -> dict[Span, str]:
-        """The ID in the `.ann` of each span of `document`. Of twins, a human one counts."""
-        state, marks = self.state, self.state.annotations
-        lines = (*marks.pending.values(), *marks.human.values())
+        """The ID in the `.ann` of each span of `document`. Of equal spans, a human one counts."""
+        state, annotations = self.state, self.state.annotations
+        lines = (*annotations.pending.values(), *annotations.human.values())
         return {state.task.trim(state.text, span): line.id for line in lines for span in line.spans(state.text)}
 
     def is_unsure(self, segment: Segment) -> bool:
-        return bool(self._doubted) and any(overlap(segment, span) for span in self._doubted)
+        return bool(self._unsure_spans) and any(overlap(segment, span) for span in self._unsure_spans)
 
     def _spans_in(self, segment: Segment) -> list[Span] | None:
         """Counted from its start. None if a span lies only partly inside, so that it could not be labelled truly."""
         spans, (first, after, *_) = self.document.spans, segment
         inside = []
-        for start, end, kind in spans[bisect_left(spans, (first - self._longest,)) : bisect_left(spans, (after,))]:
+        for start, end, kind in spans[bisect_left(spans, (first - self._longest_span,)) : bisect_left(spans, (after,))]:
             if first <= start and end <= after:
                 inside.append(Span(start - first, end - first, kind))
             elif end > first:
                 return None
         return inside
 
-    def labelled(self, segment: Segment, left_out: Counter[str], *, silver: bool) -> Labelled | None:
+    def labelled(self, segment: Segment, left_out: Counter[Message], *, silver: bool) -> Labelled | None:
         """The segment with LF line ends, unless it must stay out."""
         if (spans := self._spans_in(segment)) is None or self.is_unsure(segment):
             left_out[_OVERRUN if spans is None else UNSURE] += 1
@@ -93,12 +95,12 @@ class Chosen:
         return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver, stored=stored)
 
     @cached_property
-    def _doubted(self) -> list[Span]:
-        marks = self.state.annotations
-        return [marks.entities[key].span for key in marks.unsure if key in marks.entities]
+    def _unsure_spans(self) -> list[Span]:
+        annotations = self.state.annotations
+        return [annotations.entities[key].span for key in annotations.unsure if key in annotations.entities]
 
     @cached_property
-    def _longest(self) -> int:
+    def _longest_span(self) -> int:
         return max((end - start for start, end, _ in self.document.spans), default=0)
 
 
@@ -107,64 +109,68 @@ class Selection:
     """The documents to export, by name. The source files of their pairs are among them."""
 
     task: Task
-    documents: dict[str, Chosen] = field(default_factory=dict)
+    documents: dict[str, SelectedDocument] = field(default_factory=dict)
     #: The documents that should have been among them, and why they are not.
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, Message] = field(default_factory=dict)
     #: How many of each kind of thing stayed out.
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[Message] = field(default_factory=Counter)
+
+    def sorted_left_out(self) -> list[tuple[Message, int]]:
+        """In the order of their English."""
+        return sorted((+self.left_out).items(), key=lambda item: str(item[0]))
 
     def targets(self) -> Iterator[Labelled]:
-        for chosen in self.documents.values():
-            for segment in chosen.units:
+        for selected in self.documents.values():
+            for segment in selected.units:
                 if segment.side == "target" and (
-                    sentence := chosen.labelled(segment, self.left_out, silver=not chosen.done)
+                    sentence := selected.labelled(segment, self.left_out, silver=not selected.done)
                 ):
                     yield sentence
 
     def pairs(self) -> Iterator[Pair]:
         """The verses that have both sides.
 
-        `done` speaks of the translation alone. A source verse counts as reviewed once somebody has worked on that side
+        `done` speaks of the translation alone. A source verse counts as reviewed once somebody has annotated that side
         of its document, no suggestion in it is pending, and it has a name if its translation has one.
         """
-        waiting = {name: _pending_sources(chosen.state) for name, chosen in self.documents.items()}
-        worked = {name for name, chosen in self.documents.items() if _has_human_source(chosen.state)}
-        for reference, source, target in self.task.verses(chosen.document for chosen in self.documents.values()):
+        pending_spans = {name: _pending_sources(selected.state) for name, selected in self.documents.items()}
+        annotated = {name for name, selected in self.documents.items() if _has_human_source(selected.state)}
+        for reference, source, target in self.task.verses(selected.document for selected in self.documents.values()):
             if not (source and target):
-                self.left_out["verses that lack a side"] += 1
+                self.left_out[_ONE_SIDED] += 1
                 continue
             first, second = self.documents[source.document.name], self.documents[target.document.name]
             translation = second.labelled(target.segment, self.left_out, silver=not second.done)
             if translation and (original := first.labelled(source.segment, self.left_out, silver=True)):
-                pending = any(overlap(span, source.segment) for span in waiting[original.document])
+                pending = any(overlap(span, source.segment) for span in pending_spans[original.document])
                 named = original.spans or not translation.spans
-                reviewed = second.done and original.document in worked and named and not pending
+                reviewed = second.done and original.document in annotated and named and not pending
                 yield Pair(original._replace(silver=not reviewed), translation._replace(reference=reference))
 
 
 def select(collection: Collection, *, silver: bool, progress: Progress) -> Selection:
     """The gold documents as they are now, or for `silver` data all whose spans fit their text."""
-    fresh = scanning.scan(collection)
-    entries = collection.documents()
-    wanted = {entry.name for entry in entries if entry.reviewable and (silver or entry.exclusion is None)}
-    family = collection.task.document_group
-    families = set(map(family, wanted))
+    scanned = scanning.scan(collection)
+    rows = collection.documents()
+    wanted = {row.name for row in rows if row.reviewable and (silver or row.exclusion is None)}
+    group_of = collection.task.document_group
+    groups = set(map(group_of, wanted))
     selection = Selection(collection.task)
-    for index, entry in enumerate(entries):
-        progress("reading", index / len(entries))
-        is_partner = not entry.reviewable and family(entry.name) in families
-        if entry.exclusion == "not_done" and entry.name not in wanted and not is_partner:
+    for index, row in enumerate(rows):
+        progress(Message("reading"), index / len(rows))
+        is_source_file = not row.reviewable and group_of(row.name) in groups
+        if row.exclusion == "not_done" and row.name not in wanted and not is_source_file:
             continue
         try:
-            state = fresh.states.get(entry.name) or _read(collection, entry.name)
+            state = scanned.states.get(row.name) or _read(collection, row.name)
         except UserError as error:
-            selection.skipped[entry.name] = str(error)
+            selection.skipped[row.name] = error.message
             continue
         why = gold.exclusion(state) if state.is_aligned else "misplaced"
         if why in gold.EXPLANATIONS and (why == "misplaced" or not silver):
-            selection.skipped[entry.name] = gold.EXPLANATIONS[why]
-        elif is_partner or (entry.reviewable and (silver or why is None)):
-            selection.documents[entry.name] = Chosen(entry.id, state, silver)
+            selection.skipped[row.name] = gold.EXPLANATIONS[why]
+        elif is_source_file or (row.reviewable and (silver or why is None)):
+            selection.documents[row.name] = SelectedDocument(row.id, state, silver)
     return selection
 
 

@@ -20,7 +20,9 @@ class Splits:
         self._group = task.document_group
         numbers = [int(number) for number in re.findall(r"\d{1,3}", shares)]
         if shares and not (re.fullmatch(r"\d+([/,:]\d+){2}", shares) and sum(numbers) == 100):
-            raise UserError(f"`{shares}` is no split. Give three percentages that add up to 100, such as 80/10/10.")
+            raise UserError(
+                "`%(split)s` is no split. Give three percentages that add up to 100, such as 80/10/10.", split=shares
+            )
         self.names = [name for name, share in zip(NAMES, numbers, strict=False) if share] or [""]
         self._limits = list(accumulate(numbers))
         self._owners: dict[str, int] = {}
@@ -28,7 +30,7 @@ class Splits:
     def of(self, document: str) -> str:
         return NAMES[self._index(document)] if self._limits else ""
 
-    def claim(self, segments: Iterable[tuple[str, str]]) -> None:
+    def register(self, segments: Iterable[tuple[str, str]]) -> None:
         """Take note of every (document, text) that is to be exported, before asking which are `repeated`."""
         for document, text in segments if self._limits else ():
             key = _key(text)
@@ -39,8 +41,8 @@ class Splits:
         return bool(self._limits) and self._owners.get(_key(text), 0) > self._index(document)
 
     def _index(self, document: str) -> int:
-        draw = int.from_bytes(hashlib.sha256(normalize("NFC", self._group(document)).encode()).digest()[:8]) % 100
-        return sum(draw >= limit for limit in self._limits)
+        percentile = int.from_bytes(hashlib.sha256(normalize("NFC", self._group(document)).encode()).digest()[:8]) % 100
+        return sum(percentile >= limit for limit in self._limits)
 
 
 def _key(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Documents that are ready to be stored, made from text in one language or from Brat's own files."""
+"""Drafts: the documents of an import, read and checked but not yet stored."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,73 +8,101 @@ from brat_plugin import standoff
 from brat_plugin.documents import MAX_SIZE
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
-from ner.formats.labelled import Labelled, joined
+from ner.formats.format import Format
+from ner.formats.labelled import Labelled, concatenate
+from ner.formats.reading import MAX_SENTENCES, Contents, InputFile
+from ner.messages import Message
 from ner.spans import stripped
 
 #: In characters. A page of Brat cannot show a longer line.
 MAX_LINE = 20_000
-#: In one file, and in one import.
-MAX_SENTENCES, MAX_DOCUMENTS = 500_000, 50_000
+#: In one import.
+MAX_DOCUMENTS = 50_000
 #: A text within these (segments, characters) stays one document. A longer one is cut into parts within those.
 _WHOLE, _PART = (200, 40_000), (30, 10_000)
+_EMPTY_SPANS = Message("spans that are empty or repeated")
 
 
 @dataclass(frozen=True)
 class Draft:
     name: str
     text: str
-    marks: Annotations
+    annotations: Annotations
     #: Whether it came with labels that people made, so that `--done` may apply.
     labelled: bool
-    #: Whether its name says what it is, as a chapter's does. Otherwise it takes another name if that one is in use.
-    named: bool = False
+    #: Whether its name identifies it, as a chapter's does. Otherwise it takes another name if that one is in use.
+    fixed_name: bool = False
 
 
 @dataclass
-class Reading:
-    """What the files of one import gave."""
+class Drafts:
+    """The `DocumentSink` of one import."""
 
-    drafts: list[Draft] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    left_out: Counter[str] = field(default_factory=Counter)
+    documents: list[Draft] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    left_out: Counter[Message] = field(default_factory=Counter)
 
-    def add(self, document: Labelled, label: str, *, named: bool = False) -> None:
+    def read(self, file: InputFile, format: Format) -> Contents:
+        contents = format.read(file)
+        self.notes += contents.notes
+        self.left_out += contents.left_out
+        return contents
+
+    def add(self, document: Labelled, label: str, *, fixed_name: bool = False) -> None:
         """Silver spans come in as suggestions, so that they cannot pass for human work."""
         text = document.text
         spans = sorted({trimmed for span in document.spans if (trimmed := stripped(text, span)).start < trimmed.end})
-        self.left_out["spans that are empty or repeated"] += len(document.spans) - len(spans)
-        marks = Annotations(standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
-        marks = Annotations().suggesting(spans, text) if document.silver else marks
-        self.keep(Draft(document.document, text, marks, not (document.raw or document.silver), named), label)
+        self.left_out[_EMPTY_SPANS] += len(document.spans) - len(spans)
+        annotations = Annotations(standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
+        annotations = Annotations().suggesting(spans, text) if document.silver else annotations
+        self.append(
+            Draft(document.document, text, annotations, not (document.unlabelled or document.silver), fixed_name), label
+        )
 
     def add_sentences(self, sentences: Iterable[Labelled], name: str, label: str) -> None:
-        """A line each, in the documents that they name. `name` stands for none, and goes before one such as `-001`."""
+        """Put each on a line of the document that it names. `name` is the default, and prefixes one such as `-001`."""
         documents: dict[str, list[Labelled]] = {}
         for count, sentence in enumerate((each for each in sentences if each.text.strip()), 1):
             if count > MAX_SENTENCES:
-                raise UserError(f"{label} has more than {MAX_SENTENCES:,} sentences. Split it, and import the parts.")
+                raise UserError(
+                    "%(file)s has more than %(most)s sentences. Split it, and import the parts.",
+                    file=label,
+                    most=MAX_SENTENCES,
+                )
             documents.setdefault(sentence.document, []).append(sentence)
         for document, group in documents.items():
             whole = name + document if document.startswith("-") else document or name
             parts = list(_parts(group))
             for number, part in enumerate(parts, 1):
-                text = joined(part, "\n")
+                text = concatenate(part, "\n")
                 title = f"{whole}-{number:03}" if len(parts) > 1 else whole
                 self.add(text._replace(text=f"{text.text}\n", document=title), label)
 
-    def keep(self, draft: Draft, label: str) -> None:
+    def append(self, draft: Draft, label: str) -> None:
         if len(draft.text) > MAX_LINE and len(line := max(draft.text.splitlines(), key=len)) > MAX_LINE:
             raise UserError(
-                f"{label} has a line or sentence of more than {MAX_LINE:,} characters, which starts {line[:30]!r}. "
-                "Break it into sentences."
+                "%(file)s has a line or sentence of more than %(most)s characters, which starts %(text)s. "
+                "Break it into sentences.",
+                file=label,
+                most=MAX_LINE,
+                text=repr(line[:30]),
             )
-        if len(draft.text.encode()) > MAX_SIZE or sum(len(line.raw) for line in draft.marks.lines) > MAX_SIZE // 2:
-            raise UserError(f"{label} would make a document of more than {MAX_SIZE // 10**6} MB. Split it into parts.")
-        if len(self.drafts) == MAX_DOCUMENTS:
+        if (
+            len(draft.text.encode()) > MAX_SIZE
+            or sum(len(line.raw) for line in draft.annotations.lines) > MAX_SIZE // 2
+        ):
             raise UserError(
-                f"With {label}, this import makes more than {MAX_DOCUMENTS:,} documents. Import it in parts."
+                "%(file)s would make a document of more than %(most)s MB. Split it into parts.",
+                file=label,
+                most=MAX_SIZE // 10**6,
             )
-        self.drafts.append(draft)
+        if len(self.documents) == MAX_DOCUMENTS:
+            raise UserError(
+                "With %(file)s, this import makes more than %(most)s documents. Import it in parts.",
+                file=label,
+                most=MAX_DOCUMENTS,
+            )
+        self.documents.append(draft)
 
 
 def _parts(sentences: Sequence[Labelled]) -> Iterator[Sequence[Labelled]]:

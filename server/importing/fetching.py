@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import joined
 from ner.suggester import Progress, no_progress
 from server.adoption import add_collection
 from server.importing.importer import ImportOptions, ImportReport, import_files
@@ -19,7 +20,8 @@ from server.suggestions.session import SuggesterSession
 from server.training.train import train
 
 #: Seconds of silence after which a download is given up.
-_PATIENCE = 60
+_TIMEOUT = 60
+_BY_HAND = "Or download the files yourself, and name their folder with `--from`."
 
 
 def fetch(
@@ -29,18 +31,20 @@ def fetch(
 
     No collection is touched until every file has the right hash. Whole files are kept for the next attempt.
     """
-    kept = project.state / "downloads"
-    kept.mkdir(exist_ok=True)
+    downloads = project.state / "downloads"
+    downloads.mkdir(exist_ok=True)
     files = {**corpus.documents, **corpus.lists}
     for index, (file, digest) in enumerate(files.items()):
-        progress(file, index / len(files))
-        if not _has_digest(kept / file, digest):
+        progress(joined([file]), index / len(files))
+        if not _has_digest(downloads / file, digest):
             content = _copy(folder, file, digest) if folder else _download(f"{corpus.address}/{file}", digest)
-            write_atomically(kept / file, content)
+            write_atomically(downloads / file, content)
     collection, _ = add_collection(project, name, corpus.task)
-    report = import_files(collection, [kept / file for file in corpus.documents], ImportOptions(done=True), progress)
+    report = import_files(
+        collection, [downloads / file for file in corpus.documents], ImportOptions(done=True), progress
+    )
     # Brat shows the README as the collection's description.
-    extras = {collection.lists / file: (kept / file).read_bytes() for file in corpus.lists}
+    extras = {collection.lists / file: (downloads / file).read_bytes() for file in corpus.lists}
     for path, content in (extras | {collection.folder / "README": f"{corpus.credit}\n".encode()}).items():
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -57,24 +61,47 @@ def _has_digest(path: Path, digest: str) -> bool:
 
 def _copy(folder: Path, file: str, digest: str) -> bytes:
     if not (found := sorted(folder.rglob(file))):
-        raise UserError(f"There is no {file} in {folder}. Download it there, or leave out `--from`.")
+        raise UserError(
+            "There is no %(file)s in %(folder)s.",
+            file=file,
+            folder=folder,
+            terminal="Download it there, or leave out `--from`.",
+        )
     if right := next((path for path in found if _has_digest(path, digest)), None):
         return right.read_bytes()
-    raise UserError(f"{found[0]} is not the published file: its SHA-256 hash is not {digest}. Download it again.")
+    raise UserError(
+        "%(file)s is not the published file: its SHA-256 hash is not %(digest)s. Download it again.",
+        file=found[0],
+        digest=digest,
+    )
 
 
 def _download(address: str, digest: str) -> bytes:
-    advice = "Try again, or download the files yourself and name their folder with `--from`."
     try:
-        with urllib.request.urlopen(address, timeout=_PATIENCE) as response:
+        with urllib.request.urlopen(address, timeout=_TIMEOUT) as response:
             content: bytes = response.read(MAX_FILE)
             missing = response.length
     except (OSError, http.client.HTTPException) as error:
         if isinstance(error, urllib.error.HTTPError):
             error.close()
-        raise UserError(f"{address} cannot be downloaded: {getattr(error, 'reason', error)}. {advice}") from None
+        raise UserError(
+            "%(address)s cannot be downloaded: %(cause)s. Try again.",
+            address=address,
+            cause=str(getattr(error, "reason", error)),
+            terminal=_BY_HAND,
+        ) from None
     if missing and len(content) < MAX_FILE:
-        raise UserError(f"The download of {address} was cut off after {len(content):,} bytes. {advice}")
+        raise UserError(
+            "The download of %(address)s was cut off after %(count)s bytes. Try again.",
+            address=address,
+            count=len(content),
+            terminal=_BY_HAND,
+        )
     if hashlib.sha256(content).hexdigest() != digest:
-        raise UserError(f"{address} is not the published file: its SHA-256 hash is not {digest}. {advice}")
+        raise UserError(
+            "%(file)s is not the published file: its SHA-256 hash is not %(digest)s. Download it again.",
+            file=address,
+            digest=digest,
+            terminal=_BY_HAND,
+        )
     return content

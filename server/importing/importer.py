@@ -1,21 +1,24 @@
 """Bringing Bible files, news pages and labelled corpora into a collection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ner.errors import UserError
-from ner.formats import saved
+from ner.formats import saved_pages
+from ner.formats.format import Format
+from ner.formats.reading import InputFile, TypedFile
 from ner.gc_pause import gc_paused
-from ner.messages import first_few
+from ner.messages import Message, first_few, joined
 from ner.suggester import Progress, no_progress
 from server.documents import scanning
 from server.documents.state import DocumentState
-from server.importing.drafts import Draft
-from server.importing.inputs import Input, Inputs
-from server.importing.readers import Format, Reader
+from server.formats import IMPORT_FORMATS, detect_format, left_out_notes
+from server.importing.brat_folder import add_brat_documents
+from server.importing.drafts import Draft, Drafts
+from server.importing.inputs import Inputs
 from server.importing.storing import Store
-from server.importing.type_names import retyped
+from server.importing.type_names import adopt_types
 from server.project import Collection
 
 _NAMES_LISTED = 3
@@ -33,10 +36,12 @@ class ImportOptions:
     done: bool = False
     #: By default UTF-8, or what a web page declares.
     encoding: str | None = None
-    #: By default each file's name and content tell.
-    format: Format | None = None
+    #: A key of `IMPORT_FORMATS`. By default each file's name and content tell.
+    format: str | None = None
     #: A folder inside the collection.
     into: str = ""
+    #: What messages call a file.
+    label_of: Callable[[Path], str] = str
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,8 @@ class ImportReport:
     done: int
     #: Documents that were there already, or came twice.
     repeated: int
-    #: Sentences for the lead about everything else.
-    notes: list[str] = field(default_factory=list)
+    #: Everything else that the lead should hear.
+    notes: list[Message] = field(default_factory=list)
 
 
 @gc_paused()
@@ -62,90 +67,135 @@ def import_files(
     It is safe while `serve` runs.
     """
     if not collection.folder.is_dir():
-        raise UserError(f"The folder {collection.folder} is gone. Put it back; every decision is kept.")
-    reader = _read(collection, paths, options, progress)
-    notes = reader.notes + [f"Left out {what}: {count:,}." for what, count in (+reader.left_out).items()]
-    if not reader.drafts:
-        named = ", ".join(map(str, (*paths, *options.source, *options.target)))
-        raise UserError(" ".join([f"Found nothing to import in {named}.", *notes[:5], "Check that it holds text."]))
-    if options.done and not any(draft.labelled for draft in reader.drafts):
-        raise UserError("These files bring no labels that people made, so they cannot be done. Leave out `--done`.")
+        raise UserError("The folder %(folder)s is gone. Put it back; every decision is kept.", folder=collection.folder)
+    found = read_drafts(collection, paths, options, progress)
+    notes = found.notes + left_out_notes((+found.left_out).items())
+    if not found.documents:
+        labels = [*map(options.label_of, (*paths, *options.source, *options.target))]
+        nothing = Message("Found nothing to import in %(files)s.", files=labels)
+        raise UserError(joined([nothing, *notes[:5], Message("Check that it holds text.")]))
+    if options.done and not any(draft.labelled for draft in found.documents):
+        raise UserError(
+            "These files bring no labels that people made, so they cannot be done.",
+            terminal="Leave out `--done`.",
+            page=Message("Upload them without marking them done."),
+        )
     store = Store(collection)
     with collection.project.locks.hold("import"), store.keeping_configuration():
-        drafts = retyped(collection, store.new_among(reader.drafts, options.into), notes)
+        drafts = adopt_types(collection, store.new_among(found.documents, options.into), notes)
         if options.done:
-            drafts = [_finished(collection, draft) for draft in drafts]
+            drafts = [_mark_done(collection, draft) for draft in drafts]
         store.add(drafts, progress)
-    progress("listing", 1)
+    progress(Message("listing"), 1)
     names = [draft.name for draft in drafts]
     # Labels get their first snapshot at once. Bare text is listed by whatever reads the collection next.
-    scanning.scan(collection, [draft.name for draft in drafts if draft.marks.lines])
-    done = sum(draft.marks.done for draft in drafts)
+    scanning.scan(collection, [draft.name for draft in drafts if draft.annotations.lines])
+    done = sum(draft.annotations.done for draft in drafts)
     if options.done and done < len(drafts):
-        notes.append(f"Not marked done, as they have no labels or have suggestions: {len(drafts) - done:,} documents.")
-    notes += _remarks(collection, store, set(names), options)
-    return ImportReport(names, sum(len(draft.marks.entities) for draft in drafts), done, len(store.repeated), notes)
-
-
-def _read(collection: Collection, paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Reader:
-    parallel = collection.task.is_parallel
-    if (options.source or options.target or options.source_column or options.target_column) and not parallel:
-        raise UserError(f"{collection.name} holds one language. Import two sides into a `projection` collection.")
-    if bool(options.source) != bool(options.target):
-        raise UserError("Parallel text has two sides. Give both `--source` and `--target`.")
-    inputs, reader = Inputs(), Reader(parallel=parallel, form=options.format, encoding=options.encoding)
-    progress("reading", 0)
-    if options.source:
-        reader.sides(_side(inputs, options.source), _side(inputs, options.target))
-    for path in _without_partners(paths):
-        files = reader.brat_documents([*inputs.read(path), *_partner(inputs, path)])
-        for index, file in enumerate(files):
-            progress("reading", index / len(files))
-            reader.document(file, options.source_column, options.target_column)
-    if inputs.passed_over:
-        reader.notes.append(
-            f"Passed over files of other kinds: {first_few(sorted(inputs.passed_over), _NAMES_LISTED)}."
+        notes.append(
+            Message(
+                "Not marked done, as they have no labels or have suggestions: %(count)s documents.",
+                count=len(drafts) - done,
+            )
         )
-    return reader
+    notes += _closing_notes(collection, store, set(names), options)
+    return ImportReport(
+        names, sum(len(draft.annotations.entities) for draft in drafts), done, len(store.repeated), notes
+    )
 
 
-def _side(inputs: Inputs, paths: Sequence[Path]) -> list[Input]:
+def read_drafts(
+    collection: Collection, paths: Sequence[Path], options: ImportOptions, progress: Progress = no_progress
+) -> Drafts:
+    """What an import would bring in, with its notes. Nothing is stored."""
+    parallel, columns = collection.task.parallel_reader(), (options.source_column, options.target_column)
+    if (options.source or options.target or any(columns)) and not parallel:
+        raise UserError(
+            "%(collection)s holds one language. Import two sides into a collection for parallel text.",
+            collection=collection.name,
+        )
+    if bool(options.source) != bool(options.target):
+        raise UserError(
+            "Parallel text has two sides.",
+            terminal="Give both `--source` and `--target`.",
+            page=Message("Upload both the source and the translation."),
+        )
+    inputs, drafts, stage = Inputs(options.encoding, options.label_of), Drafts(), Message("reading")
+    progress(stage, 0)
+    if parallel and options.source:
+        parallel.read_sides(drafts, _side(inputs, options.source, options), _side(inputs, options.target, options))
+    for path in _main_files(paths):
+        files = add_brat_documents(drafts, [*inputs.read(path), *_ann_file(inputs, path)], fixed_names=bool(parallel))
+        for index, file in enumerate(files):
+            progress(stage, index / len(files))
+            if not parallel:
+                drafts.add_sentences(drafts.read(file, _format(file, options)).targets(), file.name, file.label)
+            elif any(columns):
+                parallel.read_columns(drafts, file, *columns)
+            else:
+                parallel.read_file(drafts, file, _format(file, options))
+    if inputs.passed_over:
+        labels = first_few(sorted(inputs.passed_over), _NAMES_LISTED)
+        drafts.notes.append(Message("Passed over files of other kinds: %(files)s.", files=labels))
+    return drafts
+
+
+def _format(file: InputFile, options: ImportOptions) -> Format:
+    return IMPORT_FORMATS[options.format] if options.format else detect_format(file)
+
+
+def _side(inputs: Inputs, paths: Sequence[Path], options: ImportOptions) -> list[TypedFile]:
     files = [file for path in paths for file in inputs.read(path) if file.suffix not in (".conf", ".ann")]
     if not files:
-        raise UserError(f"{paths[0]} holds no USFM, text or table files. Check its name.")
-    return files
+        raise UserError("%(path)s holds no USFM, text or table files. Check its name.", path=options.label_of(paths[0]))
+    return [(file, _format(file, options)) for file in files]
 
 
-def _without_partners(paths: Sequence[Path]) -> list[Path]:
+def _main_files(paths: Sequence[Path]) -> list[Path]:
     """A Brat document is named by its text, whichever of its files were given, and a saved page without its folder."""
-    beside = saved.folders_beside(map(str, paths))
+    assets = saved_pages.asset_folders(map(str, paths))
     texts = (text if path.suffix == ".ann" and (text := path.with_suffix(".txt")).is_file() else path for path in paths)
-    return [path for path in dict.fromkeys(texts) if str(path) not in beside]
+    return [path for path in dict.fromkeys(texts) if str(path) not in assets]
 
 
-def _partner(inputs: Inputs, path: Path) -> list[Input]:
+def _ann_file(inputs: Inputs, path: Path) -> list[InputFile]:
     """The `.ann` beside a text that was named by itself, so that no labels stay behind."""
     return inputs.read(path.with_suffix(".ann")) if path.suffix == ".txt" and path.with_suffix(".ann").is_file() else []
 
 
-def _finished(collection: Collection, draft: Draft) -> Draft:
-    marks = draft.marks
-    state = DocumentState(draft.name, collection.task, draft.text, marks, {}, frozenset())
-    if not draft.labelled or marks.done or (marks.pending and state.pending_on("target")):
+def _mark_done(collection: Collection, draft: Draft) -> Draft:
+    annotations = draft.annotations
+    state = DocumentState(draft.name, collection.task, draft.text, annotations, {}, frozenset())
+    if not draft.labelled or annotations.done or (annotations.pending and state.pending_on("target")):
         return draft
-    return replace(draft, marks=marks.stamped(marks.revision + 1, done=True))
+    return replace(draft, annotations=annotations.stamped(annotations.revision + 1, done=True))
 
 
-def _remarks(collection: Collection, store: Store, new: set[str], options: ImportOptions) -> list[str]:
-    entries, old = collection.documents(), set(store.repeated) - new - set(store.relabelled)
-    flawed = [entry.name for entry in entries if entry.name in new and entry.read_problems()]
-    unfinished = [entry.name for entry in entries if options.done and entry.name in old and not entry.done]
-    remarks = {
-        "Kept, though the files have another text for them: {}. `--into FOLDER` takes both.": store.differing,
-        "There already without labels, so the files' labels were not taken: {}. Remove them and import again.": (
-            store.relabelled
-        ),
-        "There already, and left as they are: {}. `brat-assist done` marks them done.": unfinished,
-        "With gaps or faults that `brat-assist check` lists: {}.": flawed,
-    }
-    return [words.format(first_few(names, _NAMES_LISTED)) for words, names in remarks.items() if names]
+def _closing_notes(collection: Collection, store: Store, new: set[str], options: ImportOptions) -> Iterator[Message]:
+    rows, old = collection.documents(), set(store.repeated) - new - set(store.relabelled)
+    if store.differing:
+        yield Message(
+            "Kept, though the files have another text for them: %(documents)s.",
+            documents=first_few(store.differing, _NAMES_LISTED),
+            terminal="`--into FOLDER` takes both.",
+            page=Message("To keep both, give a folder under Options."),
+        )
+    if store.relabelled:
+        yield Message(
+            "There already without labels, so the files' labels were not taken: %(documents)s. "
+            "Remove them and import again.",
+            documents=first_few(store.relabelled, _NAMES_LISTED),
+        )
+    if unfinished := [row.name for row in rows if options.done and row.name in old and not row.done]:
+        yield Message(
+            "There already, and left as they are: %(documents)s.",
+            documents=first_few(unfinished, _NAMES_LISTED),
+            terminal="`brat-assist done` marks them done.",
+        )
+    if flawed := [row.name for row in rows if row.name in new and row.read_problems()]:
+        yield Message(
+            "With gaps or faults: %(documents)s.",
+            documents=first_few(flawed, _NAMES_LISTED),
+            terminal="`brat-assist check` lists them.",
+            page=Message("The list of problems has them."),
+        )

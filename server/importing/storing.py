@@ -16,6 +16,7 @@ from brat_plugin.documents import DocumentFiles, document_names, is_hidden
 from brat_plugin.marks import Annotations
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 from ner.suggester import Progress
 from server.documents.locking import document_lock
 from server.importing.drafts import Draft
@@ -27,7 +28,7 @@ _LONGEST_NAME = 200
 
 
 class Store:
-    """Whoever uses it holds the collection's import lock."""
+    """The caller must hold the collection's import lock."""
 
     def __init__(self, collection: Collection) -> None:
         self._collection, self._folder = collection, collection.folder
@@ -49,16 +50,16 @@ class Store:
         taken = {name.casefold() for name in names}
         new, seen = [], dict[tuple[bytes, str], str]()
         for draft in drafts:
-            name, key = _plain(f"{into}/{draft.name}"), _fingerprint(draft.text)
+            name, key = _safe_name(f"{into}/{draft.name}"), _fingerprint(draft.text)
             # Two annotators' copies of one text, or the source file of two pairs, are two documents.
-            identity = (key, name) if draft.labelled or draft.named else (key, "")
-            if twin := present.get(key) or earlier.get(digest(draft.text)):
-                self.repeated.append(twin)
-                if draft.marks.human and not self._has_labels(twin):
-                    self.relabelled.append(twin)
+            identity = (key, name) if draft.labelled or draft.fixed_name else (key, "")
+            if duplicate := present.get(key) or earlier.get(digest(draft.text)):
+                self.repeated.append(duplicate)
+                if draft.annotations.human and not self._has_labels(duplicate):
+                    self.relabelled.append(duplicate)
             elif identity in seen:
                 self.repeated.append(seen[identity])
-            elif draft.named and name.casefold() in taken:
+            elif draft.fixed_name and name.casefold() in taken:
                 self.differing.append(name)
             else:
                 spellings = (f"{name}-{number}" if number > 1 else name for number in count(1))
@@ -83,16 +84,16 @@ class Store:
             raise
 
     def add(self, drafts: Sequence[Draft], progress: Progress) -> None:
-        """Write them all out of Brat's sight, and then move each in: its `.ann` first, as the `.txt` makes it exist."""
+        """Write them all to a hidden folder, and then move each in: its `.ann` first, as the `.txt` makes it exist."""
         staging, made = self._folder / ".importing", list[Path]()
         shutil.rmtree(staging, ignore_errors=True)
         try:
             staging.mkdir()
             for index, draft in enumerate(drafts):
-                progress("writing", index / len(drafts))
-                for suffix, content in ((".ann", draft.marks.to_bytes()), (".txt", draft.text.encode())):
+                progress(Message("writing"), index / len(drafts))
+                for suffix, content in ((".ann", draft.annotations.to_bytes()), (".txt", draft.text.encode())):
                     (path := staging / f"{index}{suffix}").write_bytes(content)
-                    self._share(path, 0o666)
+                    self._copy_access(path, 0o666)
             for index, draft in enumerate(drafts):
                 self._move_in(staging / str(index), draft, made)
         except BaseException:
@@ -107,20 +108,28 @@ class Store:
         files = self._files(draft.name)
         for folder in (self._folder / inside for inside in reversed(Path(draft.name).parents[:-1])):
             if folder.is_symlink():
-                raise UserError(f"{folder} is a link, and documents are not looked for behind one. Use `--into`.")
+                raise UserError(
+                    "%(folder)s is a link, and documents are not looked for behind one.",
+                    folder=folder,
+                    terminal="Use `--into`.",
+                    page=Message("Give another folder under Options."),
+                )
             if not folder.exists():
                 folder.mkdir()
                 made.append(folder)
-                self._share(folder, 0o2777)
+                self._copy_access(folder, 0o2777)
         with document_lock(self._collection, draft.name):
             if not self._is_free(draft.name, draft):
-                raise UserError(f"{files.label} appeared during the import, so nothing was imported. Run it again.")
+                raise UserError(
+                    "%(document)s appeared during the import, so nothing was imported. Run it again.",
+                    document=files.label,
+                )
             for path in (files.ann, files.txt):
                 if not (path.exists() and path.stat().st_size):
                     staged.with_suffix(path.suffix).replace(path)
                     made.append(path)
 
-    def _share(self, path: Path, bits: int) -> None:
+    def _copy_access(self, path: Path, bits: int) -> None:
         """Whoever may write the collection's folder, as Brat's user must, may write what we put into it."""
         folder = self._folder.stat()
         with contextlib.suppress(PermissionError):
@@ -134,7 +143,7 @@ class Store:
         if any(os.path.lexists(files.stem + suffix) for suffix in (".txt", ".a1", ".a2")):
             return False
         content = files.read_annotations()
-        return not content or _names(Annotations.parse(content)) == _names(draft.marks)
+        return not content or _span_keys(Annotations.parse(content)) == _span_keys(draft.annotations)
 
     def _has_labels(self, name: str) -> bool:
         return bool(Annotations.parse(self._files(name).read_annotations()).human)
@@ -148,8 +157,8 @@ class Store:
         return DocumentFiles(f"{self._folder}/{name}", f"{self._collection.name}/{name}")
 
 
-def _names(marks: Annotations) -> set[tuple[object, ...]]:
-    return {(line.fragments, line.tail) for line in marks.entities.values()}
+def _span_keys(annotations: Annotations) -> set[tuple[object, ...]]:
+    return {(line.fragments, line.tail) for line in annotations.entities.values()}
 
 
 def _fingerprint(text: str) -> bytes:
@@ -157,7 +166,7 @@ def _fingerprint(text: str) -> bytes:
     return hashlib.blake2b(" ".join(normalize("NFC", text.lstrip("\ufeff")).split()).encode(), digest_size=12).digest()
 
 
-def _plain(name: str) -> str:
+def _safe_name(name: str) -> str:
     """A path inside the collection that Brat shows, that fits in its links, and that any file system takes."""
     parts = []
     for part in filter(None, (part.strip(". ") for part in normalize("NFC", name).split("/"))):

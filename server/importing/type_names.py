@@ -13,6 +13,7 @@ from brat_plugin.standoff import parse_line
 from brat_plugin.usage import declarable
 from ner.errors import UserError
 from ner.files import write_atomically
+from ner.messages import Message
 from ner.types import Types
 from server.importing.drafts import Draft
 from server.project import Collection
@@ -20,35 +21,40 @@ from server.project import Collection
 MAX_TYPES = 200
 
 
-def retyped(collection: Collection, drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
+def adopt_types(collection: Collection, drafts: Sequence[Draft], notes: list[Message]) -> list[Draft]:
     """The drafts with the collection's names for their types, after declaring the rest.
 
     A collection with no spans and the template's types has chosen no names yet, so it takes those of the corpus.
     """
-    brought = _entity_types(drafts)
-    if len(brought) > MAX_TYPES:
-        examples = ", ".join(kind[:20] for kind in brought[-3:])
-        raise UserError(f"These files bring more than {MAX_TYPES} types, such as {examples}. Check their labels.")
-    if brought and _is_untouched(collection):
-        _take_names(collection, _synonyms(brought, Types(collection.types())), notes)
+    imported = _entity_types(drafts)
+    if len(imported) > MAX_TYPES:
+        examples = [kind[:20] for kind in imported[-3:]]
+        raise UserError(
+            "These files bring more than %(most)s types, such as %(types)s. Check their labels.",
+            most=MAX_TYPES,
+            types=examples,
+        )
+    if imported and _is_untouched(collection):
+        _rename_configured_types(collection, _synonyms(imported, Types(collection.types())), notes)
     types = Types(collection.types(), collection.settings.aliases)
-    spelt = {kind: kind if declarable(kind) or types.resolve(kind) else _declarable(kind) for kind in brought}
+    spelt = {kind: kind if declarable(kind) or types.resolve(kind) else _declarable_name(kind) for kind in imported}
     synonyms = _synonyms(list(spelt.values()), types)
     names = {kind: name for kind, plain in spelt.items() if (name := synonyms.get(plain, plain)) != kind}
     if names:
-        notes.append(f"Renamed the types {', '.join(f'{old} to {new}' for old, new in names.items())}.")
-        drafts = [_renamed(draft, names) for draft in drafts]
+        changes = [Message("%(old)s to %(new)s", old=old, new=new) for old, new in names.items()]
+        notes.append(Message("Renamed the types %(changes)s.", changes=changes))
+        drafts = [_rename_types(draft, names) for draft in drafts]
     known = collection.types()
-    _declare(collection, drafts, [names.get(kind, kind) for kind in brought])
+    _declare(collection, drafts, [names.get(kind, kind) for kind in imported])
     if new := [kind for kind in collection.types() if kind not in known]:
-        notes.append(f"Declared the types {', '.join(new)}.")
+        notes.append(Message("Declared the types %(types)s.", types=new))
     return list(drafts)
 
 
 def _declare(collection: Collection, drafts: Sequence[Draft], types: Sequence[str]) -> None:
     """At the top of the collection, and wherever another annotation.conf applies to a draft."""
     data, backups = collection.project.data, collection.project.state / "backups"
-    links = "".join(line.raw for draft in drafts for line in draft.marks.lines if line.targets)
+    links = "".join(line.raw for draft in drafts for line in draft.annotations.lines if line.targets)
     if types or links:
         folders = {collection.folder, *((collection.folder / draft.name).parent for draft in drafts)}
         by_file = {conf.nearest(data, folder, conf.ANNOTATION): folder for folder in sorted(folders, reverse=True)}
@@ -58,20 +64,20 @@ def _declare(collection: Collection, drafts: Sequence[Draft], types: Sequence[st
 
 def _entity_types(drafts: Sequence[Draft]) -> list[str]:
     """The most frequent first. The types of events are not among them."""
-    lines = [line for draft in drafts for line in draft.marks.lines]
+    lines = [line for draft in drafts for line in draft.annotations.lines]
     events = {line.type for line in lines if line.id[:1] == "E"}
     counts = Counter(line.type for line in lines if line.fragments and line.type not in events)
     return [kind for kind, _ in counts.most_common()]
 
 
-def _synonyms(brought: Sequence[str], types: Types) -> dict[str, str]:
+def _synonyms(imported: Sequence[str], types: Types) -> dict[str, str]:
     """The types that the collection knows by another name. GPE and LOC stay apart in a corpus that has both."""
-    meant = {kind: found for kind in brought if (found := types.resolve(kind))}
-    rivals = Counter(meant.values())
+    resolved = {kind: found for kind in imported if (found := types.resolve(kind))}
+    counts = Counter(resolved.values())
     return {
         kind: found
-        for kind, found in meant.items()
-        if kind != found and (rivals[found] == 1 or kind in types.aliases or found[:3].lower() == kind[:3].lower())
+        for kind, found in resolved.items()
+        if kind != found and (counts[found] == 1 or kind in types.aliases or found[:3].lower() == kind[:3].lower())
     }
 
 
@@ -84,7 +90,7 @@ def _is_untouched(collection: Collection) -> bool:
     )
 
 
-def _take_names(collection: Collection, synonyms: Mapping[str, str], notes: list[str]) -> None:
+def _rename_configured_types(collection: Collection, synonyms: Mapping[str, str], notes: list[Message]) -> None:
     names = {ours: theirs for theirs, ours in reversed([*synonyms.items()])}
     if not names:
         return
@@ -92,21 +98,25 @@ def _take_names(collection: Collection, synonyms: Mapping[str, str], notes: list
         if path.is_file():
             text = re.sub(rf"\b({'|'.join(names)})\b", lambda word: names[word[0]], conf.read(path))
             write_atomically(path, text.encode())
-    notes.append(f"The collection had no spans yet, so its types are now {', '.join(collection.types())}.")
+    notes.append(
+        Message("The collection had no spans yet, so its types are now %(types)s.", types=[*collection.types()])
+    )
 
 
-def _declarable(kind: str) -> str:
+def _declarable_name(kind: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", anyascii(kind)).strip("_")
     if not declarable(name):
-        raise UserError(f"Brat cannot declare the type “{kind[:40]}”. Give it one of the collection's in `aliases`.")
+        raise UserError(
+            "Brat cannot declare the type “%(type)s”. Give it one of the collection's in `aliases`.", type=kind[:40]
+        )
     return name
 
 
-def _renamed(draft: Draft, names: Mapping[str, str]) -> Draft:
+def _rename_types(draft: Draft, names: Mapping[str, str]) -> Draft:
     lines = (
         parse_line(line.raw.replace(f"\t{line.type} ", f"\t{names[line.type]} ", 1))
         if line.fragments and line.type in names
         else line
-        for line in draft.marks.lines
+        for line in draft.annotations.lines
     )
-    return replace(draft, marks=draft.marks.with_lines(lines))
+    return replace(draft, annotations=draft.annotations.with_lines(lines))

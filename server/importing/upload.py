@@ -24,26 +24,24 @@ def import_uploads(
     source: Iterable[Upload],
     target: Iterable[Upload],
 ) -> ImportReport:
-    """As `import_files`. Its sentences call each file what the lead calls it, and not by where it was kept."""
+    """As `import_files`. Messages call each file by its own name, without the temporary folder."""
     with tempfile.TemporaryDirectory(prefix="brat-assist-upload-") as folder:
-        kept = re.compile(rf"{re.escape(folder)}/\d/")
-        paths, *sides = (_saved(each, Path(folder, str(index))) for index, each in enumerate((files, source, target)))
-        try:
-            report = import_files(collection, paths, replace(options, source=sides[0], target=sides[1]))
-        except UserError as error:
-            raise UserError(kept.sub("", str(error))) from None
-    return replace(report, notes=[kept.sub("", note) for note in report.notes])
+        paths, *sides = (_save(each, Path(folder, str(index))) for index, each in enumerate((files, source, target)))
+        options = replace(options, source=sides[0], target=sides[1], label_of=lambda path: path.name)
+        return import_files(collection, paths, options)
 
 
-def _saved(uploads: Iterable[Upload], folder: Path) -> list[Path]:
+def _save(uploads: Iterable[Upload], folder: Path) -> list[Path]:
     folder.mkdir()
     paths = []
     for given, content in uploads:
         name = re.split(r"[/\\]", given)[-1]
         if not name.strip(".") or "\0" in name or len(os.fsencode(name)) > 250:
-            raise UserError(f"The name of the file {given[:80]!r} cannot be used. Rename it.")
+            raise UserError("The name of the file %(file)s cannot be used. Rename it.", file=repr(given[:80]))
         if (folder / name).exists():
-            raise UserError(f"Two of the files are called {name}. Rename one, or send their folders in a ZIP file.")
+            raise UserError(
+                "Two of the files are called %(file)s. Rename one, or send their folders in a ZIP file.", file=name
+            )
         with (folder / name).open("wb") as file:
             shutil.copyfileobj(content, file)
         paths.append(folder / name)

@@ -1,11 +1,18 @@
+from pathlib import PurePosixPath
+
 import pytest
 
 from ner.errors import UserError
+from ner.formats.reading import InputFile
 from projector.formats import references, usfm
 
 
+def file(text):
+    return InputFile(PurePosixPath("file"), "file", text.encode())
+
+
 def verses(text):
-    return {str(entry.reference): entry.content.text for entry in usfm.read(text, "file")}
+    return {str(verse.reference): verse.content.text for verse in usfm.read_file(file(text))}
 
 
 def test_only_the_words_of_verses_are_read():
@@ -34,7 +41,7 @@ over two lines
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_it_is_recognised_after_a_blank_line(ending):
-    assert usfm.is_usfm(f"{ending}\\id PHM{ending}")
+    assert usfm.is_usfm(file(f"{ending}\\id PHM{ending}"))
 
 
 def test_verse_without_a_number_is_named():

@@ -1,8 +1,8 @@
 import pytest
 
 from ner.errors import UserError
-from ner.formats.html import article
-from ner.formats.saved import declared_encoding
+from ner.formats.html import extract_article
+from ner.formats.saved_pages import declared_encoding
 
 ONE, TWO = "The first paragraph tells what happened yesterday.", "The second one goes on to tell why it did."
 TALK = "<p>A reader disagrees, and does so at much greater length than the article itself ever runs to.</p>" * 5
@@ -29,40 +29,40 @@ BODY = f"<p>{ONE}</p><p>{TWO}</p>"
     ids=["semantic", "nested", "divs", "wrappers", "table", "microdata", "unmarked comments", "widgets", "teasers"],
 )
 def test_headline_and_article_are_taken_without_what_surrounds_them(page):
-    assert article(page, "page") == ["News", ONE, TWO]
+    assert extract_article(page, "page") == ["News", ONE, TWO]
 
 
 @pytest.mark.parametrize("label", ["Сэтгэгдэл (2)", "Уншигчдын бичсэн сэтгэгдэлд сайт хариуцлага хүлээхгүй болно."])
 def test_comments_are_known_by_their_label_and_a_count_of_them_above_the_article_hides_nothing(label):
     parts = f"<div class='part'><b>Part</b><p>{ONE} {TWO}</p><p>{TWO} {ONE}</p></div>" * 2
     page = f"<h1>News</h1><div>2 сэтгэгдэл</div><div>{parts}<div>{label}</div>{COMMENT * 2}</div>"
-    assert article(page, "page") == ["News", *["Part", f"{ONE} {TWO}", f"{TWO} {ONE}"] * 2]
+    assert extract_article(page, "page") == ["News", *["Part", f"{ONE} {TWO}", f"{TWO} {ONE}"] * 2]
 
 
 def test_bold_headline_is_taken_without_the_name_of_the_site():
     page = f"<title>The news of the whole day | Site</title><table><td><b>The news of the whole day</b><td>{BODY}"
-    assert article(page, "page") == ["The news of the whole day", ONE, TWO]
+    assert extract_article(page, "page") == ["The news of the whole day", ONE, TWO]
 
 
 def test_opening_sentence_that_stands_apart_is_kept():
     page = f"<h1>News</h1><div>By Ann</div><div class='lead'>It has happened at last.</div><div>{BODY * 5}</div>"
-    assert article(page, "page") == ["News", "It has happened at last.", *[ONE, TWO] * 5]
+    assert extract_article(page, "page") == ["News", "It has happened at last.", *[ONE, TWO] * 5]
 
 
 def test_every_mongolian_character_survives_and_inline_markup_parts_no_word():
     page = "<p>ᠮᠣᠩᠭᠣᠯ&#x202F;<b>ᠤᠨ</b>\n ᠨᠡᠷ\u180eᠡ\u180b <a href='/'>\ue234</a>\u202fᠤ<!-- x -->&nbsp; &amp;</p>"
-    assert article(page, "page") == ["ᠮᠣᠩᠭᠣᠯ\u202fᠤᠨ ᠨᠡᠷ\u180eᠡ\u180b \ue234\u202fᠤ &"]
+    assert extract_article(page, "page") == ["ᠮᠣᠩᠭᠣᠯ\u202fᠤᠨ ᠨᠡᠷ\u180eᠡ\u180b \ue234\u202fᠤ &"]
 
 
 def test_entities_are_not_expanded(tmp_path):
     (tmp_path / "own.txt").write_text("private")
     declared = f'<!DOCTYPE html [<!ENTITY a SYSTEM "{(tmp_path / "own.txt").as_uri()}"><!ENTITY b "expanded">]>'
-    assert article(f"{declared}<html><body><p>{ONE} &a; &b;</p>", "page")[-1] == f"{ONE} &a; &b;"
+    assert extract_article(f"{declared}<html><body><p>{ONE} &a; &b;</p>", "page")[-1] == f"{ONE} &a; &b;"
 
 
 def test_page_nested_too_deeply_is_refused_rather_than_cut():
     with pytest.raises(UserError, match="too deeply"):
-        article("<div>" * 5000 + BODY, "page")
+        extract_article("<div>" * 5000 + BODY, "page")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from server.adoption import add_collection
 from server.annotation.finishing import finish_all
 from server.demo import write_labelled
-from server.exporting.exporter import SUFFIXES, ExportOptions, export
+from server.exporting.exporter import ExportOptions, export
 from server.exporting.selection import select
 from server.importing.importer import ImportOptions, import_files
 from server.project import Project
@@ -32,7 +32,7 @@ def round_trip(task, documents, options):
         for number, marked in enumerate(documents):
             write_labelled(first.folder / f"d{number}", marked)
         finish_all(project, ["first"], None)
-        report = export(first, options, Path(folder, f"out{SUFFIXES[options.format]}"))
+        report = export(first, options, Path(folder, f"out{options.file_format().export_suffix}"))
         import_files(second, [report.path], ImportOptions(done=True))
         return [select(each, silver=False, progress=lambda *_: None) for each in (first, second)]
 

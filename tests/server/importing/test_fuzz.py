@@ -1,5 +1,6 @@
 """Whatever a file holds, a reader gives documents whose spans fit, or a sentence for the user."""
 
+from itertools import product
 from pathlib import PurePosixPath
 
 import pytest
@@ -7,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ner.errors import UserError
-from server.importing.inputs import Input
-from server.importing.readers import Reader
+from ner.formats.reading import InputFile
+from projector.formats.parallel import ParallelTextReader
+from server.formats import detect_format
+from server.importing.drafts import Drafts
 
 COMMON = [
     "\n",
@@ -66,21 +69,29 @@ PIECES = {
 }
 
 
+def read_one_language(drafts, file, format):
+    drafts.add_sentences(drafts.read(file, format).targets(), file.name, file.label)
+
+
+def read_as_both_sides(drafts, file, format):
+    ParallelTextReader().read_sides(drafts, [(file, format)], [(file, format)])
+
+
 @pytest.mark.parametrize("suffix", PIECES)
 @settings(max_examples=150)
 @given(st.data())
 def test_readers_survive_anything(suffix, data):
     pieces = st.sampled_from(PIECES[suffix] * 3 + COMMON)
     content = "".join(data.draw(st.lists(pieces, max_size=14))).encode()
-    files = [Input(PurePosixPath(name), name, content) for name in (f"a.{suffix}", "a.txt")]
-    for parallel, read in [
-        *((parallel, lambda reader, file=file: reader.document(file)) for file in files for parallel in (False, True)),
-        (True, lambda reader: reader.sides(files[:1], files[:1])),
+    files = [InputFile(PurePosixPath(name), name, content) for name in (f"a.{suffix}", "a.txt")]
+    for read, file in [
+        *product((read_one_language, ParallelTextReader().read_file), files),
+        (read_as_both_sides, files[0]),
     ]:
-        reader = Reader(parallel=parallel, form=None, encoding=None)
+        drafts = Drafts()
         try:
-            read(reader)
+            read(drafts, file, detect_format(file))
         except UserError as error:
             assert "a." in str(error)
-        for draft in reader.drafts:
-            assert all(line.fits(draft.text) for line in draft.marks.entities.values())
+        for draft in drafts.documents:
+            assert all(line.fits(draft.text) for line in draft.annotations.entities.values())

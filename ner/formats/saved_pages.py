@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable
 
 from ner.errors import UserError
+from ner.formats import PAGE_SUFFIXES
+from ner.formats.reading import InputFile
 
-PAGES = (".htm", ".html", ".xhtml")
-#: MHTML, and Safari's web archive.
-BUNDLES = (".mht", ".mhtml", ".webarchive")
 #: Of MHTML. Python's parser keeps an object for each line and each part.
 MAX_LINES, MAX_PARTS = 2_000_000, 10_000
 #: What browsers add to a page's name for its folder, in the languages of their menus.
@@ -20,15 +19,20 @@ _DECLARATION = re.compile(
 )
 #: Browsers read these names as wider encodings.
 _WIDER = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030", "gbk": "gb18030"}
+_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 
 
-def folders_beside(names: Iterable[str]) -> set[str]:
+def is_page(file: InputFile) -> bool:
+    return bool(_PAGE.match(file.content))
+
+
+def asset_folders(names: Iterable[str]) -> set[str]:
     """The names that the folders of scripts, pictures and frames would have, for the pages among these files."""
-    stems = (name.rpartition(".")[0] for name in names if name.lower().endswith(PAGES))
+    stems = (name.rpartition(".")[0] for name in names if name.lower().endswith(PAGE_SUFFIXES))
     return {stem + ending for stem in stems for ending in _FOLDERS}
 
 
-def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
+def extract_page(content: bytes, label: str) -> tuple[bytes, str]:
     """The main page of a bundle, and the encoding that the bundle gives it, if any."""
     import email
     import plistlib
@@ -38,7 +42,12 @@ def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
             main = plistlib.loads(content)["WebMainResource"]
             page, encoding = main["WebResourceData"], main.get("WebResourceTextEncodingName", "")
         elif max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES or content.count(b"\n--") > MAX_PARTS:
-            raise UserError(f"{label} has more than {MAX_LINES:,} lines or {MAX_PARTS:,} parts. Save it as HTML only.")
+            raise UserError(
+                "%(file)s has more than %(lines)s lines or %(parts)s parts. Save it as HTML only.",
+                file=label,
+                lines=MAX_LINES,
+                parts=MAX_PARTS,
+            )
         else:
             parts = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8)).walk()
             part = next(part for part in parts if part.get_content_type() == "text/html")
@@ -46,7 +55,7 @@ def unbundled(content: bytes, label: str) -> tuple[bytes, str]:
     except (LookupError, RecursionError, StopIteration, TypeError, ValueError):
         page = encoding = None
     if not (isinstance(page, bytes) and isinstance(encoding, str)):
-        raise UserError(f"{label} holds no web page. Save the page again, or remove this file.")
+        raise UserError("%(file)s holds no web page. Save the page again, or remove this file.", file=label)
     return page, encoding
 
 
