@@ -35,8 +35,8 @@ class Table(NamedTuple):
 def read_table(text: str, label: str, is_header: Callable[[list[str]], bool]) -> Table:
     """The rows of a table, without a byte-order mark, blank rows, repeated headers or a title above the table.
 
-    Cells may be separated by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first row
-    near the top that `is_header` accepts, given its cells as `Table.header` holds them. Errors name `label`.
+    Cells may be separated by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first
+    row near the top that `is_header` accepts, given its cells as `Table.header` holds them. Errors name `label`.
     """
     text = text.removeprefix("\ufeff")
     if declared := _DECLARATION.match(text):
@@ -70,10 +70,10 @@ def _read_rows(text: str, label: str, delimiter: str) -> list[Row]:
         if delimiter in ",;":
             where = Message("after line %(line)d", line=rows[-1].line) if rows else Message("in its first row")
             raise UserError(
-                "%(file)s cannot be read as a table %(place)s: %(cause)s. Check the quotation marks there.",
+                "%(file)s cannot be read as a table %(place)s. Check the quotation marks there.",
                 file=label,
                 place=where,
-                cause=str(error),
+                terminal=f"({error})",
             ) from None
         # Programs that write tabs or bars, and people who type one name a line, take a quotation mark as plain text.
         lines = enumerate(re.split(r"\r\n?|\n", text), 1)

@@ -86,12 +86,12 @@ def _records(text: str, label: str) -> Iterator[tuple[bool, int, object]]:
             content = json.loads(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             where = number + getattr(error, "lineno", 1) - 1
-            cause = getattr(error, "msg", Message("it is nested too deeply, or holds too long a number"))
+            cause = getattr(error, "msg", "It is nested too deeply, or holds too long a number")
             raise UserError(
-                "%(file)s, line %(line)d, is not JSON: %(cause)s. Mend or remove that line.",
+                "%(file)s, line %(line)d, is not JSON. Mend or remove that line.",
                 file=label,
                 line=where,
-                cause=cause,
+                terminal=f"({cause})",
             ) from None
         if whole and isinstance(content, list):
             yield from ((True, index, record) for index, record in enumerate(content, 1))

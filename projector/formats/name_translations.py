@@ -14,7 +14,7 @@ from ner.messages import Message
 
 #: A name's words and its type.
 _Name = tuple[str, str]
-#: Among several names of one type in a verse, two are paired only if co-occurrence and spelling add up to this, out of 2.
+#: Where a verse has several names of one type, a pair needs this sum of co-occurrence and spelling, out of 2.
 _MIN_SIMILARITY = 0.8
 _UNMATCHED = Message("names with no clear counterpart in their source verse")
 

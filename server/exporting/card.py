@@ -45,7 +45,8 @@ def data_card(
     documents = [selection.documents[name] for name in sorted(set().union(*(split.documents for split in splits)))]
     origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
     sections = [
-        f"# {_escape_markdown(collection.name)}\n\n{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
+        f"# {_escape_markdown(collection.name)}\n",
+        f"{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
         _table("Contents", ("", *(name or "all" for name in counts)), contents),
         _table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
         _table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),

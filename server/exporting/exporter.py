@@ -84,7 +84,8 @@ def export(
     if not counts:
         nothing = Message("%(collection)s has nothing to export.", collection=collection.name)
         command = f"`brat-assist done {collection.name}/DOCUMENT` does that too."
-        raise UserError(joined([nothing, *notes, Message("Mark documents done in Brat.", terminal=command)]))
+        advice = Message("Mark documents done in Brat.", terminal=command)
+        raise UserError(joined([nothing, *notes, advice]))
     empty = (name for name in splits.names if name not in counts)
     notes += [Message("No document has fallen into the %(split)s split yet.", split=name) for name in empty]
     card = data_card(collection, selected, counts, _settings(collection, options), silver=silver)

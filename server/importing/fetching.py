@@ -85,10 +85,9 @@ def _download(address: str, digest: str) -> bytes:
         if isinstance(error, urllib.error.HTTPError):
             error.close()
         raise UserError(
-            "%(address)s cannot be downloaded: %(cause)s. Try again.",
+            "%(address)s cannot be downloaded. Try again.",
             address=address,
-            cause=str(getattr(error, "reason", error)),
-            terminal=_BY_HAND,
+            terminal=f"{_BY_HAND} ({getattr(error, 'reason', error)})",
         ) from None
     if missing and len(content) < MAX_FILE:
         raise UserError(

@@ -73,7 +73,8 @@ def import_files(
     if not found.documents:
         labels = [*map(options.label_of, (*paths, *options.source, *options.target))]
         nothing = Message("Found nothing to import in %(files)s.", files=labels)
-        raise UserError(joined([nothing, *notes[:5], Message("Check that it holds text.")]))
+        advice = Message("Check that it holds text.")
+        raise UserError(joined([nothing, *notes[:5], advice]))
     if options.done and not any(draft.labelled for draft in found.documents):
         raise UserError(
             "These files bring no labels that people made, so they cannot be done.",

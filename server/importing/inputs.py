@@ -147,7 +147,7 @@ def _unpack(stream: IO[bytes], label: str) -> bytes:
 
 
 def _unpacking_error(label: str, error: Exception) -> UserError:
-    return UserError("%(file)s cannot be unpacked: %(cause)s. Copy or download it again.", file=label, cause=str(error))
+    return UserError("%(file)s cannot be unpacked. Copy or download it again.", file=label, terminal=f"({error})")
 
 
 def _without_gz(path: PurePosixPath) -> PurePosixPath:

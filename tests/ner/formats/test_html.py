@@ -76,5 +76,5 @@ def test_page_nested_too_deeply_is_refused_rather_than_cut():
         (b"<!--\n<meta charset=koi8-r> --><meta charset=utf-8>", "utf-8"),
     ],
 )
-def test_declared_encoding(content, encoding):
+def test_encoding_is_taken_from_what_the_page_declares(content, encoding):
     assert declared_encoding(content) == encoding
