@@ -68,7 +68,10 @@ def test_jsonl_with_decomposed_letters_gives_the_names_whichever_way_they_were_c
 
 
 def test_jsonl_tells_no_names_from_no_labelling():
-    assert [each.unlabelled for each in jsonl.read('{"text": "a", "label": []}\n{"text": "a"}', "file")] == [False, True]
+    assert [each.unlabelled for each in jsonl.read('{"text": "a", "label": []}\n{"text": "a"}', "file")] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
