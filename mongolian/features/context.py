@@ -5,7 +5,7 @@ The functions that return two masks serve a `CorpusStatistic`: the tokens that a
 
 import numpy as np
 
-from mongolian.features.words import field
+from mongolian.features.words import getter
 from ner.crf.features.neutral import is_alphanumeric
 from ner.crf.language import Gazetteer, Indices, Mask, Tokens, Word
 
@@ -17,7 +17,7 @@ _COMMON_CASES = ("reflexive", "plural", "instrumental", "comitative")
 #: A quotation of fewer tokens is often a name.
 _SHORT_QUOTATION = 6
 
-_head, _case, _pos = field("head"), field("case"), field("pos")
+_head, _case, _pos = getter("head"), getter("case"), getter("pos")
 
 
 def _head_number(word: Word) -> int:
@@ -34,7 +34,7 @@ def _is_common_suffix(word: Word) -> bool:
 
 def head_kinds(tokens: Tokens) -> Indices:
     """The number of each token's kind of head, or 0."""
-    return tokens.number(_head_number)
+    return tokens.word_codes(_head_number)
 
 
 def run_ends(tokens: Tokens, continues: Mask, starts: Indices) -> Indices:
@@ -45,7 +45,7 @@ def run_ends(tokens: Tokens, continues: Mask, starts: Indices) -> Indices:
 
 def head_ahead(tokens: Tokens) -> Indices:
     """The kind of head that ends the run of nouns in which a token stands. Mongolian names have their head last."""
-    kinds, nominal = head_kinds(tokens), tokens.test(_is_nominal)
+    kinds, nominal = head_kinds(tokens), tokens.word_mask(_is_nominal)
     ends = run_ends(tokens, nominal & (kinds == 0), np.flatnonzero(nominal))
     found = np.zeros_like(kinds)
     found[nominal] = np.append(kinds * ~tokens.first, np.int8(0))[ends]
@@ -54,7 +54,7 @@ def head_ahead(tokens: Tokens) -> Indices:
 
 def quotation_codes(tokens: Tokens) -> Indices:
     """Inside a quotation: odd if it is short and even if it is long, and more by the kind of head that follows it."""
-    quotes = tokens.test(field("quote"))
+    quotes = tokens.word_mask(getter("quote"))
     marks = quotes | tokens.first
     starts = np.flatnonzero(marks)
     after = np.append((tokens.shifted(head_kinds(tokens), 1) * ~tokens.first)[starts[1:]], np.int8(0))
@@ -67,30 +67,30 @@ def quotation_codes(tokens: Tokens) -> Indices:
 
 def capitalised_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
     """A capital is informative only straight after another word."""
-    return ~tokens.test(field("traditional")) & tokens.shifted(tokens.test(is_alphanumeric), -1), tokens.test(
-        field("may_be_name")
-    )
+    return ~tokens.word_mask(getter("traditional")) & tokens.shifted(
+        tokens.word_mask(is_alphanumeric), -1
+    ), tokens.word_mask(getter("may_be_name"))
 
 
 def has_suffix(tokens: Tokens) -> tuple[Mask, Mask]:
-    return tokens.test(field("traditional")), tokens.suffixed
+    return tokens.word_mask(getter("traditional")), tokens.suffixed
 
 
 def has_common_case(tokens: Tokens) -> tuple[Mask, Mask]:
-    return tokens.test(field("may_be_name")), tokens.shifted(tokens.test(_is_common_suffix), 1)
+    return tokens.word_mask(getter("may_be_name")), tokens.shifted(tokens.word_mask(_is_common_suffix), 1)
 
 
 def precedes_place_word(tokens: Tokens) -> tuple[Mask, Mask]:
     kinds = tokens.shifted(head_kinds(tokens), 1)
-    return tokens.test(field("may_be_name")), (kinds == _COUNTRY) | (kinds == _PLACE)
+    return tokens.word_mask(getter("may_be_name")), (kinds == _COUNTRY) | (kinds == _PLACE)
 
 
 def follows_title(titles: Gazetteer, tokens: Tokens) -> tuple[Mask, Mask]:
     """After a title or an initial."""
-    before = tokens.test(field("dot")) & tokens.no_space_before
+    before = tokens.word_mask(getter("dot")) & tokens.no_space_before
     before[tokens.matches(titles).stop - 1] = True
-    return tokens.test(field("may_be_name")), tokens.shifted(before, -1)
+    return tokens.word_mask(getter("may_be_name")), tokens.shifted(before, -1)
 
 
 def in_short_quotation(tokens: Tokens) -> tuple[Mask, Mask]:
-    return tokens.test(field("may_be_name")), quotation_codes(tokens) % 2 == 1
+    return tokens.word_mask(getter("may_be_name")), quotation_codes(tokens) % 2 == 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 from mongolian.features import context
-from mongolian.features.words import field
+from mongolian.features.words import getter
 from mongolian.lexicons.lexicon import Lexicon, look_up
 from mongolian.orthography.endings import CASE_ENDINGS, Endings
 from mongolian.orthography.sounds import phonetic_key
@@ -18,13 +18,13 @@ NEAR = (-1, 0, 1)
 _NEARBY = (-4, -3, -2, -1, 1, 2, 3, 4)
 # Pairs that skip a token join two words across a suffix.
 _PAIRS = ((-2, -1), (-2, 0), (-1, 0), (0, 1), (0, 2), (1, 2))
-_is_traditional = field("traditional")
+_is_traditional = getter("traditional")
 
 
 def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
     key = WordFeature("key", KEY)
-    pos = WordFeature("pos", field("pos"), NEAR)
-    shapes = WordFeature("shape", field("shape"), (-2, -1, 0, 1, 2))
+    pos = WordFeature("pos", getter("pos"), NEAR)
+    shapes = WordFeature("shape", getter("shape"), (-2, -1, 0, 1, 2))
     stem = WordFeature("stem", STEM, NEAR)
     ahead = TokenFeature("head ahead", context.head_ahead)
     capitals = CorpusStatistic("capitals", context.capitalised_mid_sentence, NEAR, by="stem")
@@ -36,7 +36,7 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
         "GAZ": [
             lexicon.names,
             *([lexicon.registered] if lexicon.registered.entries else []),
-            WordFeature("head", field("head"), (-1, 0, 1, 2, 3)),
+            WordFeature("head", getter("head"), (-1, 0, 1, 2, 3)),
             WordFeature("sounds like", _sounds_like(lexicon.sounds)),
             WordFeature("elements", _elements(lexicon.elements), NEAR),
             *(WordFeature(f"list {name}", _listed_in(table), NEAR) for name, table in lexicon.tables.items()),
@@ -47,7 +47,7 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
         "affixes": [
             *(stem, Ngram(((stem, 0), (stem, 1))), Ngram(((stem, 0), (stem, 2)))),
             WordFeature("sound", _sound, NEAR),
-            WordFeature("case", field("case"), NEAR),
+            WordFeature("case", getter("case"), NEAR),
             WordBag("letters", _letters),
             *(prefix(3), prefix(4, NEAR), prefix(5), prefix(6), suffix(2), suffix(3), suffix(4)),
         ],
@@ -105,7 +105,7 @@ def _elements(elements: Collection[str]) -> Callable[[Word], str]:
     """Whether a word starts or ends with an element of Mongolian given names, or is made of them."""
     last = Endings({"last": elements}, shortest_stem=0)
     first = Endings({"first": [element[::-1] for element in elements]}, shortest_stem=0)
-    may_be_name = field("may_be_name")
+    may_be_name = getter("may_be_name")
 
     def value(word: Word) -> str:
         if not may_be_name(word):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mongolian.features.context import FIRM, head_kinds, precedes_place_word, run_ends
-from mongolian.features.words import field
+from mongolian.features.words import getter
 from mongolian.lexicons.lexicon import LISTED, Lexicon
 from ner.crf.language import RuleMatches, Tokens
 from ner.messages import Message
@@ -40,11 +40,11 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     words = [tokens.words[number] for number in distinct.tolist()]
     ordinary = np.array([word.key in lexicon.ordinary for word in words], bool)[places]
     lower = np.array([word.suffix or word.form[0].islower() for word in words], bool)[places]
-    traditional, single = tokens.test(field("traditional"))[first], stop - first == 1
+    traditional, single = tokens.word_mask(getter("traditional"))[first], stop - first == 1
     short = np.array([len(word.key) < 4 for word in words], bool)[places] & single & traditional
     # The capital of a sentence's first word says nothing.
     likely = ~lower & ~(ordinary & single & (traditional | tokens.first[first]))
-    surnamed = tokens.shifted(tokens.test(field("unknown")), 1)[stop - 1]
+    surnamed = tokens.shifted(tokens.word_mask(getter("unknown")), 1)[stop - 1]
     for number in np.unique(label).tolist():
         kind, _, section = labels[number].rpartition(" ")
         reason = _LISTED_AS.get(kind) or Message("listed as %(type)s", type=kind)
@@ -61,20 +61,24 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
 
 
 def _initial_and_name(tokens: Tokens) -> RuleMatches:
-    may_be_name = tokens.test(field("may_be_name"))
-    dotted = tokens.test(field("initial")) & tokens.shifted(tokens.test(field("dot")) & tokens.no_space_before, 1)
+    may_be_name = tokens.word_mask(getter("may_be_name"))
+    dotted = tokens.word_mask(getter("initial")) & tokens.shifted(
+        tokens.word_mask(getter("dot")) & tokens.no_space_before, 1
+    )
     first = np.flatnonzero(dotted & tokens.shifted(may_be_name, 2))
     # Бат-Эрдэнэ is one name.
     hyphens = (
-        tokens.test(field("hyphen")) & tokens.no_space_before & tokens.shifted(may_be_name & tokens.no_space_before, 1)
+        tokens.word_mask(getter("hyphen"))
+        & tokens.no_space_before
+        & tokens.shifted(may_be_name & tokens.no_space_before, 1)
     )
     stop = run_ends(tokens, hyphens | tokens.shifted(hyphens, -1), first + 2)
     return RuleMatches(first, stop, "PER", 0.95, Message("an initial and a name"))
 
 
 def _name_before_place_word(tokens: Tokens) -> Iterator[RuleMatches]:
-    first = np.flatnonzero(tokens.test(field("unknown")) & precedes_place_word(tokens)[1])
-    capital = ~(tokens.test(field("traditional")) | tokens.first)[first]
+    first = np.flatnonzero(tokens.word_mask(getter("unknown")) & precedes_place_word(tokens)[1])
+    capital = ~(tokens.word_mask(getter("traditional")) | tokens.first)[first]
     for which, confidence in ((capital, 0.6), (~capital, _FEATURE_ONLY)):
         yield RuleMatches(
             first[which], first[which] + 1, "LOC", confidence, Message("before a word for a kind of place")
@@ -82,7 +86,7 @@ def _name_before_place_word(tokens: Tokens) -> Iterator[RuleMatches]:
 
 
 def _quoted_firms(tokens: Tokens) -> RuleMatches:
-    quotes = tokens.test(field("quote"))
+    quotes = tokens.word_mask(getter("quote"))
     opening = np.flatnonzero(quotes & tokens.shifted(tokens.no_space_before & ~quotes, 1) & ~tokens.no_space_before)
     closing = run_ends(tokens, ~quotes, opening)
     closed = np.append(quotes & ~tokens.first & tokens.shifted(head_kinds(tokens) == FIRM, 1), False)[closing]

@@ -43,7 +43,7 @@ class Analysis(Word):
 
 
 @cache
-def field(name: str) -> Callable[[Word], Any]:
+def getter(name: str) -> Callable[[Word], Any]:
     """Reads one field of an `Analysis`. It is always the same function, as the CRF's caches need."""
     return attrgetter(name)
 

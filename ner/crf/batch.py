@@ -77,10 +77,10 @@ class Batch:
     def rule_matches(self) -> list[RuleMatches]:
         return [rule_matches for rule_matches in self.vocabulary.language.match_rules(self) if len(rule_matches.first)]
 
-    def test(self, holds: Callable[[Word], bool]) -> Mask:
+    def word_mask(self, holds: Callable[[Word], bool]) -> Mask:
         return self.vocabulary.values_of(holds, np.bool_).take(self.ids)
 
-    def number(self, value: Callable[[Word], int]) -> Indices:
+    def word_codes(self, value: Callable[[Word], int]) -> Indices:
         return self.vocabulary.values_of(value, np.int8).take(self.ids)
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:

@@ -171,10 +171,10 @@ class Tokens(Protocol):
     def suffixed(self) -> Mask:
         """Whether a suffix follows the token in the text, whatever `Language.suffixes` says."""
 
-    def test(self, holds: Callable[[Word], bool]) -> Mask:
+    def word_mask(self, holds: Callable[[Word], bool]) -> Mask:
         """Whether it holds of each token's word. Results are cached by function, so pass the same one each time."""
 
-    def number(self, value: Callable[[Word], int]) -> Indices:
+    def word_codes(self, value: Callable[[Word], int]) -> Indices:
         """The same for a number below 128."""
 
     def shifted(self, values: NDArray[Any], offset: int) -> NDArray[Any]:
@@ -233,6 +233,6 @@ class Language(ABC):
         """What lists and rules find. Where matches overlap, the more confident wins.
 
         They are the suggestions while there is no model, and fade as it learns its first few hundred names. Their types
-        and steps of confidence are always a feature, unless the family `match_rules` is switched off.
+        and steps of confidence are always a feature, unless the family `guess` is switched off.
         """
         return ()

@@ -30,7 +30,7 @@ from ner.crf.language import (
 from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import KEY
 
-#: Rows of a matrix, and the hash of an attribute that each has.
+#: Non-zero cells of a matrix: the row of each, and the hash of its attribute.
 _Cells = tuple[Indices, Hashes]
 
 

@@ -53,7 +53,7 @@ def is_alphanumeric(word: Word) -> bool:
 
 def capitals_in_mid_sentence(tokens: Tokens) -> tuple[Mask, Mask]:
     """Masks for a `CorpusStatistic`. A capital is informative only straight after another word."""
-    return tokens.shifted(tokens.test(is_alphanumeric), -1), tokens.test(is_capitalised)
+    return tokens.shifted(tokens.word_mask(is_alphanumeric), -1), tokens.word_mask(is_capitalised)
 
 
 def prefix(length: int, offsets: tuple[int, ...] = (0,)) -> WordFeature:

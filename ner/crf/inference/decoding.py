@@ -47,7 +47,7 @@ class Decoding:
         scores[packing.opening, ~starts] = -np.inf
         scores[np.ix_(packing.rows[batch.near_edge(1)], ~ends)] = -np.inf
         # A suffix is outside a name or in its middle.
-        scores[:, 1:][np.ix_(packing.rows[batch.test(IS_SUFFIX)], (starts | ends)[1:])] = -np.inf
+        scores[:, 1:][np.ix_(packing.rows[batch.word_mask(IS_SUFFIX)], (starts | ends)[1:])] = -np.inf
         transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
         self.lattice = Lattice(packing, scores, transitions)
 
