@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ner.errors import UserError
 from ner.files import decode
 from ner.messages import Message
+from ner.os_errors import cause_of
 
 ANNOTATION, VISUAL, TOOLS, SHORTCUTS = FILES = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
 #: The longest line once its macros are expanded. Macros of macros would otherwise grow without bound.
@@ -49,7 +50,7 @@ def read(path: Path) -> str:
         text = decode(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(
-            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=str(error.strerror)
+            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=cause_of(error)
         ) from None
     if "\r" in text and "\n" not in text:
         raise UserError(

@@ -16,6 +16,7 @@ from brat_plugin.usage import declarable, declarations_for_files, declarations_f
 from ner.errors import UserError
 from ner.files import write_atomically
 from ner.messages import Message
+from ner.os_errors import cause_of
 from ner.types import Types
 
 TEMPLATES = Path(brat_plugin.__file__).with_name("annotation-conf")
@@ -200,7 +201,7 @@ def _write_with_backups(texts: Mapping[Path, str], data: Path, backups: Path) ->
             raise UserError(
                 "%(file)s cannot be backed up and written: %(cause)s. Mend that and try again.",
                 file=path,
-                cause=str(error.strerror),
+                cause=cause_of(error),
             ) from None
         changed[path] = backup
     return changed

@@ -18,6 +18,7 @@ from typing import IO, Any, NamedTuple, Self, cast
 from brat_plugin.documents import save, sync_folder
 from ner.errors import UserError
 from ner.messages import from_json
+from ner.os_errors import cause_of
 
 #: Actions that change nothing in the data directory.
 READ_ONLY_ACTIONS = frozenset(
@@ -257,7 +258,7 @@ class _Host:
             raise BratError(
                 "Brat cannot start in %(folder)s: %(cause)s. Check that folder.",
                 folder=self._work,
-                cause=str(error.strerror),
+                cause=cause_of(error),
             ) from None
         with _deadline(process, 60):
             if cast(IO[bytes], process.stdout).readline() == b"ready\n" and not self._closed.is_set():
@@ -318,5 +319,5 @@ def save_edit(path: Path, content: str) -> None:
         raise BratError(
             "%(file)s was not saved: %(cause)s. Tell the lead, then repeat the edit.",
             file=path.name,
-            cause=str(error.strerror),
+            cause=cause_of(error),
         ) from None

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ner.errors import UserError
+from ner.os_errors import cause_of
 
 _LINE = re.compile(r"^([REAM*])\S*\t([^\t\r\n]+)", re.MULTILINE)
 
@@ -55,7 +56,7 @@ def _read(path: Path) -> str:
         return path.read_bytes().decode("utf-8-sig", "replace")
     except OSError as error:
         raise UserError(
-            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=str(error.strerror)
+            "%(file)s cannot be read: %(cause)s. Check its permissions.", file=path, cause=cause_of(error)
         ) from None
 
 

@@ -4,6 +4,7 @@ import errno
 
 from ner.errors import UserError
 from ner.messages import Message
+from ner.os_errors import cause_of
 from server.storage.ledger import LedgerError, explain_ledger_error
 
 #: What users' input or the machine can cause.
@@ -18,7 +19,7 @@ def explain(error: Exception) -> Message:
         return explain_ledger_error(error)
     if not isinstance(error, OSError):
         return Message("An internal error occurred: %(error)s. The server's log has the details.", error=repr(error))
-    file, cause = str(error.filename) if error.filename else Message("A file"), error.strerror or str(error)
+    file, cause = str(error.filename) if error.filename else Message("A file"), cause_of(error)
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return Message("%(file)s: %(cause)s. Free some space and try again.", file=file, cause=cause)
     return Message("%(file)s: %(cause)s. Mend that and try again.", file=file, cause=cause)

@@ -1,5 +1,7 @@
+import errno
 import gzip
 import io
+import os
 import re
 import tarfile
 
@@ -157,6 +159,18 @@ def test_refusal_of_brats_process_is_in_the_annotators_language(team):
     edit = SPAN | {"collection": "/open/", "document": "a", "offsets": "[[0, 400]]"}
     reply = team.client("annotator").post("/ajax.cgi", data=edit, headers={"Accept-Language": "fr"}).json
     assert reply["exception"] and reply["messages"][0][0].startswith("La mention se trouve hors du texte")
+
+
+def test_cause_that_the_system_gives_is_translated(team, workspace, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    workspace.write("loose/a", "Paul went home.\n")
+    client, edit = team.client("lead"), SPAN | {"collection": "/loose/", "document": "a"}
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        reply = client.post("/ajax.cgi", data=edit, headers={"Accept-Language": "fr"}).json
+    assert "le disque est plein" in reply["messages"][0][0]
 
 
 def test_only_listed_actions_reach_brat(team):
