@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ner.errors import UserError
-from ner.messages import Message
+from ner.messages import Message, Value
 
 # Among delimiters that fit equally well, the one least likely to be part of a cell comes first.
 _DELIMITERS = "\t|;,"
@@ -32,7 +32,7 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def read_table(text: str, label: str, is_header: Callable[[list[str]], bool]) -> Table:
+def read_table(text: str, label: Value, is_header: Callable[[list[str]], bool]) -> Table:
     """The rows of a table, without a byte-order mark, blank rows, repeated headers or a title above the table.
 
     Cells may be separated by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first
@@ -62,7 +62,7 @@ def _delimiter_score(text: str, delimiter: str) -> int:
     return max(cut.values()) if cut and 3 * cut.total() >= len(widths) else 0
 
 
-def _read_rows(text: str, label: str, delimiter: str) -> list[Row]:
+def _read_rows(text: str, label: Value, delimiter: str) -> list[Row]:
     rows: list[Row] = []
     try:
         rows.extend(_rows(text, delimiter))
