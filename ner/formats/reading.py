@@ -51,7 +51,8 @@ class InputFile(NamedTuple):
         encoding = self.encoding or "utf-8"
         try:
             text = decode(self.content, self.label, encoding, _ENCODING_ADVICE)
-            text.encode()  # UTF-7 can spell half of a character.
+            if self.encoding:
+                text.encode()  # UTF-7 can spell half of a character.
         except (LookupError, ValueError):
             raise UserError(
                 "%(file)s cannot be read in the encoding `%(encoding)s`. %(advice)s",
@@ -66,7 +67,7 @@ class InputFile(NamedTuple):
                 encoding=encoding.upper(),
                 advice=_ENCODING_ADVICE,
             )
-        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        if any(end in text and text.count(end) > MAX_LINES for end in "\n\r"):
             raise UserError(
                 "%(file)s has more than %(most)s lines. Split it, and import the parts.",
                 file=self.label,
