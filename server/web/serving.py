@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ner.os_errors import cause_of
 from waitress.server import create_server
 
 from ner.errors import UserError
@@ -63,6 +64,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise UserError(
             "Cannot listen on %(address)s: %(cause)s.",
             address=f"{host}:{port}",
-            cause=str(error.strerror),
+            cause=cause_of(error),
             terminal="Choose another with `--port`.",
         ) from None

@@ -6,10 +6,9 @@ from flask_babel import get_locale
 from pydantic import BaseModel, Field, ValidationError
 
 from brat_plugin.install import STATIC, STRINGS
-from ner.errors import UserError
 from ner.messages import Message
 from server.annotation.places import MAX_PLACES, places
-from server.annotation.steps import PATIENCE, Step, apply_step, claim_next
+from server.annotation.steps import PATIENCE, Step, apply_steps, claim_next
 from server.annotation.view import news, view
 from server.team.guidelines import guidelines
 from server.web.guard import current_account, current_sidecar, document_or_404
@@ -50,20 +49,11 @@ def review() -> ResponseReturnValue:
     if body.account != current_account().name:
         abort(401, Message("Sign in first."))
     collection, name = document_or_404(body.document)
-    refused: dict[str, Message] = {}
-    changed, next_name = set(), None
-    for step in body.steps:
-        if step.kind == "done" and refused:
-            # It would mark a document done that lacks one of the annotator's decisions.
-            refused[step.id] = next(iter(refused.values()))
-            continue
-        try:
-            changed |= apply_step(collection, name, step, body.account)
-        except UserError as error:
-            refused[step.id] = error.message
-    if changed:
-        current_sidecar().runner(collection.name).notice(changed)
-    parts = view(collection, name, body.account, patience=PATIENCE)
+    batch, next_name = apply_steps(collection, name, body.steps, body.account), None
+    refused = {step: error.message for step, error in batch.refusals.items()}
+    if batch.reached:
+        current_sidecar().runner(collection.name).notice(batch.reached)
+    parts = view(collection, name, body.account, patience=PATIENCE, read=batch.documents)
     if any(step.kind in ("done", "next") and step.id not in refused for step in body.steps):
         next_name = claim_next(collection, name, body.account)
     return {

@@ -18,7 +18,6 @@ add_to_menu(blueprint, MenuItem(Message("Collections"), 10, "project"))
 def page() -> ResponseReturnValue:
     cards = [(each, collection_status(each)) for each in visible_collections()]
     tasks = {name: task_class(name).title for name in TASKS}
-    values = {"cards": cards, "count_problems": count_problems, "tasks": tasks}
     return render_template(
         "annotators/overview.html",
         cards=cards,
