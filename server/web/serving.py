@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ner.os_errors import cause_of
 from waitress.server import create_server
 
 from ner.errors import UserError
+from ner.os_errors import cause_of
 from server.live.sidecar import Sidecar
 from server.project import Project
 from server.settings import Settings

@@ -38,7 +38,7 @@ def server(tmp_path_factory):
         workspace.write(f"news/{name}", f"Voici [Person Paul] et [Person Marie], {name}.\n")
     workspace.write("verses/actes", VERSES + "\n3\nVerset seul.\n")
     workspace.write("panne/appris", LESSONS)
-    for name, task in (("news", "text"), ("verses", "projection"), ("panne", "text")):
+    for name, task in (("news", "text"), ("verses", "projection"), ("panne", "text"), ("vide", "text")):
         workspace.run("add", name, "--task", task)
         workspace.run("models", name, "--pause")
     workspace.run("done", "news/appris", "news/decale", "news/copie", "panne")
@@ -50,7 +50,7 @@ def server(tmp_path_factory):
     (news / "latin.txt").write_bytes(b"caf\xe9")
     workspace.run("status")
     with workspace.project() as project:
-        project.configure("panne", encoder=str(workspace.root / "absent"))
+        project.configure("panne", start_from="vide")
     with served(workspace) as server:
         yield server
 

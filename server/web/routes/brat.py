@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, jsonify, request, send_file, send_
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
 
-from brat_plugin.client import COMPARISON_PAGE, MENDS, mended
+from brat_plugin.client import COMPARISON_PAGE, MENDS, check_patches, mended
 from brat_plugin.install import edition, with_plugin
 from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from ner.errors import UserError
@@ -50,6 +50,7 @@ def comparison_page() -> ResponseReturnValue:
 
 
 def _with_plugin(page: bytes) -> Response:
+    check_patches(_brat_root())
     return Response(
         with_plugin(page, f"plugin/{_plugin_edition()}", current_account().name), mimetype="application/xhtml+xml"
     )
