@@ -7,11 +7,12 @@ PIP := $(BIN)/python -m pip install --quiet
 run: .venv/installed
 	$(BIN)/brat-assist demo
 
-test: .venv/installed-for-tests browser
+test: .venv/installed-for-tests node_modules/installed browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	npm test
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 bench: .venv/installed-for-tests
@@ -28,6 +29,11 @@ bench: .venv/installed-for-tests
 	$(BIN)/python -c 'import torch' 2>/dev/null || $(PIP) 'torch==2.13.0+cpu' 2>/dev/null \
 		|| $(PIP) --retries 0 torch --index-url https://download.pytorch.org/whl/cpu || $(PIP) torch
 	$(PIP) -e '.[test,neural,clusters]'
+	touch $@
+
+node_modules/installed: package.json package-lock.json
+	@command -v npm >/dev/null || { echo 'The tests need Node.js 18.18 or later, with npm.' >&2; exit 1; }
+	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 .PHONY: browser

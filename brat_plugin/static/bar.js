@@ -4,6 +4,14 @@ import { _, chip, el, fill, paint } from "./dom.js";
 import { keyLabel } from "./keys.js";
 import { toBounds } from "./review.js";
 
+/**
+ * @import { Command, Group } from "./commands.js"
+ * @import { Plugin } from "./main.js"
+ * @import { Review } from "./review.js"
+ * @import { Bounds, Text } from "./text.js"
+ */
+
+/** @param {string | undefined} text */
 const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
 
 export const resizeAdvice = () => _("Enter keeps these bounds; Esc takes them back.");
@@ -18,10 +26,10 @@ export class Bar {
   #saving = el("span", { id: "assist-saving" });
   #corner = el("span.assist-group");
   #buttons = el("div.assist-row", { id: "assist-buttons" });
-  /** @type {Map<import("./commands.js").Command, HTMLElement>} */
+  /** @type {Map<Command, HTMLElement>} */
   #byCommand = new Map();
 
-  /** @param {import("./main.js").Plugin} plugin */
+  /** @param {Plugin} plugin */
   constructor(plugin) {
     this.plugin = plugin;
     const status = el("div.assist-row", {}, this.#left, this.#current, this.#notice, this.#saving, this.#corner);
@@ -33,9 +41,10 @@ export class Bar {
     new ResizeObserver(measure).observe(this.element);
   }
 
-  /** @param {import("./commands.js").Group[]} groups */
-  offer(groups) {
+  /** @param {Group[]} groups */
+  setCommands(groups) {
     this.#byCommand.clear();
+    /** @param {Command} command */
     const button = (command) => {
       const { id, keys, label, help, type } = command;
       const properties = { title: help, ariaLabel: help, onclick: () => this.plugin.run(command) };
@@ -45,6 +54,7 @@ export class Bar {
       this.#byCommand.set(command, made);
       return made;
     };
+    /** @type {[string, HTMLElement][]} */
     const made = groups.map(({ name, commands }) => [name, el("span.assist-group", {}, ...commands.map(button))]);
     const { document: corner, trouble: remedies, ...others } = Object.fromEntries(made);
     this.#corner.replaceChildren(corner);
@@ -52,36 +62,40 @@ export class Bar {
     this.#buttons.replaceChildren(...Object.values(others));
   }
 
-  /** Tell the annotator something, until their next key. */
+  /**
+   * Tell the annotator something, until their next key.
+   * @param {string} message
+   */
   say(message) {
     this.#notice.textContent = message;
   }
 
   show() {
     const { review, outbox, served } = this.plugin;
-    const ready = Boolean(review?.view);
+    const ready = review?.isLoaded ? review : null;
     this.element.hidden = !served && !review && !outbox.waiting.length;
-    this.element.classList.toggle("assist-done", ready && review.view.status.done);
+    this.element.classList.toggle("assist-done", Boolean(ready?.view.status.done));
     this.#buttons.hidden = !ready;
     for (const [command, button] of this.#byCommand) {
-      button.disabled = !this.plugin.allows(command);
-      if (command.isOn) button.setAttribute("aria-pressed", command.isOn());
+      button.toggleAttribute("disabled", !this.plugin.allows(command));
+      if (command.isOn) button.setAttribute("aria-pressed", String(command.isOn()));
     }
-    fill(this.#left, ready ? left(review) : []);
+    fill(this.#left, ready ? countsLeft(ready) : []);
     // Brat shows it and the sidecar does not know it: an ordinary folder of the data directory.
     const isOutside = !ready && outbox.failure?.kind === "missing";
     const outside = isOutside && quiet(_("This folder is in no collection, so it has only Brat's own tools."));
-    fill(this.#current, ready ? current(this.plugin) : [outside]);
-    fill(this.#verse, ready ? sourceVerse(review) : []);
-    this.#verse.hidden = !review?.view?.sourceText;
+    fill(this.#current, ready ? describeFocus(ready, this.plugin) : [outside]);
+    fill(this.#verse, ready ? sourceVerse(ready) : []);
+    this.#verse.hidden = !ready?.view.sourceText;
     this.#saving.textContent = outbox.waiting.length ? _("Saving…") : ready && !outbox.refused.length ? _("Saved") : "";
-    const problem = isOutside ? [] : trouble(this.plugin);
+    const problem = isOutside ? [] : describeFailure(this.plugin);
     fill(this.#trouble, problem);
     this.#alert.hidden = !problem.length;
   }
 }
 
-function left({ view, pending, entities }) {
+/** @param {Review} review */
+function countsLeft({ view, pending, entities }) {
   const unsure = entities.filter(({ status }) => status === "unsure").length;
   return [
     el("strong", {}, view.status.done ? _("✓ Done") : _("%(count)s left", { count: pending.length })),
@@ -90,15 +104,20 @@ function left({ view, pending, entities }) {
   ];
 }
 
-function current({ review, typeNamed, served }) {
+/**
+ * @param {Review} review
+ * @param {Plugin} plugin
+ */
+function describeFocus(review, { typeNamed, served }) {
   const { entity, bounds, hint } = review.focus;
+  /** @type {(text: Text, where: Bounds) => HTMLElement} */
   const name = (text, where) => el("bdi.assist-name", {}, text.slice(where));
   const warning = overlapAdvice(review);
   if (warning) return [bounds && name(review.text, bounds), entity && chip(typeNamed(entity.type)), warning];
-  if (entity) {
-    const sure = entity.status === "pending" && entity.confidence !== undefined;
-    const percent = sure && el("span.assist-confidence", {}, `${Math.round(100 * entity.confidence)}%`);
-    if (sure) percent.classList.toggle("assist-low", entity.confidence < 0.7);
+  if (entity && bounds) {
+    const confidence = entity.status === "pending" ? entity.confidence : undefined;
+    const percent = confidence !== undefined && el("span.assist-confidence", {}, `${Math.round(100 * confidence)}%`);
+    if (percent) percent.classList.toggle("assist-low", confidence < 0.7);
     const unsure = [_("Waiting for the lead"), entity.note].filter(Boolean).join(": ");
     const about = { pending: entity.reason, unsure, settled: _("already marked") }[entity.status];
     const resized = review.resized && resizeAdvice();
@@ -124,7 +143,10 @@ function current({ review, typeNamed, served }) {
   ];
 }
 
-/** What becomes of the names under the focus. */
+/**
+ * What becomes of the names under the focus.
+ * @param {Review} review
+ */
 function overlapAdvice(review) {
   const words = review.quote(review.displaced.filter(({ status }) => status !== "pending"));
   if (!words) return review.nesting && quiet(_("Keeping both: mark a name inside or around another. Esc cancels."));
@@ -132,7 +154,10 @@ function overlapAdvice(review) {
   return quiet(_("This replaces “%(words)s”. K keeps both, one inside the other.", { words }));
 }
 
-/** The source of the verse in focus, where it lies in another file. */
+/**
+ * The source of the verse in focus, where it lies in another file.
+ * @param {Review} review
+ */
 function sourceVerse({ view, verse, source, sourceText }) {
   if (view.sourceText === null || !verse?.source) return [];
   const { start, end } = toBounds(verse.source);
@@ -144,7 +169,8 @@ function sourceVerse({ view, verse, source, sourceText }) {
   return [el("span", {}, before, source && el("mark", {}, sourceText.slice(lit)), after)];
 }
 
-function trouble({ outbox: { failure, waiting, refused }, served }) {
+/** @param {Plugin} plugin */
+function describeFailure({ outbox: { failure, waiting, refused }, served }) {
   const kept =
     waiting.length && _("Steps not saved yet: %(count)s. They are kept, and you can go on.", { count: waiting.length });
   if (failure?.kind === "signedOut") {

@@ -3,12 +3,16 @@
 // drawn, or with a stand-in on top. Brat draws again when the annotator points at a stand-in, and after a pause if
 // the page would otherwise stay hard to read.
 
-import { dress, el, fill } from "./dom.js";
+import { bratElement, styleEntity, el, fill, present } from "./dom.js";
 import { askBrat, bratIsBusy, sleep } from "./http.js";
 import { entitiesOf } from "./stock.js";
 import { inOrder, length, overlap } from "./text.js";
 
-/** @typedef {{name: string, label: string, colour: string, ink: string, hotkey?: string}} Type */
+/**
+ * @import { Entity, Review } from "./review.js"
+ * @import { Bounds } from "./text.js"
+ * @typedef {{name: string, label: string, colour: string, ink: string, hotkey?: string}} Type
+ */
 
 /** In milliseconds: a drawing that nobody notices, and the pause after a key that a slower one waits for. */
 const [QUICK, PAUSE] = [60, 8000];
@@ -16,11 +20,13 @@ const POLL = 120;
 
 /**
  * The types that an annotator can choose, from Brat's tree of them.
+ * @param {(BratType | null)[]} tree
  * @returns {Type[]}
  */
 export function typesOf(tree) {
-  const valid = (colour, otherwise) => (CSS.supports("color", colour) ? colour : otherwise);
-  return tree.filter(Boolean).flatMap(({ type, labels, bgColor, fgColor, hotkey, unused, children = [] }) => {
+  /** @type {(colour: string | undefined, otherwise: string) => string} */
+  const valid = (colour, otherwise) => (colour && CSS.supports("color", colour) ? colour : otherwise);
+  return present(tree).flatMap(({ type, labels, bgColor, fgColor, hotkey, unused, children = [] }) => {
     const look = { label: labels?.[0] ?? type, colour: valid(bgColor, "#ddd"), ink: valid(fgColor, "black") };
     return [...(unused ? [] : [{ name: type, hotkey, ...look }]), ...typesOf(children)];
   });
@@ -28,28 +34,38 @@ export function typesOf(tree) {
 
 /** Whether a dialog is open, Brat's or ours. Brat's invisible "please wait" does not count. */
 export function dialogIsOpen() {
+  /** @param {HTMLElement} dialog */
   const isShown = (dialog) => dialog.style.display !== "none" && !dialog.querySelector("#waiter");
-  return Boolean(document.querySelector("dialog[open]")) || [...document.querySelectorAll(".ui-dialog")].some(isShown);
+  const bratDialogs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".ui-dialog")]);
+  return Boolean(document.querySelector("dialog[open]")) || bratDialogs.some(isShown);
 }
 
-/** Brat cuts words at U+202F, and a Mongolian suffix that is drawn apart from its stem takes the wrong letter forms. */
+/**
+ * Brat cuts words at U+202F, and a Mongolian suffix that is drawn apart from its stem takes the wrong letter forms.
+ * @param {BratDocument} source
+ */
 export function joinSuffixes(source) {
   const characters = Array.from(String(source.text));
+  /** @type {[number, number][]} */
   const joined = [];
   for (const [start, end] of source.token_offsets) {
-    if (joined.at(-1)?.[1] === start - 1 && characters[start - 1] === "\u202f") joined.at(-1)[1] = end;
+    const last = joined.at(-1);
+    if (last?.[1] === start - 1 && characters[start - 1] === "\u202f") last[1] = end;
     else joined.push([start, end]);
   }
   source.token_offsets = joined;
 }
 
 export class Drawing {
-  /** Brat's arguments from the address. The object is shared with Brat. */
+  /** @type {BratArguments} the object is shared with Brat */
   args = {};
-  #svg = document.getElementById("svg");
+  /** @type {Review | null} */
+  review = null;
+  #svg = bratElement("svg");
   #overlay = document.body.appendChild(el("div", { id: "assist-overlay" }));
-  /** What is on the page: the words as `{start, end, node, hasRoom}`, and each entity with its elements. */
+  /** @type {(Bounds & {node: CharacterData, hasRoom: boolean})[]} the words on the page */
   #chunks = [];
+  /** @type {{entity: Entity & {id: string}, parts: SVGElement[], span: BratSpan}[]} the entities on the page */
   #drawn = [];
   /** What Brat's drawing gets wrong, and what it got wrong when it was last asked to draw again. */
   #wrong = "";
@@ -62,13 +78,18 @@ export class Drawing {
   #lastUse = 0;
   #mouseIsDown = false;
   #timer = 0;
+  /** @type {{bounds: Bounds, top: number} | null} */
   #anchor = null;
 
   /** @param {() => boolean} isSaved whether the server has all the steps, so that it would draw them */
   constructor(isSaved) {
     this.isSaved = isSaved;
     for (const name of ["keydown", "mousedown", "mouseup", "mousemove", "wheel"]) {
-      const used = (event) => ([this.#lastUse, this.#mouseIsDown] = [performance.now(), event.buttons > 0]);
+      /** @param {Event} event */
+      const used = (event) => {
+        this.#lastUse = performance.now();
+        this.#mouseIsDown = event instanceof MouseEvent && event.buttons > 0;
+      };
       addEventListener(name, used, { capture: true, passive: true });
     }
   }
@@ -83,37 +104,41 @@ export class Drawing {
     this.#chunks = this.#drawn = [];
   }
 
-  /** Brat has drawn `data`, which it made from `source`. */
+  /**
+   * Brat has drawn `data`, which it made from `source`.
+   * @param {BratDocument} source
+   * @param {BratLayout} data
+   */
   read(source, data) {
-    const all = (selector) => [...this.#svg.querySelectorAll(selector)];
+    /** @param {string} selector */
+    const all = (selector) => /** @type {SVGElement[]} */ ([...this.#svg.querySelectorAll(selector)]);
     this.#chunks = all(".text [data-chunk-id]").map(({ dataset, firstChild }) => {
-      const { from, to, row } = data.chunks[dataset.chunkId];
-      return { start: from, end: to, node: firstChild, hasRoom: row.hasAnnotations };
+      const { from, to, row } = data.chunks[Number(dataset.chunkId)];
+      return { start: from, end: to, node: /** @type {CharacterData} */ (firstChild), hasRoom: row.hasAnnotations };
     });
     const shades = all("svg > .highlight > rect");
     this.#drawn = entitiesOf(source).map((entity) => {
       const span = data.spans[entity.id];
+      /** @type {(rect: SVGElement, corner: {x: number, y: number}) => boolean} */
       const isUnder = (rect, { x, y }) => rect.getAttribute("x") === String(x) && rect.getAttribute("y") === String(y);
-      const shown = span.fragments.filter(({ highlightPos }) => highlightPos);
-      const parts = shown.flatMap(({ group, highlightPos }) => [
-        group,
-        shades.find((rect) => isUnder(rect, highlightPos)),
-      ]);
-      return { entity, parts: parts.filter(Boolean), span };
+      const parts = span.fragments.flatMap(({ group, highlightPos }) =>
+        highlightPos ? [group, shades.find((rect) => isUnder(rect, highlightPos))] : [],
+      );
+      return { entity, parts: present(parts), span };
     });
     if (this.#began) this.#cost = performance.now() - this.#began;
     const now = this.#anchor && this.#boxes(this.#anchor.bounds)[0];
-    if (now) scrollBy(0, now.top - this.#anchor.top);
+    if (now && this.#anchor) scrollBy(0, now.top - this.#anchor.top);
     [this.#began, this.#anchor] = [0, null];
   }
 
   /**
-   * @param {import("./review.js").Review | null} review
+   * @param {Review | null} review
    * @param {(name: string) => Type} typeNamed
    */
   show(review, typeNamed) {
     this.review = review;
-    if (!review?.view || !this.isDrawn) return this.#overlay.replaceChildren();
+    if (!review?.isLoaded || !this.isDrawn) return this.#overlay.replaceChildren();
     const undrawn = new Map(review.entities.map((entity) => [entity.id ?? entity, entity]));
     const loose = [];
     for (const { entity, parts, span } of this.#drawn) {
@@ -128,18 +153,19 @@ export class Drawing {
     }
     const { focus, source, counterpart, hints, verse, view } = review;
     const paired = view.sourceText !== null;
-    const marks = [
-      ...(paired ? [] : hints.map((hint) => [hint, "hint"])),
-      ...view.unread.map((segment) => [segment, "unread"]),
-      [focus.hint && verse, "verse"],
-      [counterpart ?? (paired ? undefined : source), "source"],
-      [focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"],
+    const highlights = [
+      ...(paired ? [] : hints).flatMap((hint) => this.#highlight(hint, "hint")),
+      ...view.unread.flatMap((segment) => this.#highlight(segment, "unread")),
+      ...this.#highlight(focus.hint && verse, "verse"),
+      ...this.#highlight(counterpart ?? (paired ? undefined : source), "source"),
+      ...this.#highlight(focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"),
     ];
     const missing = [...undrawn.values()];
     const standIns = missing.flatMap((entity) =>
-      this.#mark(entity, "new").map((mark) => dress(mark, entity, typeNamed(entity.type))),
+      this.#highlight(entity, "new").map((box) => styleEntity(box, entity, typeNamed(entity.type))),
     );
-    fill(this.#overlay, [...standIns, ...marks.flatMap(([bounds, look]) => (bounds ? this.#mark(bounds, look) : []))]);
+    fill(this.#overlay, [...standIns, ...highlights]);
+    /** @param {Bounds} entity */
     const isCramped = (entity) => this.#chunks.some((chunk) => !chunk.hasRoom && overlap(chunk, entity));
     this.#untidy = loose.length > 0 || missing.some(isCramped);
     this.#wrong = [...loose, ...missing.map(({ start, end, type, status }) => [start, end, type, status])].join();
@@ -153,11 +179,16 @@ export class Drawing {
     this.#redrawSoon();
   }
 
-  /** Scroll, if need be, so that the focus and its source, or else the fallback's bounds, are well in view. */
+  /**
+   * Scroll, if need be, so that the focus and its source, or else the fallback's bounds, are well in view.
+   * @param {number} floor
+   * @param {Bounds | false} fallback
+   */
   reveal(floor, fallback) {
+    if (!this.review) return;
     const { focus, source, verse, view } = this.review;
     const wanted = [view.sourceText === null && source, focus.bounds ?? (focus.hint ? verse : fallback)];
-    const boxes = wanted.filter(Boolean).flatMap((bounds) => this.#boxes(bounds));
+    const boxes = present(wanted).flatMap((bounds) => this.#boxes(bounds));
     const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
     if (boxes.length && (top < 80 || bottom > floor - 60)) scrollBy(0, Math.max(top - floor / 4, bottom - floor + 60));
   }
@@ -167,23 +198,32 @@ export class Drawing {
    * @param {MouseEvent} event
    */
   wordAt({ target, clientX }) {
-    const chunk = this.#chunks.find(({ node }) => node === target.firstChild);
-    const words = chunk ? this.review.text.words.filter((word) => overlap(word, chunk)) : [];
+    const chunk = this.#chunks.find(({ node }) => node.parentNode === target);
+    const words = chunk && this.review ? this.review.text.words.filter((word) => overlap(word, chunk)) : [];
     return words.find((word) => this.#boxes(word)[0]?.right >= clientX) ?? words.at(-1);
   }
 
-  #mark(bounds, look) {
-    return this.#boxes(bounds).map(({ left, right, top, bottom }) => {
+  /**
+   * @param {Bounds | undefined} bounds
+   * @param {string} look
+   */
+  #highlight(bounds, look) {
+    return (bounds ? this.#boxes(bounds) : []).map(({ left, right, top, bottom }) => {
       const place = `left: ${left + scrollX}px; top: ${top + scrollY}px; width: ${right - left}px; height: ${bottom - top}px`;
       return el(`div.assist-${look}`, { style: place });
     });
   }
 
-  /** Where a stretch of the text is in the window: one box for each row that it is on. */
+  /**
+   * Where a stretch of the text is in the window: one box for each row that it is on.
+   * @param {Bounds} bounds
+   */
   #boxes(bounds) {
+    /** @type {{left: number, right: number, top: number, bottom: number}[]} */
     const rows = [];
     for (const { start, node } of this.#chunks.filter((chunk) => overlap(chunk, bounds))) {
       const characters = Array.from(node.data);
+      /** @param {number} offset */
       const units = (offset) => characters.slice(0, Math.max(offset - start, 0)).join("").length;
       const range = new Range();
       range.setStart(node, units(bounds.start));
@@ -197,7 +237,8 @@ export class Drawing {
   }
 
   #redrawSoon() {
-    this.#timer ||= setTimeout(async () => {
+    if (this.#timer) return;
+    this.#timer = setTimeout(async () => {
       if (this.#isOutdated() && this.#mayRedraw()) await this.#redraw();
       this.#timer = 0;
       if (this.#isOutdated()) this.#redrawSoon();
@@ -218,26 +259,35 @@ export class Drawing {
 
   async #redraw() {
     const [{ review }, wrong] = [this, this.#wrong];
+    if (!review) return;
     const source = await askBrat("getDocument", review.path).catch(() => sleep(PAUSE / 4));
     if (!source || review !== this.review || !this.#mayRedraw()) return;
     [this.#tried, this.#invalid] = [wrong, false];
-    this.#holdStill();
+    this.#anchorScroll();
     // With this, Brat neither scrolls back to the address's focus nor goes on blinking its own last edit.
     this.args.edited = [];
     dispatcher.post("renderData", [source]);
   }
 
   /** Note where the line that is being read is, to put it back there: rows grow and shrink with their labels. */
-  #holdStill() {
+  #anchorScroll() {
+    /** @param {Bounds} bounds */
     const topOf = (bounds) => this.#boxes(bounds)[0]?.top;
-    const inView = (bounds) => bounds && topOf(bounds) > 0 && topOf(bounds) < innerHeight;
-    const middle = ({ node }) => node.parentNode.getBoundingClientRect().top > innerHeight / 3;
-    const bounds = [this.review.focus.bounds].find(inView) ?? this.#chunks.find(middle);
-    this.#anchor = bounds && { bounds, top: topOf(bounds) };
+    const focused = this.review?.focus.bounds;
+    const bounds =
+      focused && topOf(focused) > 0 && topOf(focused) < innerHeight
+        ? focused
+        : this.#chunks.find(({ node }) => (node.parentElement?.getBoundingClientRect().top ?? 0) > innerHeight / 3);
+    this.#anchor = bounds ? { bounds, top: topOf(bounds) } : null;
   }
 }
 
-/** How an entity that Brat has drawn must be restyled to look as it is now. */
+/**
+ * How an entity that Brat has drawn must be restyled to look as it is now.
+ * @param {Entity} drawn
+ * @param {Entity | undefined} now
+ * @param {BratSpan} span
+ */
 function stateOf(drawn, now, span) {
   if (!now) return "gone";
   if (inOrder(drawn, now) || drawn.type !== now.type) return "outdated";

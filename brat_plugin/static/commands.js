@@ -2,9 +2,11 @@
 
 import { resizeAdvice } from "./bar.js";
 import { askLeftovers, askNote, askPlaces, showHelp } from "./dialogs.js";
-import { _ } from "./dom.js";
+import { _, bratElement, present } from "./dom.js";
 
 /**
+ * @import { Plugin } from "./main.js"
+ * @import { Focus } from "./review.js"
  * @typedef {object} Command
  * @property {string} id
  * @property {string[]} keys as `keyName` gives them; the first is on the button
@@ -13,35 +15,45 @@ import { _ } from "./dom.js";
  * @property {() => void} run
  * @property {() => unknown} [when] whether it applies now
  * @property {() => boolean} [isOn] whether it is switched on, if it is a switch
- * @property {boolean} [sweeping] whether it decides on the whole document, and so waits until that has been seen
+ * @property {boolean} [wholeDocument] whether it decides on the whole document, and so waits until that has been seen
  * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
  * @property {import("./brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
+ * @typedef {Pick<Plugin, "outbox" | "pane" | "served" | "sidecar" | "typeNamed" | "types"> & {
+ *   review: import("./review.js").Review, decisions: import("./decisions.js").Decisions,
+ * }} Context the plugin while it shows a document
  */
 
 /**
- * @param {import("./main.js").Plugin} plugin
+ * @param {Plugin} plugin
  * @returns {Group[]}
  */
 export function commandGroups(plugin) {
-  const served = (commands) => (plugin.served ? commands : []);
-  const failing = { name: "trouble", title: _("When a save fails"), commands: trouble(plugin) };
-  if (!plugin.review?.view) return [{ name: "document", title: "", commands: served([dashboard()]) }, failing];
+  const { review, decisions, served } = plugin;
+  const failing = { name: "trouble", title: _("When a save fails"), commands: failureCommands(plugin) };
+  if (!review?.isLoaded || !decisions) {
+    return [{ name: "document", title: "", commands: served ? [dashboardCommand()] : [] }, failing];
+  }
+  const context = { ...plugin, review, decisions };
+  const documentCommands = [...finishCommands(context), ...pageCommands(context, () => plugin.groups)];
   const groups = [
-    { name: "decide", title: _("Decide"), commands: deciding(plugin) },
+    { name: "decide", title: _("Decide"), commands: decideCommands(context) },
     { name: "types", title: _("Choose a type, and accept"), commands: [] },
-    { name: "move", title: _("Move"), commands: moving(plugin) },
-    { name: "resize", title: _("Grow or shrink by a word or a suffix"), commands: resizing(plugin) },
-    { name: "many", title: _("Several at once"), commands: [...many(plugin), ...served(everywhere(plugin))] },
-    { name: "doubt", title: _("Second thoughts"), commands: served(secondThoughts(plugin)) },
-    { name: "document", title: _("The document"), commands: [...finishing(plugin), ...page(plugin)] },
+    { name: "move", title: _("Move"), commands: moveCommands(context) },
+    { name: "resize", title: _("Grow or shrink by a word or a suffix"), commands: resizeCommands(context) },
+    { name: "many", title: _("Several at once"), commands: [...bulkCommands(context), ...spreadCommands(context)] },
+    { name: "unsure", title: _("Second thoughts"), commands: served ? unsureAndUndoCommands(context) : [] },
+    { name: "document", title: _("The document"), commands: documentCommands },
     failing,
   ];
-  groups[1].commands = typing(plugin, new Set(groups.flatMap(({ commands }) => commands.flatMap(({ keys }) => keys))));
+  const taken = new Set(groups.flatMap(({ commands }) => commands.flatMap(({ keys }) => keys)));
+  groups[1].commands = typeCommands(context, taken);
   return groups.filter(({ commands }) => commands.length);
 }
 
-function deciding({ review, decisions, served }) {
+/** @type {(context: Context) => Command[]} */
+function decideCommands({ review, decisions, served }) {
+  /** @param {Focus} focus */
   const removable = ({ entity, hint }) => hint || (entity && (served || entity.status === "pending"));
   return [
     {
@@ -62,20 +74,24 @@ function deciding({ review, decisions, served }) {
   ];
 }
 
-/** The first nine types have digits. Each also has its key from kb_shortcuts.conf, unless a command has that. */
-function typing({ review, decisions, types }, taken) {
+/**
+ * The first nine types have digits. Each also has its key from kb_shortcuts.conf, unless a command has that.
+ * @type {(context: Context, taken: Set<string>) => Command[]}
+ */
+function typeCommands({ review, decisions, types }, taken) {
   const hotkeys = new Set(types.map(({ hotkey }) => hotkey?.toUpperCase()));
   return types.flatMap((type, index) => {
     const [hotkey, digit] = [type.hotkey?.toUpperCase(), String(index + 1)];
-    const keys = [/^\w$/.test(hotkey ?? "") && !taken.has(hotkey) && hotkey, index < 9 && !hotkeys.has(digit) && digit];
-    const command = { id: `type-${type.name}`, keys: keys.filter(Boolean), label: type.label, help: type.label, type };
-    return keys.some(Boolean)
-      ? { ...command, when: () => review.focus.bounds, run: () => decisions.accept(type.name) }
-      : [];
+    const isFree = hotkey && /^\w$/.test(hotkey) && !taken.has(hotkey);
+    const keys = present([isFree && hotkey, index < 9 && !hotkeys.has(digit) && digit]);
+    const command = { id: `type-${type.name}`, keys, label: type.label, help: type.label, type };
+    return keys.length ? { ...command, when: () => review.focus.bounds, run: () => decisions.accept(type.name) } : [];
   });
 }
 
-function moving({ review }) {
+/** @type {(context: Context) => Command[]} */
+function moveCommands({ review }) {
+  /** @type {(id: string, key: string, help: string, where: () => Focus) => Command} */
   const move = (id, key, help, where) => {
     const run = () => {
       review.dropResize();
@@ -91,7 +107,9 @@ function moving({ review }) {
   ];
 }
 
-function resizing({ review, decisions }) {
+/** @type {(context: Context) => Command[]} */
+function resizeCommands({ review, decisions }) {
+  /** @type {(edge: "start" | "end", direction: 1 | -1, keys: string[], label: string, help: string) => Command} */
   const resize = (edge, direction, keys, label, help) => {
     const id = `${edge}-${direction > 0 ? "later" : "earlier"}`;
     return {
@@ -120,7 +138,8 @@ function resizing({ review, decisions }) {
   ];
 }
 
-function many({ review, decisions, served }) {
+/** @type {(context: Context) => Command[]} */
+function bulkCommands({ review, decisions, served }) {
   const inVerses = review.view.verses.some(({ source }) => source);
   return [
     {
@@ -137,20 +156,24 @@ function many({ review, decisions, served }) {
       label: _("All"),
       help: _("Accept all that is left in the document"),
       when: () => review.pending.length,
-      sweeping: true,
+      wholeDocument: true,
       run: () =>
         (served || confirm(_("Accept all that is left? This cannot be undone here."))) && decisions.acceptAll(),
     },
   ];
 }
 
-function everywhere({ review, decisions, server, typeNamed }) {
+/** @type {(context: Context) => Command[]} */
+function spreadCommands({ review, decisions, sidecar, typeNamed }) {
+  if (!sidecar) return [];
   const run = () => {
     if (review.resized) return decisions.say(resizeAdvice());
     const { entity } = review.focus;
+    if (!entity) return;
     const words = review.text.slice(entity);
-    const spread = (places, here) => decisions.spread(places, entity.type, ({ document }) => document === here);
-    askPlaces(words, typeNamed(entity.type), typeNamed, server.places(review.path, words), spread);
+    askPlaces(words, typeNamed(entity.type), typeNamed, sidecar.places(review.path, words), (places, here) =>
+      decisions.spread(places, entity.type, ({ document }) => document === here),
+    );
   };
   const when = () => review.focus.entity?.side === "target";
   return [
@@ -158,8 +181,12 @@ function everywhere({ review, decisions, server, typeNamed }) {
   ];
 }
 
-function secondThoughts({ review, decisions, types }) {
-  const doubt = () => askNote(review.text.slice(review.focus.bounds), (note) => decisions.doubt(note, types[0].name));
+/** @type {(context: Context) => Command[]} */
+function unsureAndUndoCommands({ review, decisions, types }) {
+  const flagUnsure = () => {
+    const { bounds } = review.focus;
+    if (bounds) askNote(review.text.slice(bounds), (note) => decisions.flagUnsure(note, types[0].name));
+  };
   return [
     {
       id: "unsure",
@@ -167,7 +194,7 @@ function secondThoughts({ review, decisions, types }) {
       label: _("Unsure…"),
       help: _("Unsure: leave a note for the lead"),
       when: () => review.focus.bounds && types.length,
-      run: doubt,
+      run: flagUnsure,
     },
     {
       id: "undo",
@@ -179,7 +206,8 @@ function secondThoughts({ review, decisions, types }) {
   ];
 }
 
-function finishing({ review, decisions, served, outbox }) {
+/** @type {(context: Context) => Command[]} */
+function finishCommands({ review, decisions, served, outbox }) {
   const keys = ["Ctrl+Enter"];
   const { done, reviewable } = review.view.status;
   const when = () => !outbox.waiting.some(({ step }) => ["done", "next", "reopen"].includes(step.kind));
@@ -195,22 +223,22 @@ function finishing({ review, decisions, served, outbox }) {
     label: _("Next document"),
     help: _("Open the next document"),
     when,
-    sweeping: true,
+    wholeDocument: true,
     run: () => decisions.leave(),
   };
-  if (!served) return [{ ...onward, run: () => document.getElementById("next").click() }];
+  if (!served) return [{ ...onward, run: () => bratElement("next").click() }];
   if (done) {
     const run = () => decisions.reopen();
     return [{ id: "reopen", keys: ["R"], label: _("Reopen"), help: _("Reopen this document"), when, run }, onward];
   }
   const help = _("Done: every name is marked. Open the next document");
-  return [reviewable ? { id: "done", keys, label: _("Done"), help, when, sweeping: true, run: finish } : onward];
+  return [reviewable ? { id: "done", keys, label: _("Done"), help, when, wholeDocument: true, run: finish } : onward];
 }
 
-function page(plugin) {
-  const { review, pane, served, server } = plugin;
-  const help = () => showHelp(plugin.groups, served ? server.guidelines(review.path) : null);
-  return [
+/** @type {(context: Context, groups: () => Group[]) => Command[]} */
+function pageCommands({ review, pane, served, sidecar }, groups) {
+  const help = () => showHelp(groups(), sidecar && sidecar.guidelines(review.path));
+  return present([
     review.text.traditional && {
       id: "vertical",
       keys: ["W"],
@@ -218,17 +246,18 @@ function page(plugin) {
       help: _("Show or hide the vertical text"),
       run: () => pane.toggle(),
     },
-    served && dashboard(),
+    served && dashboardCommand(),
     { id: "help", keys: ["?", "F1"], label: _("Help"), help: _("These keys, and the guidelines"), run: help },
-  ].filter(Boolean);
+  ]);
 }
 
-function dashboard() {
+function dashboardCommand() {
   const run = () => location.assign("./");
   return { id: "dashboard", keys: ["B"], label: _("Dashboard"), help: _("Back to the dashboard"), run };
 }
 
-function trouble({ outbox, served }) {
+/** @type {(plugin: Plugin) => Command[]} */
+function failureCommands({ outbox, served }) {
   const signIn = {
     id: "sign-in",
     keys: ["I"],

@@ -2,14 +2,16 @@
 
 import { _ } from "./dom.js";
 import { same } from "./review.js";
+import { findTwin } from "./rules.js";
 import { inOrder, overlap } from "./text.js";
 
 /**
- * @typedef {import("./review.js").Entity} Entity
- * @typedef {import("./review.js").Effect} Effect
- * @typedef {import("./review.js").Focus} Focus
+ * @import { NewStep, Seen } from "./outbox.js"
+ * @import { Effect, Entity, Focus, Hint } from "./review.js"
+ * @import { Bounds } from "./text.js"
  */
 
+/** @type {Effect} */
 const NO_EFFECT = { before: [], after: [] };
 
 /** @type {(entity: Entity) => Entity} */
@@ -20,7 +22,7 @@ export class Decisions {
   #taken = [];
   /** @type {Set<string>} */
   #undone = new Set();
-  /** The ID of an entity that gets the focus when an undo has brought it back. */
+  /** @type {string | null} the ID of an entity that gets the focus when an undo has brought it back */
   awaited = null;
 
   /**
@@ -29,14 +31,16 @@ export class Decisions {
    * @param {(message: string) => void} say
    */
   constructor(review, outbox, say) {
-    Object.assign(this, { review, outbox, say });
+    this.review = review;
+    this.outbox = outbox;
+    this.say = say;
   }
 
   /** Settle the focus as it stands, or with another type. */
   accept(type = this.review.subject?.type ?? this.review.focus.hint?.type) {
     const { bounds, hint } = this.review.focus;
     if (bounds && !type) return this.say(_("Choose a type for these words."));
-    if (bounds) this.#settle(type);
+    if (bounds && type) this.#settle(bounds, type);
     else if (hint) this.#take({ kind: "accept" }, { ...NO_EFFECT, dismissed: [hint] });
     this.#moveOn();
   }
@@ -72,14 +76,16 @@ export class Decisions {
    */
   resize(edge, direction) {
     const { text, focus, view } = this.review;
-    const limits = [...view.verses, ...text.lines].find((each) => overlap(each, focus.bounds));
-    const bounds = text.resized(focus.bounds, edge, direction, limits);
+    const old = focus.bounds;
+    const limits = old && [...view.verses, ...text.lines].find((each) => overlap(each, old));
+    const bounds = limits && text.resized(old, edge, direction, limits);
     if (bounds) this.review.focusOn({ ...focus, bounds });
   }
 
   acceptVerse() {
     const { review } = this;
     const { verse } = review;
+    if (!verse) return;
     this.#settleResize();
     const hints = review.hints.filter((hint) => overlap(review.view.verses[hint.verse], verse));
     this.#acceptMany(
@@ -107,7 +113,7 @@ export class Decisions {
     const spans = places.map(({ document, start, end, words }) => ({ document, start, end, type, words }));
     const here = places.filter(isHere);
     const before = this.review.pending.filter((entity) => here.some((place) => !inOrder(place, entity)));
-    const after = here.map((place) => ({ ...(before.find((old) => !inOrder(old, place)) ?? this.#new(place)), type }));
+    const after = here.map((place) => ({ ...(findTwin(before, place) ?? this.#newEntity(place, type)), type }));
     this.#take({ kind: "spread", spans }, { before, after: after.map(settled) });
     this.say(_("Accepted: %(count)s.", { count: places.length }));
     this.#moveOn();
@@ -117,14 +123,17 @@ export class Decisions {
    * @param {string} note
    * @param {string} type what words that are not yet a span become, for the lead to change
    */
-  doubt(note, type) {
+  flagUnsure(note, type) {
     this.#settleResize();
     const { subject: entity, focus } = this.review;
     const { bounds, hint } = focus;
-    const doubted = { ...(entity ?? { ...this.#new(bounds), type: hint?.type ?? type }), status: "unsure", note };
-    const step = { kind: "doubt", spans: [this.#seen(doubted)], note };
-    if (entity) this.#take(step, { before: [entity], after: [doubted] });
-    else this.#place(step, { before: [], after: [doubted] });
+    if (!bounds) return;
+    /** @type {Entity} */
+    const unsure = { ...(entity ?? this.#newEntity(bounds, hint?.type ?? type)), status: "unsure", note };
+    /** @type {NewStep} */
+    const step = { kind: "doubt", spans: [this.#seen(unsure)], note };
+    if (entity) this.#take(step, { before: [entity], after: [unsure] });
+    else this.#place(step, { before: [], after: [unsure] });
     this.#moveOn();
   }
 
@@ -158,15 +167,16 @@ export class Decisions {
     if (review.resized) return review.dropResize();
     const own = this.#taken.pop();
     const earlier = review.view.undoable.find(({ step }) => !this.#undone.has(step));
-    if (!own && !earlier) return this.say(_("There is nothing to undo."));
-    const undoes = own?.id ?? earlier.step;
+    const undoes = own?.id ?? earlier?.step;
+    if (!undoes) return this.say(_("There is nothing to undo."));
     this.#undone.add(undoes);
     const { before, after, dismissed } = own?.effect ?? NO_EFFECT;
     this.outbox.discard(undoes);
     this.outbox.send(review.path, { kind: "undo", undoes }, { before: after, after: before, restored: dismissed });
     this.say(_("Undone."));
-    if (!own) return void (this.awaited = earlier.entity);
-    const entity = own.focus.entity && review.entities.find((each) => same(each, own.focus.entity));
+    if (!own) return void (this.awaited = earlier?.entity ?? null);
+    const focused = own.focus.entity;
+    const entity = focused && review.entities.find((each) => same(each, focused));
     review.focusOn(entity ? { entity } : { ...own.focus, entity });
   }
 
@@ -177,23 +187,33 @@ export class Decisions {
 
   /** A decision that takes in the focus is about the bounds that it shows. */
   #settleResize() {
-    if (this.review.resized) this.#settle(this.review.focus.entity.type);
+    const { entity, bounds } = this.review.focus;
+    if (entity && bounds && this.review.resized) this.#settle(bounds, entity.type);
   }
 
-  #settle(type) {
+  /**
+   * @param {Bounds} bounds
+   * @param {string} type
+   */
+  #settle(bounds, type) {
     const { review } = this;
-    const [entity, { bounds, hint }] = [review.subject, review.focus];
+    const [entity, { hint }] = [review.subject, review.focus];
     const dismissed = hint ? [hint] : [];
-    const result = settled({ ...(entity ?? this.#new(bounds)), start: bounds.start, end: bounds.end, type });
+    const result = settled({ ...(entity ?? this.#newEntity(bounds, type)), start: bounds.start, end: bounds.end, type });
     if (entity && !review.resized && type === entity.type) {
       return this.#acceptMany(entity.status === "settled" ? [] : [entity], dismissed);
     }
+    /** @type {NewStep} */
     const step = entity ? { kind: "correct", spans: [this.#seen(entity)] } : { kind: "add" };
     this.#place({ ...step, to: this.#seen(result) }, { before: entity ? [entity] : [], after: [result], dismissed });
     review.focusOn({ entity: result });
   }
 
-  /** Take a step that puts a span on the words in focus, in place of what it overlaps. */
+  /**
+   * Take a step that puts a span on the words in focus, in place of what it overlaps.
+   * @param {NewStep} step
+   * @param {Effect} effect
+   */
   #place(step, effect) {
     const { displaced, nesting: nested } = this.review;
     const overlapped = displaced.map((each) => this.#seen(each));
@@ -201,13 +221,20 @@ export class Decisions {
     this.reportRemoved(displaced);
   }
 
+  /**
+   * @param {Entity[]} entities
+   * @param {Hint[]} dismissed
+   */
   #acceptMany(entities, dismissed) {
     if (!entities.length && !dismissed.length) return;
     const spans = entities.map((entity) => this.#seen(entity));
     this.#take({ kind: "accept", spans }, { before: entities, after: entities.map(settled), dismissed });
   }
 
-  /** @param {Effect} effect */
+  /**
+   * @param {NewStep} step
+   * @param {Effect} effect
+   */
   #take(step, effect) {
     const { focus, path } = this.review;
     const hints = (effect.dismissed ?? []).map(({ start, end }) => [start, end]);
@@ -220,10 +247,19 @@ export class Decisions {
     this.review.focusOn(this.review.neighbour(1));
   }
 
-  #new({ start, end }) {
-    return { id: null, start, end, side: this.review.sideOf({ start, end }) };
+  /**
+   * @param {Bounds} bounds
+   * @param {string} type
+   * @returns {Entity}
+   */
+  #newEntity({ start, end }, type) {
+    return { id: null, start, end, type, status: "settled", side: this.review.sideOf({ start, end }) };
   }
 
+  /**
+   * @param {Entity} entity
+   * @returns {Seen}
+   */
   #seen({ id, start, end, type, status }) {
     return { id, start, end, type, status, words: this.review.text.slice({ start, end }) };
   }

@@ -5,12 +5,20 @@ import { keyLabel, keyName, takesText } from "./keys.js";
 import { isTraditional } from "./text.js";
 
 /**
+ * @import { Type } from "./brat.js"
+ * @import { Command, Group } from "./commands.js"
+ * @import { Place, Sidecar } from "./sidecar.js"
+ * @typedef {{label: string, keys: string[], run?: () => void | boolean}} Choice
+ */
+
+/**
  * @param {string} name
  * @param {(Node | string)[]} title
  * @param {Node[]} body
- * @param {{label: string, keys: string[], run?: () => void | boolean}[]} choices one whose `run` gives false stays open
+ * @param {Choice[]} choices one whose `run` gives false stays open
  */
 function open(name, title, body, choices) {
+  /** @param {Choice} choice */
   const choose = ({ run }) => {
     if (run?.() === false) return;
     dialog.close();
@@ -19,22 +27,25 @@ function open(name, title, body, choices) {
   const buttons = choices.map((choice) =>
     el("button", { onclick: () => choose(choice) }, el("kbd", {}, keyLabel(choice.keys[0])), choice.label),
   );
+  /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     event.stopPropagation(); // Brat would take Tab and the arrows for itself.
     const key = keyName(event);
     const isTyped = key.length === 1 && takesText(event.target);
     const choice = choices.find(({ keys }) => keys.includes(key));
-    if (!choice || isTyped || event.isComposing || (key === "Enter" && buttons.includes(event.target))) return;
+    const isOnButton = key === "Enter" && buttons.some((button) => button === event.target);
+    if (!choice || isTyped || event.isComposing || isOnButton) return;
     event.preventDefault();
     if (!event.repeat) choose(choice);
   };
   const content = el("div.assist-body", { tabIndex: -1 }, ...body);
   const properties = {
     id: `assist-${name}`,
-    ariaLabel: title.map((part) => part.textContent ?? part).join(""),
+    ariaLabel: title.map((part) => (part instanceof Node ? part.textContent : part)).join(""),
     onkeydown,
   };
-  const dialog = el("dialog.assist", properties, el("h2", {}, ...title), content, el("footer", {}, ...buttons));
+  const parts = [el("h2", {}, ...title), content, el("footer", {}, ...buttons)];
+  const dialog = /** @type {HTMLDialogElement} */ (el("dialog.assist", properties, ...parts));
   dialog.onclose = () => dialog.remove();
   document.body.appendChild(dialog).showModal();
   (content.querySelector("input") ?? content).focus();
@@ -42,7 +53,8 @@ function open(name, title, body, choices) {
 }
 
 const cancel = () => ({ label: _("Cancel"), keys: ["Escape"] });
-const failed = (error) => el("p.assist-error", {}, error.message || _("The server cannot be reached."));
+/** @param {unknown} error */
+const errorNotice = (error) => el("p.assist-error", {}, (error instanceof Error && error.message) || _("The server cannot be reached."));
 
 /**
  * @param {number} count
@@ -64,10 +76,10 @@ export function askLeftovers(count, finish) {
 
 /**
  * @param {string} words
- * @param {(note: string) => void} doubt
+ * @param {(note: string) => void} flagUnsure
  */
-export function askNote(words, doubt) {
-  const input = el("input", { type: "text", maxLength: 2000 });
+export function askNote(words, flagUnsure) {
+  const input = /** @type {HTMLInputElement} */ (el("input", { type: "text", maxLength: 2000 }));
   const body = [
     el("label", {}, _("A note for the lead, if you like"), input),
     el(
@@ -76,19 +88,20 @@ export function askNote(words, doubt) {
       _("Until the lead settles it, this verse or sentence is neither learnt from nor exported."),
     ),
   ];
-  const flag = { label: _("Flag as unsure"), keys: ["Enter"], run: () => doubt(input.value) };
+  const flag = { label: _("Flag as unsure"), keys: ["Enter"], run: () => flagUnsure(input.value) };
   open("note", [_("Unsure about “%(words)s”", { words })], body, [flag, cancel()]);
 }
 
 /**
  * Places where the same type is suggested are ticked at first. The others need a look.
  * @param {string} words
- * @param {import("./brat.js").Type} type
- * @param {(name: string) => import("./brat.js").Type} typeNamed
- * @param {ReturnType<import("./sidecar.js").Sidecar["places"]>} listing
- * @param {(places: import("./sidecar.js").Place[], here: string) => void} spread
+ * @param {Type} type
+ * @param {(name: string) => Type} typeNamed
+ * @param {ReturnType<Sidecar["places"]>} listing
+ * @param {(places: Place[], here: string) => void} spread
  */
 export async function askPlaces(words, type, typeNamed, listing, spread) {
+  /** @type {Awaited<typeof listing> | null} */
   let found = null;
   const list = el("div.assist-places", {}, el("p.assist-quiet", {}, _("Looking…")));
   const boxes = () => [...list.querySelectorAll("input")];
@@ -100,7 +113,7 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
   const accept = () => {
     const ticks = boxes();
     const ticked = found?.places.filter((place, index) => ticks[index].checked);
-    if (ticked?.length) spread(ticked, found.here);
+    if (found && ticked?.length) spread(ticked, found.here);
     return found !== null;
   };
   const advice = el("p.assist-quiet", {}, _("The arrows move, and Space ticks or unticks a place."));
@@ -119,8 +132,9 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
     const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (!by) return;
     event.preventDefault();
-    boxes()[boxes().indexOf(event.target) + by]?.focus();
+    boxes()[boxes().findIndex((box) => box === event.target) + by]?.focus();
   };
+  /** @param {Place} place */
   const row = ({ document, before, words, after, suggested }) =>
     el(
       "label",
@@ -133,7 +147,7 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
   try {
     found = await listing;
   } catch (error) {
-    return list.replaceChildren(failed(error));
+    return list.replaceChildren(errorNotice(error));
   }
   list.replaceChildren(...found.places.map(row));
   if (found.more) advice.append(" ", _("There are more places. They are listed once these are decided."));
@@ -142,10 +156,11 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
 }
 
 /**
- * @param {import("./commands.js").Group[]} groups
+ * @param {Group[]} groups
  * @param {Promise<{text: string}> | null} guidelines
  */
 export async function showHelp(groups, guidelines) {
+  /** @param {Command} command */
   const line = ({ keys, help, type }) =>
     el(
       "tr",
@@ -153,6 +168,7 @@ export async function showHelp(groups, guidelines) {
       el("th", {}, ...keys.map((key) => el("kbd", {}, keyLabel(key)))),
       el("td", {}, type ? chip(type) : help),
     );
+  /** @param {Group} group */
   const table = ({ title, commands }) => el("table", {}, el("caption", {}, title), ...commands.map(line));
   const mouse = _(
     "A click on a word or a label puts the focus there. Dragging and double-clicking open Brat's own dialog.",
@@ -163,7 +179,7 @@ export async function showHelp(groups, guidelines) {
     rules,
   ];
   open("help", [_("Keys and guidelines")], body, [{ label: _("Close"), keys: ["Escape", "?", "F1"] }]);
-  const content = await guidelines?.then(({ text }) => text && el("p", { dir: "auto" }, text), failed);
+  const content = await guidelines?.then(({ text }) => text && el("p", { dir: "auto" }, text), errorNotice);
   if (content) rules.append(el("h3", {}, _("Guidelines")), content);
   rules.hidden = !content;
 }

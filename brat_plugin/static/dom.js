@@ -1,5 +1,7 @@
 // Making elements and translating texts. Nothing is ever parsed as markup, so users' text stays text.
 
+/** @typedef {Node | string | false | 0 | null | undefined} Child those that are falsy are left out */
+
 /** @type {Map<string, string>} */
 let strings = new Map();
 
@@ -18,27 +20,44 @@ export function _(message, values = {}) {
 }
 
 /**
+ * The items that are not falsy.
+ * @template T
+ * @param {(T | false | 0 | "" | null | undefined)[]} items
+ */
+export const present = (items) => /** @type {T[]} */ (items.filter(Boolean));
+
+/**
  * @param {string} tag such as `div` or `div.assist-row`
- * @param {object} properties
- * @param {...(Node | string | false | null | undefined)} children
+ * @param {Omit<Partial<HTMLInputElement>, "style"> & {style?: string}} properties
+ * @param {...Child} children
  * @returns {HTMLElement}
  */
 export function el(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = Object.assign(document.createElement(name), properties);
   element.classList.add(...classes);
-  element.append(...children.filter(Boolean));
+  element.append(...present(children));
+  return element;
+}
+
+/**
+ * An element of Brat's page that the plugin cannot do without.
+ * @param {string} id
+ */
+export function bratElement(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`Brat's page has no #${id}`);
   return element;
 }
 
 /**
  * Replace an element's children, unless they are the same: a replacement is painted, and read out by screen readers.
  * @param {HTMLElement} element
- * @param {(Node | string | false | 0 | null | undefined)[]} children
+ * @param {Child[]} children
  */
 export function fill(element, children) {
-  const fresh = element.cloneNode();
-  fresh.append(...children.filter(Boolean));
+  const fresh = /** @type {HTMLElement} */ (element.cloneNode());
+  fresh.append(...present(children));
   if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
 }
 
@@ -59,7 +78,7 @@ export function paint(element, { colour, ink }) {
  * @param {import("./review.js").Entity} entity
  * @param {import("./brat.js").Type} type
  */
-export function dress(element, { status }, type) {
+export function styleEntity(element, { status }, type) {
   element.classList.add(`assist-${status}`);
   element.dataset.label = type.label + { pending: " ?", unsure: " (!)", settled: "" }[status];
   return paint(element, type);

@@ -3,7 +3,7 @@
 import { Failure } from "./outbox.js";
 
 /** In milliseconds. A link that has gone silent must not hold the outbox up for good. */
-const PATIENCE = 30000;
+const TIMEOUT = 30000;
 
 /**
  * The JSON that an address answers with. Throws `Failure`.
@@ -14,12 +14,13 @@ export async function ask(address, options = {}) {
   let response, answer;
   try {
     const headers = { Accept: "application/json", ...options.headers };
-    response = await fetch(address, { ...options, headers, signal: AbortSignal.timeout(PATIENCE) });
+    response = await fetch(address, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT) });
     answer = await response.json();
   } catch {
     throw new Failure(response?.status === 401 ? "signedOut" : "unreachable");
   }
   if (response.ok) return answer;
+  /** @type {Record<number, Failure["kind"]>} */
   const kinds = { 400: "refused", 401: "signedOut", 404: "missing", 413: "refused", 500: "refused" };
   throw new Failure(kinds[response.status] ?? "unreachable", answer.error);
 }
@@ -31,9 +32,10 @@ export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, mi
 export const bratIsBusy = () => dispatcher.post("isReloadOkay", [], "all") === false;
 
 // Stock Brat rewrites the login's file on every request, so two requests at once can log the annotator out.
+/** @type {Promise<unknown>} */
 let turn = Promise.resolve();
 
-async function untilBratRests() {
+async function waitUntilBratIsIdle() {
   while (bratIsBusy()) await sleep(100);
 }
 
@@ -47,7 +49,7 @@ export async function askBrat(action, path, values = {}) {
   const cut = path.lastIndexOf("/") + 1;
   const named = { collection: `/${path.slice(0, cut)}`, document: path.slice(cut) };
   const body = new URLSearchParams({ action, protocol: "1", ...named, ...values });
-  const asked = turn.then(untilBratRests).then(() => ask("ajax.cgi", { method: "POST", body }));
+  const asked = turn.then(waitUntilBratIsIdle).then(() => ask("ajax.cgi", { method: "POST", body }));
   turn = asked.catch(() => {});
   const answer = await asked;
   if (!answer.exception) return Object.assign(answer, named);

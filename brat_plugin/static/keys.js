@@ -23,11 +23,13 @@ export function keyName({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
  * @param {string} name
  */
 export function keyLabel(name) {
+  /** @type {Record<string, string>} */
   const signs = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Enter: "↵", Escape: "Esc" };
   return name.replace(/\w+$/, (last) => signs[last] ?? last);
 }
 
-/** @param {EventTarget} target */
+/** @param {EventTarget | null} target */
 export function takesText(target) {
-  return target.matches?.("textarea, select, input:not([readonly], [type=button], [type=checkbox])");
+  const fields = "textarea, select, input:not([readonly], [type=button], [type=checkbox])";
+  return target instanceof Element && target.matches(fields);
 }

@@ -2,25 +2,53 @@
 // Brat starts while the modules load, so its events are kept until they can be delivered.
 (() => {
   const EVENTS = ["collectionLoaded", "current", "newSourceData", "dataReady", "doneRendering", "edited", "clearSVG"];
-  const { src, dataset } = document.currentScript;
-  const main = import(new URL(location.pathname.endsWith("/diff.xhtml") ? "edits.js" : "main.js", src));
+  const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const main = import(new URL(location.pathname.endsWith("/diff.xhtml") ? "edits.js" : "main.js", src).href);
   const strings = fetch(new URL("strings.json", src))
     .then((response) => (response.ok ? response.json() : {}))
     .catch(() => ({}));
 
   // Brat asks for its fonts as style sheets too, which only wastes a slow link. Its real style sheets declare them.
+  let fontsArePatched = false;
   head.ready("webfont.js", () => {
     const load = WebFont.load.bind(WebFont);
     WebFont.load = (config) => load({ ...config, custom: { ...config.custom, urls: [] } });
+    fontsArePatched = true;
   });
 
-  head.ready(() => {
+  /**
+   * A Brat that lacks what the plugin hooks into must not look as if it merely had no suggestions.
+   * @param {unknown} error
+   */
+  async function showFailure(error) {
+    reportError(error);
+    const { _, el, useStrings } = await import(new URL("dom.js", src).href);
+    useStrings(await strings);
+    const cause = String(error);
+    const text = _("The plugin does not work with this version of Brat. Tell the lead: %(cause)s", { cause });
+    document.body.append(el("div.assist", { id: "assist-failure", role: "alert" }, text));
+  }
+
+  async function startPlugin() {
+    /** @type {[string, unknown[]][]} */
     const missed = [];
-    let deliver = (...event) => missed.push(event);
-    for (const name of EVENTS) dispatcher.on(name, null, (...values) => void deliver(name, values));
-    Promise.all([main, strings]).then(([{ start }, translated]) => {
+    /** @type {(event: string, values: unknown[]) => void} */
+    let deliver = (...event) => void missed.push(event);
+    try {
+      for (const name of EVENTS) dispatcher.on(name, null, (...values) => void deliver(name, values));
+    } catch (error) {
+      return showFailure(error);
+    }
+    if (!fontsArePatched) reportError(new Error("The plugin's patch to webfont.js was not applied."));
+    const [{ start }, translated] = await Promise.all([main, strings]);
+    try {
       deliver = start(dataset.account ?? null, translated);
       for (const event of missed) deliver(...event);
-    });
-  });
+    } catch (error) {
+      showFailure(error);
+    }
+  }
+
+  // head.js silently ignores a callback that is an async function.
+  head.ready(() => void startPlugin());
 })();

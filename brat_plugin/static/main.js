@@ -4,7 +4,7 @@ import { Bar } from "./bar.js";
 import { Drawing, dialogIsOpen, joinSuffixes, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
 import { Decisions } from "./decisions.js";
-import { _, el, useStrings } from "./dom.js";
+import { _, bratElement, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
 import { keyName, takesText } from "./keys.js";
 import { Outbox } from "./outbox.js";
@@ -13,9 +13,14 @@ import { Review } from "./review.js";
 import { Sidecar } from "./sidecar.js";
 import { Stock, entitiesOf } from "./stock.js";
 
+/**
+ * @import { Answer, Step } from "./outbox.js"
+ * @import { Entity } from "./review.js"
+ */
+
 const FONT = '1em "Assist Mongolian"';
 /** In milliseconds: how long a text that came up by itself is shown before it can be finished or accepted whole. */
-const GLANCE = 1000;
+const READING_DELAY = 1000;
 
 /**
  * @param {string | null} account who has signed in to the sidecar; null in a Brat that somebody else runs
@@ -28,12 +33,27 @@ export function start(account, strings) {
   return (event, values) => plugin.events[event](...values);
 }
 
+/** @type {(collection: string, name: string) => string} */
 const pathOf = (collection, name) => (collection + name).replace(/^\/+/, "");
 
-/** The login is the sidecar's, so Brat's own button must end that one. */
+/**
+ * The login is the sidecar's, so Brat's own button must end that one.
+ * @param {Event} event
+ */
 function signOut(event) {
   event.stopImmediatePropagation();
-  document.body.appendChild(el("form", { method: "post", action: "logout" })).submit();
+  const form = Object.assign(document.createElement("form"), { method: "post", action: "logout" });
+  document.body.appendChild(form).submit();
+}
+
+/**
+ * The span that the address names, as the dashboard's links do, or else the first suggestion.
+ * @param {Review} review
+ */
+function firstFocus(review) {
+  const [named = []] = URLHash.parse(location.hash).arguments.focus ?? [];
+  const entity = review.entities.find(({ id, start, end }) => [id, `${start},${end}`].includes(named.join()));
+  return entity ? { entity } : named.length ? {} : review.neighbour(1);
 }
 
 export class Plugin {
@@ -45,41 +65,43 @@ export class Plugin {
   types = [];
   /** @type {import("./commands.js").Group[]} */
   groups = [];
-  /** The document as Brat's server sent it, and as Brat's client has laid it out. */
+  /** @type {BratDocument | null} */
   #source = null;
+  /** @type {BratLayout | null} */
   #data = null;
   #editedInBrat = false;
   #revealed = false;
-  /** The entities that were on the page before a dialog covered it. */
-  #uncovered = undefined;
+  /** @type {Entity[] | undefined} the entities that were on the page before a dialog covered it */
+  #entitiesBeforeDialog = undefined;
   /** Whether the next text comes up by itself, and the timer that runs while it is too new to have been read. */
-  #unasked = false;
-  #glance = 0;
+  #openedAutomatically = false;
+  #readingTimer = 0;
 
   /** @param {string | null} account */
   constructor(account) {
     this.served = account !== null;
-    this.server = this.served ? new Sidecar(account) : new Stock();
-    this.outbox = new Outbox(this.server, account ?? "", (...news) => this.#heard(...news));
+    this.sidecar = account === null ? null : new Sidecar(account);
+    this.outbox = new Outbox(this.sidecar ?? new Stock(), account ?? "", (...change) => this.#onOutboxChange(...change));
     this.drawing = new Drawing(() => !this.outbox.waiting.length && !this.outbox.failure);
     this.pane = new Pane(this);
     this.bar = new Bar(this);
-    addEventListener("keydown", (event) => this.#pressed(event), { capture: true });
+    addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
 
     if (this.served) {
-      const shown = () => ({ source: this.#source, entities: this.#uncovered, nested: this.review?.nesting });
+      const shown = () => ({ source: this.#source, entities: this.#entitiesBeforeDialog, nested: this.review?.nesting });
       describeEdits(shown, () => this.drawing.invalidate());
     }
     addEventListener("beforeunload", (event) => {
       if (this.outbox.waiting.length) event.preventDefault();
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
-    document.getElementById("svg").addEventListener("click", (event) => this.#clicked(event));
-    if (this.served) document.getElementById("auth_button").addEventListener("click", signOut, { capture: true });
+    bratElement("svg").addEventListener("click", (event) => this.#onClick(event));
+    if (this.served) bratElement("auth_button").addEventListener("click", signOut, { capture: true });
     this.#open(null);
   }
 
+  /** @type {Record<string, (...values: any[]) => void>} a handler for each event of Brat's that loader.js passes on */
   events = {
     collectionLoaded: (answer) => (this.types = typesOf(answer.entity_types ?? [])),
     current: (collection, name) => {
@@ -87,22 +109,22 @@ export class Plugin {
     },
     clearSVG: () => this.#open(null),
     edited: (answer) => (this.#editedInBrat = !answer.exception),
-    newSourceData: (source) => {
+    newSourceData: (/** @type {BratDocument} */ source) => {
       const [path, content] = [pathOf(source.collection, source.document), String(source.text)];
       this.#source = source;
       this.drawing.begin();
-      const isReworded = path === this.review?.path && content !== this.review.text.content;
-      if (isReworded) this.bar.say(_("The text has changed. Read it again."));
-      this.#unasked ||= isReworded;
-      if (path !== this.review?.path || isReworded) this.#open(new Review(path, content));
-      else if (this.#editedInBrat && this.review.view) this.#adopt(entitiesOf(source));
+      const textChanged = path === this.review?.path && content !== this.review.text.content;
+      if (textChanged) this.bar.say(_("The text has changed. Read it again."));
+      this.#openedAutomatically ||= textChanged;
+      if (path !== this.review?.path || textChanged) this.#open(new Review(path, content));
+      else if (this.#editedInBrat) this.#mergeBratEdit(entitiesOf(source));
       this.#editedInBrat = false;
-      if (this.review.text.traditional) joinSuffixes(source);
+      if (this.review?.text.traditional) joinSuffixes(source);
     },
     dataReady: (data) => (this.#data = data),
     doneRendering: (collection, name, args) => {
       this.drawing.args = args;
-      if (!this.review || !this.#data) return;
+      if (!this.review || !this.#source || !this.#data) return;
       this.drawing.read(this.#source, this.#data);
       this.#show({ reveal: !this.#revealed });
     },
@@ -112,8 +134,8 @@ export class Plugin {
   typeNamed = (name) => this.types.find((type) => type.name === name) ?? typesOf([{ type: name }])[0];
 
   /** @param {import("./commands.js").Command} command */
-  allows({ when, sweeping }) {
-    return !(sweeping && this.#glance) && (!when || Boolean(when()));
+  allows({ when, wholeDocument }) {
+    return !(wholeDocument && this.#readingTimer) && (!when || Boolean(when()));
   }
 
   /** @param {import("./commands.js").Command} command */
@@ -130,8 +152,8 @@ export class Plugin {
    */
   point(where, { reveal = true } = {}) {
     this.bar.say("");
-    this.review.dropResize();
-    this.review.focusOn(where());
+    this.review?.dropResize();
+    this.review?.focusOn(where());
     this.#show({ reveal });
   }
 
@@ -140,7 +162,7 @@ export class Plugin {
     this.review = review;
     this.decisions = review && new Decisions(review, this.outbox, (message) => this.bar.say(message));
     this.#revealed = false;
-    this.#offer();
+    this.#updateCommands();
     this.pane.prepare(review?.text);
     if (review?.text.traditional) this.#drawWithFont();
     this.outbox.watched = review?.path ?? null;
@@ -155,85 +177,88 @@ export class Plugin {
     this.drawing.invalidate();
   }
 
-  /** Take in an edit that was made in Brat's own dialog, ahead of the server's next view. */
-  #adopt(entities) {
-    const { review } = this;
+  /**
+   * Take in an edit that was made in Brat's own dialog, ahead of the server's next view.
+   * @param {Entity[]} entities
+   */
+  #mergeBratEdit(entities) {
+    const { review, decisions } = this;
+    if (!review?.isLoaded || !decisions) return;
     const known = new Map(review.view.entities.map((entity) => [entity.id, entity]));
     const merged = entities.map((entity) => ({ ...known.get(entity.id), ...entity, side: review.sideOf(entity) }));
     const drawn = new Set(entities.map(({ id }) => id));
     this.bar.say("");
-    this.decisions.reportRemoved((this.#uncovered ?? []).filter(({ id }) => id && !drawn.has(id) && this.served));
+    decisions.reportRemoved((this.#entitiesBeforeDialog ?? []).filter(({ id }) => id && !drawn.has(id) && this.served));
     review.nesting = false;
     review.view = { ...review.view, entities: merged, undoable: [] };
-    this.decisions.forget();
-    this.#heard();
+    decisions.forget();
+    this.#onOutboxChange();
     if (review.focus.entity?.status !== "pending") review.focusOn({});
     this.outbox.sync();
   }
 
-  /** The outbox has changed, perhaps through an answer about some document. */
-  #heard(path, answer, steps = []) {
+  /**
+   * The outbox has changed, perhaps through an answer about some document.
+   * @param {string} [path]
+   * @param {Answer} [answer]
+   * @param {Step[]} [steps]
+   */
+  #onOutboxChange(path, answer, steps = []) {
     const { review, outbox } = this;
-    const old = review?.view;
-    const isNews = review && path === review.path && answer.view;
-    const view = isNews ? answer.view : old;
-    if (view)
-      review.update(
-        view,
-        outbox.waiting.filter((each) => each.path === review.path).map(({ effect }) => effect),
-      );
+    const old = review?.isLoaded ? review.view : undefined;
+    const fresh = path === review?.path ? answer?.view : undefined;
+    const view = fresh ?? old;
+    if (review && view) {
+      const unsaved = outbox.waiting.filter((each) => each.path === review.path).map(({ effect }) => effect);
+      review.update(view, unsaved);
+    }
     if (!path && !outbox.failure) return;
-    const awaited = isNews && steps.length && review.entities.find(({ id }) => id && id === this.decisions.awaited);
-    if (isNews) {
-      if (!old) review.focusOn(this.#firstFocus());
-      if (!old && this.#unasked) this.#awaitGlance();
-      if (!old) this.#unasked = false;
-      if (old?.status.done !== view.status.done) this.#offer();
-      if (view.status.checksum !== review.text.checksum) this.drawing.invalidate();
+    const awaited = fresh && steps.length && review?.entities.find(({ id }) => id && id === this.decisions?.awaited);
+    if (review && answer && fresh) {
+      if (!old) review.focusOn(firstFocus(review));
+      if (!old && this.#openedAutomatically) this.#startReadingDelay();
+      if (!old) this.#openedAutomatically = false;
+      if (old?.status.done !== fresh.status.done) this.#updateCommands();
+      if (fresh.status.checksum !== review.text.checksum) this.drawing.invalidate();
       if (awaited) review.focusOn({ entity: awaited });
-      for (const step of steps) if (["done", "next"].includes(step.kind)) this.#finished(step, answer);
+      for (const step of steps) if (["done", "next"].includes(step.kind)) this.#openNext(step, answer);
     }
     this.#show({ reveal: !this.#revealed || Boolean(awaited) });
   }
 
-  /** The span that the address names, as the dashboard's links do, or else the first suggestion. */
-  #firstFocus() {
-    const { review } = this;
-    const [named = []] = URLHash.parse(location.hash).arguments.focus ?? [];
-    const isNamed = ({ id, start, end }) => [id, `${start},${end}`].includes(named.join());
-    const entity = review.entities.find(isNamed);
-    return entity ? { entity } : named.length ? {} : review.neighbour(1);
-  }
-
-  #finished({ id }, { refused, next }) {
+  /**
+   * @param {Step} step
+   * @param {Answer} answer
+   */
+  #openNext({ id }, { refused, next }) {
     this.outbox.discard(id);
     if (!next) return this.bar.say(refused[id] ?? _("No other document is waiting."));
-    if (this.review.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
-    this.#unasked = true;
-    this.#awaitGlance();
+    if (this.review?.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
+    this.#openedAutomatically = true;
+    this.#startReadingDelay();
     location.assign(`#/${next.split("/").map(encodeURIComponent).join("/")}`);
   }
 
   /** The second press of a double one must not finish the document that the first brought up. */
-  #awaitGlance() {
-    clearTimeout(this.#glance);
-    this.#glance = setTimeout(() => {
-      this.#glance = 0;
+  #startReadingDelay() {
+    clearTimeout(this.#readingTimer);
+    this.#readingTimer = setTimeout(() => {
+      this.#readingTimer = 0;
       this.bar.show();
-    }, GLANCE);
+    }, READING_DELAY);
   }
 
-  #offer() {
+  #updateCommands() {
     this.groups = commandGroups(this);
-    this.bar.offer(this.groups);
+    this.bar.setCommands(this.groups);
   }
 
   #show({ reveal = false } = {}) {
-    if (!dialogIsOpen()) this.#uncovered = this.review?.view ? this.review.entities : undefined;
+    if (!dialogIsOpen()) this.#entitiesBeforeDialog = this.review?.isLoaded ? this.review.entities : undefined;
     this.drawing.show(this.review, this.typeNamed);
     this.pane.show();
     this.bar.show();
-    if (!reveal || !this.review?.view || !this.drawing.isDrawn) return;
+    if (!reveal || !this.review?.isLoaded || !this.drawing.isDrawn) return;
     if (!this.#revealed && !this.drawing.args.focus) scrollTo(0, 0);
     const unread = !this.#revealed && !this.drawing.args.focus && this.review.view.unread[0];
     this.#revealed = true;
@@ -242,9 +267,9 @@ export class Plugin {
   }
 
   /** @param {KeyboardEvent} event */
-  #pressed(event) {
+  #onKey(event) {
     const key = keyName(event);
-    const isOnButton = key === "Enter" && event.target.matches?.("#assist-bar button");
+    const isOnButton = key === "Enter" && event.target instanceof Element && event.target.matches("#assist-bar button");
     if (isOnButton) event.stopPropagation();
     if (isOnButton || takesText(event.target) || dialogIsOpen()) return;
     if (key === "Escape" && (this.review?.resized || this.review?.nesting)) {
@@ -260,11 +285,13 @@ export class Plugin {
   }
 
   /** @param {MouseEvent} event */
-  #clicked(event) {
+  #onClick(event) {
     const { review } = this;
-    if (!review?.view || dialogIsOpen()) return;
-    const entity = review.entities.find(({ id }) => id && id === event.target.dataset.spanId);
+    if (!review?.isLoaded || dialogIsOpen()) return;
+    const spanId = event.target instanceof SVGElement && event.target.dataset.spanId;
+    const entity = review.entities.find(({ id }) => id && id === spanId);
     const word = this.drawing.wordAt(event);
-    if (entity || word) this.point(() => (entity ? { entity } : review.at(word)), { reveal: false });
+    if (entity) this.point(() => ({ entity }), { reveal: false });
+    else if (word) this.point(() => review.at(word), { reveal: false });
   }
 }

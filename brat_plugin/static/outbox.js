@@ -2,9 +2,18 @@
 // the annotator gives it up. Until then it is also in the browser's storage, so it outlives the page and the login.
 
 /**
- * @typedef {{id: string, kind: string}} Step see `Step` in server/annotation/steps.py
- * @typedef {{path: string, step: Step, effect: import("./review.js").Effect, time: number, refusal?: string}} Letter
- * @typedef {{view?: import("./review.js").View, refused: Record<string, string>, next?: string | null}} Answer
+ * @import { Effect, Entity, View } from "./review.js"
+ * @typedef {import("./text.js").Bounds & {
+ *   id?: string | null, type: string, words: string, status?: Entity["status"], document?: string,
+ * }} Seen see `Seen` in server/annotation/seen.py
+ * @typedef {{
+ *   kind: "accept" | "reject" | "correct" | "add" | "doubt" | "spread" | "undo" | "done" | "next" | "reopen",
+ *   spans?: Seen[], to?: Seen, overlapped?: Seen[], nested?: boolean, checksum?: number, note?: string,
+ *   leftovers?: "accept" | "reject" | null, hints?: number[][], undoes?: string,
+ * }} NewStep
+ * @typedef {NewStep & {id: string}} Step see `Step` in server/annotation/steps.py
+ * @typedef {{path: string, step: Step, effect: Effect, time: number, refusal?: string}} QueuedStep
+ * @typedef {{view?: View, refused: Record<string, string>, next?: string | null}} Answer
  * @typedef {{exchange(path: string, steps: Step[]): Promise<Answer>}} Server throws `Failure`
  */
 
@@ -14,7 +23,10 @@ const HEARTBEAT = 2000;
 const STEPS_AT_ONCE = 20;
 
 export class Failure extends Error {
-  /** @param {"unreachable" | "signedOut" | "refused" | "missing"} kind the last two need a person before a repeat */
+  /**
+   * @param {"unreachable" | "signedOut" | "refused" | "missing"} kind the last two need a person before a repeat
+   * @param {string} message
+   */
   constructor(kind, message = "") {
     super(message);
     this.kind = kind;
@@ -22,8 +34,8 @@ export class Failure extends Error {
 }
 
 export class Outbox {
-  /** @type {Letter[]} */
-  #letters = [];
+  /** @type {QueuedStep[]} */
+  #queue = [];
   /** @type {Failure | null} why the last exchange failed */
   failure = null;
   /** @type {string | null} the document whose view is kept fresh */
@@ -41,44 +53,53 @@ export class Outbox {
    * @param {(path?: string, answer?: Answer, steps?: Step[]) => void} changed
    */
   constructor(server, account, changed) {
-    Object.assign(this, { server, changed });
+    this.server = server;
+    this.changed = changed;
     this.#prefix = `${JSON.stringify(["brat-assist", FORMAT, location.pathname, account])} `;
     this.#withStorage((storage) => {
-      const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
-      this.#letters = keys.map((key) => JSON.parse(storage.getItem(key))).sort((one, other) => one.time - other.time);
+      const stored = Object.entries(storage).filter(([key]) => key.startsWith(this.#prefix));
+      this.#queue = stored.map(([, json]) => JSON.parse(json)).sort((one, other) => one.time - other.time);
     });
-    this.#clock = this.#letters.at(-1)?.time ?? 0;
+    this.#clock = this.#queue.at(-1)?.time ?? 0;
   }
 
   get waiting() {
-    return this.#letters.filter((letter) => !letter.refusal);
+    return this.#queue.filter((queued) => !queued.refusal);
   }
 
   get refused() {
-    return this.#letters.filter((letter) => letter.refusal);
+    return this.#queue.filter((queued) => queued.refusal);
   }
 
-  /** Queue a step, and return the ID that it is given. */
+  /**
+   * Queue a step, and return the ID that it is given.
+   * @param {string} path
+   * @param {NewStep} step
+   * @param {Effect} effect
+   */
   send(path, step, effect) {
     const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
     this.#clock = Math.max(this.#clock + 1, Date.now());
-    const letter = { path, step: { ...step, id }, effect, time: this.#clock };
-    this.#letters.push(letter);
-    this.#store(letter);
+    const queued = { path, step: { ...step, id }, effect, time: this.#clock };
+    this.#queue.push(queued);
+    this.#store(queued);
     this.changed();
     this.sync();
     return id;
   }
 
   retry() {
-    for (const letter of this.refused) this.#store(Object.assign(letter, { refusal: undefined }));
+    for (const queued of this.refused) this.#store(Object.assign(queued, { refusal: undefined }));
     this.changed();
     this.sync();
   }
 
-  /** Give up one refused step, or all of them. */
+  /**
+   * Give up one refused step, or all of them.
+   * @param {string | null} id
+   */
   discard(id = null) {
-    for (const letter of this.refused) if (id === null || letter.step.id === id) this.#remove(letter);
+    for (const queued of this.refused) if (id === null || queued.step.id === id) this.#remove(queued);
   }
 
   /** Exchange with the server now, or as soon as the exchange in progress ends. */
@@ -102,13 +123,14 @@ export class Outbox {
     const { waiting } = this;
     const path = waiting[0]?.path ?? (document.hidden ? null : this.watched);
     if (!path) return;
-    const others = waiting.findIndex((letter, index) => letter.path !== path || index === STEPS_AT_ONCE);
-    const letters = others < 0 ? waiting : waiting.slice(0, others);
+    const others = waiting.findIndex((queued, index) => queued.path !== path || index === STEPS_AT_ONCE);
+    const batch = others < 0 ? waiting : waiting.slice(0, others);
     // Done goes with the document's refused steps, so that the server refuses it while one of them still fails.
-    if (letters.some(({ step }) => step.kind === "done")) {
-      letters.unshift(...this.refused.filter((letter) => letter.path === path).slice(0, STEPS_AT_ONCE));
+    if (batch.some(({ step }) => step.kind === "done")) {
+      batch.unshift(...this.refused.filter((queued) => queued.path === path).slice(0, STEPS_AT_ONCE));
     }
-    const steps = letters.map((letter) => letter.step);
+    const steps = batch.map((queued) => queued.step);
+    /** @type {Answer} */
     let answer;
     try {
       answer = await this.server.exchange(path, steps);
@@ -120,24 +142,27 @@ export class Outbox {
       if (!setAside) return this.changed();
       answer = { refused: Object.fromEntries(steps.map(({ id }) => [id, error.message])) };
     }
-    for (const letter of letters) {
-      letter.refusal = answer.refused[letter.step.id];
-      if (letter.refusal) this.#store(letter);
-      else this.#remove(letter);
+    for (const queued of batch) {
+      queued.refusal = answer.refused[queued.step.id];
+      if (queued.refusal) this.#store(queued);
+      else this.#remove(queued);
     }
-    this.#again ||= path !== this.watched && letters.length > 0;
+    this.#again ||= path !== this.watched && batch.length > 0;
     this.changed(path, answer, steps);
   }
 
-  #store(letter) {
-    this.#withStorage((storage) => storage.setItem(this.#prefix + letter.step.id, JSON.stringify(letter)));
+  /** @param {QueuedStep} queued */
+  #store(queued) {
+    this.#withStorage((storage) => storage.setItem(this.#prefix + queued.step.id, JSON.stringify(queued)));
   }
 
-  #remove(letter) {
-    this.#letters.splice(this.#letters.indexOf(letter), 1);
-    this.#withStorage((storage) => storage.removeItem(this.#prefix + letter.step.id));
+  /** @param {QueuedStep} queued */
+  #remove(queued) {
+    this.#queue.splice(this.#queue.indexOf(queued), 1);
+    this.#withStorage((storage) => storage.removeItem(this.#prefix + queued.step.id));
   }
 
+  /** @param {(storage: Storage) => void} use */
   #withStorage(use) {
     try {
       use(localStorage);

@@ -1,9 +1,10 @@
 // One document as the annotator should see it: what the server last said, their unsaved steps on top, and the focus.
 
-import { Text, inOrder, nests, overlap } from "./text.js";
+import { displacedBy, findTwin } from "./rules.js";
+import { Text, inOrder, overlap } from "./text.js";
 
 /**
- * @typedef {import("./text.js").Bounds} Bounds
+ * @import { Bounds } from "./text.js"
  * @typedef {Bounds & {
  *   id: string | null, type: string, status: "pending" | "unsure" | "settled", side: "source" | "target",
  *   source?: [number, number], confidence?: number, reason?: string, note?: string,
@@ -22,9 +23,19 @@ import { Text, inOrder, nests, overlap } from "./text.js";
 /** @type {(one: Entity, other: Entity) => boolean} */
 export const same = (one, other) => (one.id && other.id ? one.id === other.id : !inOrder(one, other));
 
+/** @type {View} */
+const NO_VIEW = {
+  status: { done: false, reviewable: false, checksum: 0 },
+  entities: [],
+  verses: [],
+  hints: [],
+  sourceText: null,
+  undoable: [],
+  unread: [],
+};
+
 export class Review {
-  /** @type {View | null} */
-  view = null;
+  view = NO_VIEW;
   /** @type {Entity[]} in text order */
   entities = [];
   /** @type {Hint[]} */
@@ -74,9 +85,15 @@ export class Review {
     }
   }
 
+  /** Whether the server has sent a view yet. */
+  get isLoaded() {
+    return this.view !== NO_VIEW;
+  }
+
   /** Whether the focused entity has other bounds than are saved. */
   get resized() {
-    return Boolean(this.focus.entity && inOrder(this.focus.entity, this.focus.bounds));
+    const { entity, bounds } = this.focus;
+    return Boolean(entity && bounds && inOrder(entity, bounds));
   }
 
   /** Give the focused entity its saved bounds back. */
@@ -87,17 +104,15 @@ export class Review {
   /** @returns {Entity | undefined} the focused entity, or else the one on the very words in focus */
   get subject() {
     const { entity, bounds } = this.focus;
-    return entity ?? (bounds && this.entities.find((each) => !inOrder(each, bounds)));
+    return entity ?? (bounds && findTwin(this.entities, bounds));
   }
 
-  /** The entities that a decision on the focus removes; see `without_overlapped` in server/annotation/actions.py. */
+  /** The entities that a decision on the focus removes. */
   get displaced() {
     const { subject, focus } = this;
     if (!focus.bounds) return [];
-    const isMoved = !subject || inOrder(subject, focus.bounds);
-    const staysNested = (name) => nests(name, focus.bounds) && (this.nesting || (subject && nests(name, subject)));
-    const givesWay = (each) => each.status === "pending" || (isMoved && !staysNested(each));
-    return this.entities.filter((each) => each !== subject && overlap(each, focus.bounds) && givesWay(each));
+    const others = this.entities.filter((each) => each !== subject);
+    return displacedBy(others, { from: subject, to: focus.bounds, nested: this.nesting });
   }
 
   /** The suggestions that wait for this annotator: those of the translation, if the document holds one. */
@@ -111,6 +126,7 @@ export class Review {
     const { bounds, hint } = this.focus;
     if (!bounds) return hint && this.view.verses[hint.verse];
     const here = this.view.sourceText === null;
+    /** @param {Verse} verse */
     const holds = ({ source, ...verse }) =>
       overlap(verse, bounds) || (here && source && overlap(toBounds(source), bounds));
     return this.view.verses.find(holds);
@@ -134,7 +150,10 @@ export class Review {
     return entities.map((entity) => this.text.slice(entity)).join(", ");
   }
 
-  /** @param {Bounds} bounds */
+  /**
+   * @param {Bounds} bounds
+   * @returns {Entity["side"]}
+   */
   sideOf(bounds) {
     return this.view.verses.some((verse) => overlap(verse, bounds)) ? "target" : "source";
   }
@@ -153,7 +172,7 @@ export class Review {
    */
   neighbour(direction) {
     const stops = [...this.pending.map((entity) => ({ entity })), ...this.hints.map((hint) => ({ hint }))]
-      .map((focus) => ({ focus, place: this.#placeOf(focus) }))
+      .map((focus) => ({ focus, place: this.#placeOf(focus) ?? this.place }))
       .sort((one, other) => direction * inOrder(one.place, other.place));
     return (stops.find(({ place }) => direction * inOrder(place, this.place) > 0) ?? stops[0])?.focus ?? {};
   }
@@ -167,8 +186,9 @@ export class Review {
     const { bounds, hint } = this.focus;
     const words = direction > 0 ? this.text.words : [...this.text.words].reverse();
     const { start, end } = bounds ?? this.place;
+    /** @param {Bounds} word */
     const beyond = (word) => (direction > 0 ? word.start >= end : word.end <= start);
-    const word = words.find(hint && !bounds ? (each) => overlap(each, this.verse) : beyond);
+    const word = words.find(hint && !bounds ? (each) => overlap(each, this.view.verses[hint.verse]) : beyond);
     return word ? this.at(word) : this.focus;
   }
 
@@ -194,10 +214,14 @@ export class Review {
     return hint && overlap(this.view.verses[hint.verse], bounds) ? { bounds, hint } : { bounds };
   }
 
-  /** A verse's hints come after its suggestions. */
+  /**
+   * A verse's hints come after its suggestions.
+   * @param {Focus} focus
+   */
   #placeOf({ bounds, entity, hint }) {
-    const end = hint && this.view.verses[hint.verse].end;
-    return bounds ?? entity ?? (hint && { start: end, end: end + hint.start });
+    if (bounds || entity || !hint) return bounds ?? entity;
+    const { end } = this.view.verses[hint.verse];
+    return { start: end, end: end + hint.start };
   }
 }
 

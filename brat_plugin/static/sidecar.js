@@ -9,7 +9,7 @@ import { ask } from "./http.js";
  */
 
 export class Sidecar {
-  /** The digest and value of each part of the last view. The server sends only the parts that differ. */
+  /** @type {Record<string, [digest: string, value: any]>} the last view's parts; the server sends those that differ */
   #parts = {};
 
   /** @param {string} account */
@@ -19,6 +19,7 @@ export class Sidecar {
 
   /** @type {import("./outbox.js").Server["exchange"]} */
   async exchange(path, steps) {
+    /** @param {0 | 1} index */
     const column = (index) => Object.fromEntries(Object.entries(this.#parts).map(([key, part]) => [key, part[index]]));
     const { refused, parts, next } = await ask("plugin/review", {
       method: "POST",
@@ -26,15 +27,22 @@ export class Sidecar {
       body: JSON.stringify({ document: path, account: this.account, steps, known: column(0) }),
     });
     Object.assign(this.#parts, parts);
-    return { view: column(1), refused, next };
+    return { view: /** @type {import("./review.js").View} */ (column(1)), refused, next };
   }
 
-  /** @returns {Promise<{places: Place[], more: boolean, here: string}>} `here` is the document's name among the places */
+  /**
+   * @param {string} path
+   * @param {string} words
+   * @returns {Promise<{places: Place[], more: boolean, here: string}>} `here` is the document's name among the places
+   */
   places(path, words) {
     return ask(`plugin/places?${new URLSearchParams({ document: path, words })}`);
   }
 
-  /** @returns {Promise<{text: string}>} */
+  /**
+   * @param {string} path
+   * @returns {Promise<{text: string}>}
+   */
   guidelines(path) {
     return ask(`plugin/guidelines?${new URLSearchParams({ document: path })}`);
   }

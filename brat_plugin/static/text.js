@@ -2,9 +2,12 @@
 
 /** @typedef {{start: number, end: number}} Bounds */
 
-// U+202F and U+180E end a word, which makes each Mongolian suffix a word of its own.
-// But U+180E before a lone final a or e is part of the word.
-const WORD = /[\p{L}\p{M}\p{N}\u200c\u200d\u00ad]+(?:\u180e[\u1820\u1821](?!\p{L})\p{M}*)?/gu;
+// The words that keys move by are the tasks' tokens without punctuation; tests/cases/words.json tests both.
+// U+202F ends a word, which makes each Mongolian suffix a word of its own. So does U+180E, but only before a suffix.
+const LETTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
+const INVISIBLE = String.raw`[\u180b-\u180d\u180f\u180a\p{Join_Control}\u00ad]*`;
+const SUFFIX_START = String.raw`${INVISIBLE}(?:[\u1820\u1821]${INVISIBLE}\u1834|[\u1822-\u1842])`;
+const WORD = new RegExp(String.raw`${LETTER}(?:${LETTER}|\u00ad|\u180e(?!${SUFFIX_START}))*`, "gu");
 const LINE = /[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+/gu;
 const TRADITIONAL = /[\u1820-\u18aa]/gu;
 
@@ -13,10 +16,6 @@ export const overlap = (one, other) => one.start < other.end && other.start < on
 
 /** @type {(one: Bounds, other: Bounds) => number} */
 export const inOrder = (one, other) => one.start - other.start || one.end - other.end;
-
-/** Whether one lies inside the other, and is shorter. @type {(one: Bounds, other: Bounds) => boolean} */
-export const nests = (one, other) =>
-  inOrder(one, other) !== 0 && (one.start - other.start) * (one.end - other.end) <= 0;
 
 /**
  * The CRC-32 by which the server knows which text a page shows.
@@ -40,7 +39,7 @@ export const length = (text) => Array.from(text).length;
  */
 export function isTraditional(text) {
   const found = text.match(TRADITIONAL);
-  return found !== null && 2 * found.length > text.match(/\p{L}/gu).length;
+  return found !== null && 2 * found.length > (text.match(/\p{L}/gu)?.length ?? 0);
 }
 
 export class Text {
@@ -66,7 +65,7 @@ export class Text {
    */
   snapped(bounds) {
     const touched = this.words.filter((word) => overlap(word, bounds));
-    return touched.length ? { start: touched[0].start, end: touched.at(-1).end } : null;
+    return touched.length ? { start: touched[0].start, end: touched[touched.length - 1].end } : null;
   }
 
   /**
@@ -78,13 +77,18 @@ export class Text {
    * @returns {Bounds | null}
    */
   resized(bounds, edge, direction, limits) {
+    /** @param {Bounds} word */
     const beyond = (word) => direction * (word[edge] - bounds[edge]) > 0;
     const word = direction > 0 ? this.words.find(beyond) : this.words.findLast(beyond);
-    const result = { start: bounds.start, end: bounds.end, [edge]: word?.[edge] };
-    return word && overlap(word, limits) && result.start < result.end ? result : null;
+    if (!word || !overlap(word, limits)) return null;
+    const result = { start: bounds.start, end: bounds.end, [edge]: word[edge] };
+    return result.start < result.end ? result : null;
   }
 
-  /** @returns {Bounds[]} */
+  /**
+   * @param {RegExp} pattern
+   * @returns {Bounds[]}
+   */
   #find(pattern) {
     let [units, end] = [0, 0];
     return Array.from(this.content.matchAll(pattern), (match) => {

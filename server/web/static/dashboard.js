@@ -1,11 +1,14 @@
-// What makes the pages pleasant. Each of them also works without it.
+// Conveniences for the dashboard. Each page also works without them.
 "use strict";
 
-/** Show a training round's progress until it is over, and then the page with its outcome. */
-async function follow(element) {
+/**
+ * Show a training round's progress until it is over, and then the page with its outcome.
+ * @param {HTMLElement} element
+ */
+async function followProgress(element) {
   for (let shown = ""; ; ) {
     await new Promise((resume) => setTimeout(resume, 600));
-    const answer = await fetch(element.dataset.follow).catch(() => null);
+    const answer = await fetch(String(element.dataset.follow)).catch(() => null);
     if (answer && answer.status !== 200) return location.reload();
     const latest = (await answer?.text()) ?? shown;
     // A screen reader announces each replacement.
@@ -13,31 +16,43 @@ async function follow(element) {
   }
 }
 
-/** A digit picks that answer in a row of them, by the key's place and not its letter, and goes to the next row. */
-function pickByDigit(event) {
-  const row = event.target.closest("[role=radiogroup]");
+/**
+ * A digit chooses that answer in a row of them, by the key's place and not its letter, and goes to the next row.
+ * @param {HTMLFormElement} form
+ * @param {KeyboardEvent} event
+ */
+function chooseByDigit(form, event) {
+  const row = /** @type {Element} */ (event.target).closest("[role=radiogroup]");
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
-  const answer = row && digit && row.querySelectorAll("input")[digit[1] - 1];
+  const answer = row && digit && row.querySelectorAll("input")[Number(digit[1]) - 1];
   if (!answer || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   answer.click();
-  const rows = [...answer.form.querySelectorAll("[role=radiogroup]")];
-  (rows[rows.indexOf(row) + 1]?.querySelector(":checked") ?? answer).focus();
+  const rows = [...form.querySelectorAll("[role=radiogroup]")];
+  const next = /** @type {HTMLElement | null} */ (rows[rows.indexOf(row) + 1]?.querySelector(":checked"));
+  (next ?? answer).focus();
 }
 
-/** Ask before leaving a form with answers that are not saved. */
-function keep(form) {
+/**
+ * Ask before leaving a form with answers that are not saved.
+ * @param {HTMLFormElement} form
+ */
+function warnIfUnsaved(form) {
+  /** @param {Event} event */
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
 }
 
-/** Refuse too large an upload before it is sent, confirm what cannot be undone, and send a form once only. */
-function send(event) {
-  const form = event.target;
+/**
+ * Refuse too large an upload before it is sent, confirm what cannot be undone, and send a form once only.
+ * @param {SubmitEvent} event
+ */
+function guardSubmit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
   const question = event.submitter?.dataset.confirm;
-  const files = [...form.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
-  const tooLarge = files.reduce((size, file) => size + file.size, 0) > form.dataset.limit * 1e6;
+  const files = [...form.querySelectorAll("input")].flatMap((input) => [...(input.files ?? [])]);
+  const tooLarge = files.reduce((size, file) => size + file.size, 0) > Number(form.dataset.limit) * 1e6;
   if (tooLarge) alert(form.dataset.tooLarge);
   if (tooLarge || form.hasAttribute("aria-busy") || (question && !confirm(question))) event.preventDefault();
   else if (form.method === "post") {
@@ -47,30 +62,42 @@ function send(event) {
   }
 }
 
-/** A box that ticks all the boxes in its table. */
+/**
+ * A box that ticks all the boxes in its table.
+ * @param {HTMLInputElement} box
+ */
 function tickAll(box) {
   box.hidden = false;
   box.addEventListener("change", () => {
-    for (const other of box.closest("table").querySelectorAll("[type=checkbox]")) other.checked = box.checked;
+    for (const other of box.closest("table")?.querySelectorAll("input") ?? []) {
+      if (other.type === "checkbox") other.checked = box.checked;
+    }
   });
 }
 
-/** An option of the export is offered only for the formats that have it. */
-function offerByFormat(option) {
-  const box = option.control;
-  const update = () => (box.disabled = !option.dataset.formats.split(" ").includes(box.form.elements.format.value));
+/**
+ * An option of the export is enabled only for the formats that have it.
+ * @param {HTMLLabelElement} option
+ */
+function enableByFormat(option) {
+  const box = /** @type {HTMLInputElement & {form: HTMLFormElement}} */ (option.control);
+  const formats = String(option.dataset.formats).split(" ");
+  const update = () => (box.disabled = !formats.includes(box.form.format.value));
   box.form.addEventListener("change", update);
   addEventListener("pageshow", update);
 }
 
+/** @type {(selector: string, visit: (element: any) => unknown) => void} */
 const each = (selector, visit) => document.querySelectorAll(selector).forEach(visit);
 const clock = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 each("time", (time) => (time.textContent = clock.format(new Date(time.dateTime))));
-each("[data-follow]", follow);
-each("[data-numbered]", (form) => form.addEventListener("keydown", pickByDigit));
-each("[data-keep]", keep);
+each("[data-follow]", followProgress);
+each("[data-numbered]", (/** @type {HTMLFormElement} */ form) =>
+  form.addEventListener("keydown", (event) => chooseByDigit(form, event)),
+);
+each("[data-keep]", warnIfUnsaved);
 each("[data-all]", tickAll);
-each("[data-formats]", offerByFormat);
-addEventListener("submit", send);
+each("[data-formats]", enableByFormat);
+addEventListener("submit", guardSubmit);
 addEventListener("pageshow", () => each("form", (form) => form.removeAttribute("aria-busy")));

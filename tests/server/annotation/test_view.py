@@ -60,8 +60,8 @@ def test_accepting_names_reads_each_document_once_and_undo_takes_their_sources_b
     if paired:
         documents = {"acts.en": numbered(source, "123"), "acts.ewo": numbered(TARGET, "123")}
     else:
-        verses = [verse for pair in zip(source, TARGET, strict=True) for verse in pair]
-        documents = {"acts-en-ewo": numbered(verses, "112233")}
+        verses = (f"\n{one}\n\n{other}\n" for one, other in zip(source, TARGET, strict=True))
+        documents = {"acts": numbered(verses, "123")}
     project(workspace, documents | {"taught.en": numbered(SOURCE, "123")})
     source_name, name = min(documents), max(documents)
     assert ("Paul", "Person") in workspace.pending(f"bible/{source_name}")
