@@ -1,6 +1,8 @@
 """Finding the texts that need a translation."""
 
 from collections.abc import Iterator
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
@@ -19,7 +21,9 @@ _KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(("Message", *ERRORS)) | {"plural": 
 def marked_texts(folder: Path) -> Iterator[tuple[Key, Path]]:
     """Every text that the code in a folder tree marks for translation, with its file."""
     for path in sorted(path for path in folder.rglob("*") if path.suffix in _EXTRACTORS):
-        found = extract_from_file(_EXTRACTORS[path.suffix], path, _KEYWORDS, options={"silent": "false"})
+        # Babel warns of every f-string in a call, though only the ID must be literal. A test checks that it is.
+        with redirect_stderr(StringIO()):
+            found = extract_from_file(_EXTRACTORS[path.suffix], path, _KEYWORDS, options={"silent": "false"})
         yield from (((context, text), path) for _, text, _, context in found)
 
 

@@ -59,8 +59,9 @@ def _axis_ticks(largest: int) -> range:
 
 
 def _capitalised(message: Message) -> str:
+    """A message that starts with a parameter, such as a collection's name, stays as it is."""
     text = render_message(message)
-    return text[:1].upper() + text[1:]
+    return text if message.id.startswith("%") else text[:1].upper() + text[1:]
 
 
 def _printable(value: object) -> object:
