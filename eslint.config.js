@@ -10,6 +10,7 @@ export default [
   {
     rules: {
       eqeqeq: "error",
+      "max-len": ["error", 120],
       "no-var": "error",
       "prefer-const": ["error", { destructuring: "all" }],
       "no-eval": "error",

@@ -209,8 +209,8 @@ export class Drawing {
    */
   #highlight(bounds, look) {
     return (bounds ? this.#boxes(bounds) : []).map(({ left, right, top, bottom }) => {
-      const place = `left: ${left + scrollX}px; top: ${top + scrollY}px; width: ${right - left}px; height: ${bottom - top}px`;
-      return el(`div.assist-${look}`, { style: place });
+      const corner = `left: ${left + scrollX}px; top: ${top + scrollY}px`;
+      return el(`div.assist-${look}`, { style: `${corner}; width: ${right - left}px; height: ${bottom - top}px` });
     });
   }
 

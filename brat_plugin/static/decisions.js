@@ -199,7 +199,8 @@ export class Decisions {
     const { review } = this;
     const [entity, { hint }] = [review.subject, review.focus];
     const dismissed = hint ? [hint] : [];
-    const result = settled({ ...(entity ?? this.#newEntity(bounds, type)), start: bounds.start, end: bounds.end, type });
+    const { start, end } = bounds;
+    const result = settled({ ...(entity ?? this.#newEntity(bounds, type)), start, end, type });
     if (entity && !review.resized && type === entity.type) {
       return this.#acceptMany(entity.status === "settled" ? [] : [entity], dismissed);
     }

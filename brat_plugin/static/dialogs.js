@@ -54,7 +54,8 @@ function open(name, title, body, choices) {
 
 const cancel = () => ({ label: _("Cancel"), keys: ["Escape"] });
 /** @param {unknown} error */
-const errorNotice = (error) => el("p.assist-error", {}, (error instanceof Error && error.message) || _("The server cannot be reached."));
+const errorNotice = (error) =>
+  el("p.assist-error", {}, (error instanceof Error && error.message) || _("The server cannot be reached."));
 
 /**
  * @param {number} count

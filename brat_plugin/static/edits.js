@@ -1,4 +1,5 @@
-// Telling the sidecar what the page showed when an edit was made with Brat's own tools; see server/annotation/brat_edits.py.
+// Telling the sidecar what the page showed when an edit was made with Brat's own tools.
+// See server/annotation/brat_edits.py.
 
 import { entitiesOf } from "./stock.js";
 import { checksum, overlap } from "./text.js";

@@ -81,7 +81,8 @@ export class Plugin {
   constructor(account) {
     this.served = account !== null;
     this.sidecar = account === null ? null : new Sidecar(account);
-    this.outbox = new Outbox(this.sidecar ?? new Stock(), account ?? "", (...change) => this.#onOutboxChange(...change));
+    const server = this.sidecar ?? new Stock();
+    this.outbox = new Outbox(server, account ?? "", (...change) => this.#onOutboxChange(...change));
     this.drawing = new Drawing(() => !this.outbox.waiting.length && !this.outbox.failure);
     this.pane = new Pane(this);
     this.bar = new Bar(this);
@@ -89,7 +90,11 @@ export class Plugin {
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
 
     if (this.served) {
-      const shown = () => ({ source: this.#source, entities: this.#entitiesBeforeDialog, nested: this.review?.nesting });
+      const shown = () => ({
+        source: this.#source,
+        entities: this.#entitiesBeforeDialog,
+        nested: this.review?.nesting,
+      });
       describeEdits(shown, () => this.drawing.invalidate());
     }
     addEventListener("beforeunload", (event) => {

@@ -38,7 +38,7 @@ export class Stock {
 
   /** @type {import("./outbox.js").Server["exchange"]} */
   async exchange(path, steps) {
-    // Viewing makes stock Brat save, which can lose a colleague's edit, so the document is fetched only when it changes.
+    // Viewing makes stock Brat save, which can lose a colleague's edit, so a document is fetched only if it changed.
     const timestamp = async () => (await askBrat("getDocumentTimestamp", path)).mtime;
     if (this.#document?.path !== path || this.#document.mtime !== (await timestamp())) {
       const data = await askBrat("getDocument", path);

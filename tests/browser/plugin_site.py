@@ -72,11 +72,11 @@ class Desk(Annotator):
     def button(self, command):
         return self.page.locator(f'#assist-bar [data-command="{command}"]')
 
-    def rings(self, selector, words):
-        """Whether a mark of the plugin lies around the last of these words in Brat's view."""
+    def highlights(self, selector, words):
+        """Whether a highlight of the plugin lies around the last of these words in Brat's view."""
         start = (self.workspace.data / f"{self.path}.txt").read_bytes().decode().rindex(words)
-        drawn, ring = (
+        drawn, highlight = (
             self.box(start, start + len(words)),
             self.page.locator(f"#assist-overlay {selector}").bounding_box(),
         )
-        return all(abs(drawn[side] - ring[side]) < 4 for side in ("x", "y", "width"))
+        return all(abs(drawn[side] - highlight[side]) < 4 for side in ("x", "y", "width"))

@@ -12,7 +12,7 @@ Then Boris Karl saw [Person? Clara] and [Person? Dario].\r
 def test_each_key_decides_and_the_focus_moves_on(desk):
     desk.start(NEWS)
     expect(desk.left).to_have_text("8 left")
-    assert desk.rings(".assist-focus", "Anna")
+    assert desk.highlights(".assist-focus", "Anna")
     desk.press("Enter", "x", "l", "ArrowDown", "ArrowDown", "ArrowUp", "3")
     expect(desk.name).to_have_text("Quito")
     expect(desk.left).to_have_text("4 left")
@@ -53,7 +53,7 @@ def test_spans_grow_shrink_and_are_added_from_the_keyboard_or_with_a_click(desk)
     desk.press("f", "g", "d", "Enter")
     assert desk.human() == [("met", "Person")]
     desk.press("ArrowDown", "ArrowDown", "s", "s", "g", "f")
-    assert desk.rings(".assist-focus", "Old York"), "a span does not grow into another sentence"
+    assert desk.highlights(".assist-focus", "Old York"), "a span does not grow into another sentence"
     desk.press("Enter", "ArrowDown", "ArrowRight", "ArrowRight", "g", "Enter")
     expect(desk.notice).to_have_text("Choose a type for these words.")
     desk.press("p")

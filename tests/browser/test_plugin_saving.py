@@ -92,7 +92,7 @@ def test_new_suggestions_move_neither_the_page_nor_the_focus_nor_a_dialog(desk):
     desk.drawn()
     eventually(lambda: desk.page.locator("#svg [data-span-id]").count() == 32)
     assert abs(desk.box(start, start + 3)["y"] - before["y"]) < 2
-    assert desk.rings(".assist-focus", "Bea")
+    assert desk.highlights(".assist-focus", "Bea")
 
 
 def test_a_text_that_the_lead_has_changed_is_drawn_again(desk):

@@ -43,8 +43,8 @@ def test_a_suggestion_lights_up_with_its_source_and_gaps_are_pointed_out(desk):
     desk.open(desk.path)
     expect(desk.current).to_contain_text("from Peter")
     expect(desk.page.locator(".assist-confidence")).to_contain_text("%")
-    assert desk.rings(".assist-focus", "Petrus")
-    assert desk.rings(".assist-source", "Peter")
+    assert desk.highlights(".assist-focus", "Petrus")
+    assert desk.highlights(".assist-source", "Peter")
 
     hints = desk.page.locator(".assist-hint")
     expect(hints).to_have_count(2)
@@ -104,6 +104,6 @@ def test_traditional_script_is_reviewed_in_columns_beside_brat(desk):
 
     page.mouse.click(naran["x"] + naran["width"] / 2, naran["y"] + naran["height"] / 2)
     desk.drawn()
-    assert desk.rings(".assist-focus", "ᠨᠠᠷᠠᠨ")
+    assert desk.highlights(".assist-focus", "ᠨᠠᠷᠠᠨ")
     desk.press("w")
     expect(pane).to_be_hidden()

@@ -105,7 +105,7 @@ def test_sentences_that_a_done_document_gained_are_marked_and_in_view(desk):
     desk.open(path)
     expect(desk.left).to_contain_text("Only the underlined sentences are new")
     expect(desk.page.locator(".assist-unread")).to_be_in_viewport()
-    assert desk.rings(".assist-unread", "Then Boris came.")
+    assert desk.highlights(".assist-unread", "Then Boris came.")
 
 
 def test_a_conflict_copy_can_be_read_but_not_edited(desk):

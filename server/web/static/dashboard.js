@@ -89,7 +89,11 @@ function enableByFormat(option) {
 
 /** @type {(selector: string, visit: (element: any) => unknown) => void} */
 const each = (selector, visit) => document.querySelectorAll(selector).forEach(visit);
-const clock = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+const clock = new Intl.DateTimeFormat(document.documentElement.lang, {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
+});
 
 each("time", (time) => (time.textContent = clock.format(new Date(time.dateTime))));
 each("[data-follow]", followProgress);

@@ -29,7 +29,7 @@ with standalone.BratServer(("127.0.0.1", 0)) as server:
 
 
 @pytest.fixture
-def elsewhere(workspace, tmp_path, page):
+def stock_desk(workspace, tmp_path, page):
     set_up(workspace)
     brat = tmp_path / "brat"
     shutil.copytree(brat_root(None), brat, ignore=shutil.ignore_patterns("example-data", "tools", "configurations"))
@@ -45,8 +45,8 @@ def elsewhere(workspace, tmp_path, page):
         assert not desk.errors
 
 
-def test_accepting_rejecting_and_moving_on_go_through_brats_own_server(elsewhere):
-    desk = elsewhere
+def test_accepting_rejecting_and_moving_on_go_through_brats_own_server(stock_desk):
+    desk = stock_desk
     kept = ["R1\tKnows Arg1:T1 Arg2:T3", "A9\tNickname T1", "#1\tAnnotatorNotes T1\ther name"]
     kept.append("N1\tReference T1 Wiki:7\tAnna")
     write(desk.workspace, "still/b", "Next is [Person? Dario].\n")
