@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.harness import report
 from benchmarks.learning_news import documents, sentences
 from brat_plugin import standoff
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from ner.text import TextTask
 from server.adoption import add_collection
 from server.annotation.finishing import finish_all

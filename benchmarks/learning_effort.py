@@ -12,7 +12,7 @@ from benchmarks.harness import report
 from ner.crf.inference.calibration import BINS
 from ner.documents import Document
 from ner.model import Model
-from ner.ranking import Pending, rank
+from ner.ranking import PendingDocument, rank
 from ner.spans import Span, overlap
 from ner.text import TextTask
 
@@ -53,7 +53,7 @@ def _ranked_curve(pool: Sequence[Document], gold: Sequence[Document], count: int
         ours.use(ours.learn())
         yield news.score(ours, gold).f1
         proposals = zip(queue[count:], ours.suggest(queue[count:]), strict=True)
-        queue = rank({name: Pending(proposal.uncertainty, lengths[name]) for name, proposal in proposals})
+        queue = rank({name: PendingDocument(proposal.uncertainty, lengths[name]) for name, proposal in proposals})
 
 
 def calibration() -> None:

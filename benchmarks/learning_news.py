@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from benchmarks.harness import corpora
 from ner.documents import Document
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.model import Model
-from ner.scores import Score, scores_by_type, total
 from ner.spans import Span, Suggestion
 from ner.suggester import Setup, Suggester
 from ner.task import Task

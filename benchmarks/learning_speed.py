@@ -12,7 +12,7 @@ from benchmarks import learning_news as news
 from benchmarks.harness import report
 from ner.crf.training import crfsuite
 from ner.model import Model
-from ner.ranking import Pending, rank
+from ner.ranking import PendingDocument, rank
 from ner.text import TextTask
 
 STEPS = 100
@@ -106,7 +106,7 @@ def _sidecar(path: Path, times: int) -> None:
     proposals, seconds = news.timed(refresh)
     _report("use a model, suggest for all", times, seconds)
     uncertainty = {
-        document.name: Pending(proposal.uncertainty, len(task.tokens(document.text)))
+        document.name: PendingDocument(proposal.uncertainty, len(task.tokens(document.text)))
         for document, proposal in zip(pending, proposals, strict=True)
     }
     _report("rank", times, news.timed(lambda: rank(uncertainty))[1])

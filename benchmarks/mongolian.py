@@ -24,7 +24,7 @@ from mongolian.lexicons.lexicon import Lexicon
 from mongolian.orthography.scripts import NNBSP, SELECTORS, TRADITIONAL, VOWEL_SEPARATOR, from_latin
 from mongolian.task import MongolianTask
 from ner.documents import Document
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.text import TextTask

@@ -15,13 +15,14 @@ from pathlib import Path
 
 from benchmarks import learning_news as news
 from benchmarks.harness import report, run_parts
-from benchmarks.projection_corpora import ewondo, setup_for
+from benchmarks.projection_corpora import ewondo
 from mongolian.task import MongolianTask
 from ner.documents import Document
-from ner.scores import Score, scores_by_type, total
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.spans import Span
 from ner.suggester import Suggester
 from projector.task import ProjectionTask
+from tests.projector.corpora import setup_for
 
 TAGGER, ENCODER = "dslim/bert-base-NER", "FacebookAI/xlm-roberta-base"
 RAW_LINES = SONG_LINES = 8000

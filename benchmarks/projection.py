@@ -8,7 +8,7 @@ from statistics import mean
 from benchmarks import projection_peer, projection_weights
 from benchmarks.harness import report
 from benchmarks.projection_corpora import bible, ewondo, parallel
-from ner.scores import Score, scores_by_type, total
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.spans import Span, by_segment
 from projector.paper.measure import word_type_score
 from tests.projector.corpora import LANGUAGES, TASK, Labelled, projector_of, score, setup_for, trained

@@ -7,7 +7,6 @@ from pathlib import Path
 from benchmarks.harness import corpora
 from ner.spans import Span
 from tests.projector.corpora import Labelled, Sentence, chapter, read_ewondo, read_parallel
-from tests.projector.corpora import setup_for as setup_for
 
 _ACAI_TYPES = {"person": "Person", "place": "Location", "deity": "Misc", "group": "Organization"}
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.harness import Cost, measure
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.parallel import Passage
-from ner.scores import Score, scores_by_type, total
 from ner.spans import Bounds, Span, overlap
 from ner.tokens import tokenise
 from projector.corpus.pairing import verses

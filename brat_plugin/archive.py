@@ -9,8 +9,8 @@ import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
-from brat_plugin import conf
-from brat_plugin.documents import document_names
+from brat_plugin.config import conf
+from brat_plugin.standoff.documents import document_names
 
 #: The suffixes of the files that make up a document.
 SUFFIXES = ("txt", "ann", "a1", "a2", "co", "rel")

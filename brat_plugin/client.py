@@ -10,7 +10,7 @@ from ner.errors import UserError
 COMPARISON_PAGE = "diff.xhtml"
 _ESCAPED = r"+ Util.escapeHTML(String(\1)) +"
 #: For each file, patterns and what takes their place. Brat's own files are never changed.
-MENDS = {
+PATCHES = {
     # The list of documents puts names into attributes.
     "client/src/util.js": [(r"var escapeHTML = function\(str\) \{", r"\g<0> return escapeHTMLandQuotes(str);")],
     "client/src/visualizer.js": [
@@ -50,9 +50,9 @@ MENDS = {
 }
 
 
-def mended(path: str, script: str) -> str:
+def apply_patches(path: str, script: str) -> str:
     """The script or page at that path of Brat's tree, patched. Raises `UserError` if a patch matches nothing."""
-    for pattern, replacement in MENDS[path]:
+    for pattern, replacement in PATCHES[path]:
         script, matches = re.subn(pattern, replacement, script)
         if not matches:
             raise UserError(
@@ -67,5 +67,5 @@ def mended(path: str, script: str) -> str:
 @cache
 def check_patches(root: Path) -> None:
     """Refuse a Brat that cannot be patched, before a browser asks for its scripts and is left with a blank page."""
-    for path in MENDS:
-        mended(path, (root / path).read_text("utf-8"))
+    for path in PATCHES:
+        apply_patches(path, (root / path).read_text("utf-8"))

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from brat_plugin.conf import annotation_log
-from brat_plugin.process import EDITING_ACTIONS
+from brat_plugin.config.conf import annotation_log
+from brat_plugin.host.process import EDITING_ACTIONS
 from brat_plugin.standoff import Line
 from ner.errors import UserError
 

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from brat_plugin.process import PAGE
+from brat_plugin.host.process import PAGE
 from ner.errors import UserError
-from ner.files import write_atomically
+from ner.runtime.files import write_atomically
 
 STATIC = Path(__file__).with_name("static")
 #: The plugin's texts in the annotator's language. It lies beside the scripts.
@@ -21,7 +21,7 @@ _OPENING, _CLOSING = "<!-- brat-assist -->", "<!-- /brat-assist -->"
 _TAGS = re.compile(f"{_OPENING}.*?{_CLOSING}".encode(), re.DOTALL)
 
 
-def edition() -> str:
+def plugin_version() -> str:
     """A name that changes whenever one of the plugin's files does, so that browsers may keep them for good."""
     return hashlib.blake2b(b"".join(path.read_bytes() for path in sorted(STATIC.iterdir())), digest_size=6).hexdigest()
 
@@ -38,7 +38,7 @@ def with_plugin(page: bytes, address: str, account: str | None = None) -> bytes:
 
 def install(brat: Path, strings: Mapping[str, str]) -> None:
     """Copy the plugin into a Brat, in place of any earlier copy, and make its page load it."""
-    page, folder = _find_page(brat), brat / FOLDER / edition()
+    page, folder = _find_page(brat), brat / FOLDER / plugin_version()
     folder.mkdir(parents=True, exist_ok=True)
     files = {path.name: path.read_bytes() for path in STATIC.iterdir()} | {STRINGS: json.dumps(strings).encode()}
     # The web server may be another user, who can read whatever is like Brat's own files.

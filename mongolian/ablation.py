@@ -12,8 +12,8 @@ from ner.crf.suggester import CrfSuggester
 from ner.documents import Document
 from ner.evaluation.ablation import AblationRow
 from ner.evaluation.cross_validation import FOLDS, cross_validate
+from ner.evaluation.scores import Score, total
 from ner.messages import joined
-from ner.scores import Score, total
 from ner.suggester import Progress, Setup, no_progress
 
 _ALL_CLUSTERS = [f"LDA{size}" for size in ALL_LDA_SIZES] + [f"W2V{size}" for size in ALL_W2V_SIZES]

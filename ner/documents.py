@@ -28,6 +28,6 @@ class Document:
         places = ((span, segment_at(self.segments, span.start)) for span in spans)
         return [span for span, index in places if index is not None and self.segments[index].side == side]
 
-    def unworked(self) -> "Document":
+    def without_target_decisions(self) -> "Document":
         """The document without any decision on its target side."""
         return replace(self, spans=tuple(self.on("source", self.spans)), rejected=frozenset(), done=False)

@@ -14,14 +14,14 @@ _DOCUMENT_COST = 40
 _FREQUENCY_EXPONENT = 0.4
 
 
-class Pending(NamedTuple):
+class PendingDocument(NamedTuple):
     """A document that is not done: its `Proposal.uncertainty`, and its length in tokens."""
 
     uncertainty: Mapping[str, float]
     tokens: int
 
 
-def rank(documents: Mapping[str, Pending]) -> list[str]:
+def rank(documents: Mapping[str, PendingDocument]) -> list[str]:
     """Every document's name, the most informative first. Those with no uncertainty come last, by name.
 
     A word counts once, for the first document chosen that is uncertain about it. A gain can only fall as others are

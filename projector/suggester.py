@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ner.documents import Document
 from ner.errors import UserError
-from ner.extras import require
 from ner.model import Model
+from ner.runtime.extras import require
 from ner.spans import Bounds, Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task

@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from brat_plugin import standoff
-from brat_plugin.configure import Changes, configure
-from brat_plugin.documents import DocumentFiles, document_names
-from brat_plugin.usage import declarable
+from brat_plugin.config.declarations import declarable
+from brat_plugin.config.writing import Changes, configure
+from brat_plugin.standoff.documents import DocumentFiles, document_names
 from ner.errors import UserError
 from ner.messages import Message
 from server.documents import scanning

@@ -4,7 +4,7 @@ import errno
 
 from ner.errors import UserError
 from ner.messages import Message
-from ner.os_errors import cause_of
+from ner.runtime.os_errors import cause_of
 from server.storage.ledger import LedgerError, explain_ledger_error
 
 #: What users' input or the machine can cause.

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from brat_plugin.conf import entity_types
-from brat_plugin.documents import is_hidden
+from brat_plugin.config.conf import entity_types
+from brat_plugin.standoff.documents import is_hidden
 from ner.errors import UserError
 from ner.messages import Message
 from ner.task import Task

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError, field_validator
 
 from ner.errors import UserError
-from ner.files import decode, write_atomically
 from ner.messages import Message
+from ner.runtime.files import decode, write_atomically
 from ner.task import Task
 from server.tasks import TASKS, task_class
 

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from ner.scores import Score, total
+from ner.evaluation.scores import Score, total
 from server.documents import scanning
 from server.project import Collection
 from server.storage.decisions import DecisionKind

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from server.cli import cli
 from server.demo import write_labelled
 from server.project import Project
@@ -47,7 +47,7 @@ class Workspace:
         return max((line for line in self.marks(path).entities.values() if line.tail == words), key=lambda e: e.span).id
 
     def accept(self, path, words):
-        self.ann(path).write_bytes(self.marks(path).accepting({self.id_of(path, words)}).to_bytes())
+        self.ann(path).write_bytes(self.marks(path).with_accepted({self.id_of(path, words)}).to_bytes())
 
     def delete(self, path, words):
         self.ann(path).write_bytes(self.marks(path).without({self.id_of(path, words)}).to_bytes())

@@ -19,8 +19,8 @@ from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import tokenise
 from ner.crf.language import Indices, Reals
 from ner.errors import UserError
-from ner.extras import require
 from ner.messages import Message, joined
+from ner.runtime.extras import require
 from ner.sentences import sentences
 from ner.suggester import Progress, no_progress
 from ner.task import ClusterReport

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
+from ner.runtime.files import write_atomically
 
 FILE = "clusters.json"
 FORMAT = 1

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ner.errors import UserError
-from ner.files import decode
+from ner.formats.tables import Row, Table, read_table
 from ner.messages import Message
-from ner.tables import Row, Table, read_table
+from ner.runtime.files import decode
 from ner.types import Types
 
 MAX_MEGABYTES = 50

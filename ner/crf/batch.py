@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ner.crf.features.phrases import GazetteerIndex
 from ner.crf.hashing import Hashes, runs
 from ner.crf.language import Gazetteer, Indices, Mask, Matches, RuleMatches, Word
-from ner.crf.phrases import GazetteerIndex
 from ner.crf.vocabulary import KEY, STEM, EncodedTokens, Vocabulary
 
 #: Decoding takes about 500 bytes a token.

@@ -8,9 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from ner.crf.batch import Batch
+from ner.crf.features.phrases import GazetteerIndex
 from ner.crf.labels import to_token_spans
 from ner.crf.language import Gazetteer, Language, Mask
-from ner.crf.phrases import GazetteerIndex
 from ner.crf.vocabulary import EncodedTokens, Vocabulary
 from ner.documents import Document
 from ner.spans import Bounds
@@ -21,13 +21,13 @@ T = TypeVar("T")
 BATCH_CHARACTERS = 500_000
 
 
-class Entry:
+class EncodedDocument:
     """A document and the tokens of its target side."""
 
     def __init__(self, document: Document, tokens: EncodedTokens) -> None:
         self.document, self.tokens = document, tokens
         #: Whether the CRF learns from it.
-        self.teaches = document.done and len(tokens.ids) > 0
+        self.is_example = document.done and len(tokens.ids) > 0
 
     @cached_property
     def digest(self) -> str:
@@ -55,21 +55,21 @@ class Corpus:
     def __init__(self, language: Language) -> None:
         self.vocabulary = Vocabulary(language)
         self.lists: dict[Gazetteer, GazetteerIndex] = {}
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, EncodedDocument] = {}
 
-    def read(self, documents: Sequence[Document]) -> Iterator[Entry]:
+    def read(self, documents: Sequence[Document]) -> Iterator[EncodedDocument]:
         for group in groups(documents, lambda document: len(document.text)):
             texts = [(document.text, _target_segments(document)) for document in group]
-            yield from map(Entry, group, self.vocabulary.encode_each(texts))
+            yield from map(EncodedDocument, group, self.vocabulary.encode_each(texts))
 
-    def examples(self) -> list[Entry]:
+    def examples(self) -> list[EncodedDocument]:
         """The documents that the CRF learns from, in order of name."""
-        return [entry for _, entry in sorted(self.entries.items()) if entry.teaches]
+        return [entry for _, entry in sorted(self.entries.items()) if entry.is_example]
 
-    def batch(self, entries: Sequence[Entry]) -> Batch:
+    def batch(self, entries: Sequence[EncodedDocument]) -> Batch:
         return Batch.join(self.vocabulary, self.lists, [entry.tokens for entry in entries])
 
-    def batches(self, entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], Batch]]:
+    def batches(self, entries: Iterable[EncodedDocument]) -> Iterator[tuple[list[EncodedDocument], Batch]]:
         for group in groups(entries, lambda entry: len(entry.document.text)):
             yield group, self.batch(group)
 

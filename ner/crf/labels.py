@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.hashing import runs
 from ner.crf.language import Indices, Mask
-from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import EncodedTokens
 from ner.spans import Span
 

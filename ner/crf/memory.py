@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner.crf.corpus import Entry
+from ner.crf.corpus import EncodedDocument
+from ner.crf.features.phrases import LONGEST_NAME
 from ner.crf.hashing import hashes
 from ner.crf.language import Word
-from ner.crf.phrases import LONGEST_NAME
 from ner.crf.vocabulary import KEY, STEM, Vocabulary
 from ner.messages import Message, plural
 from ner.name_memory import REJECTED, NameCounts, WordIndex
@@ -54,7 +54,7 @@ class NameMemory:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, EncodedDocument] = {}
         #: The decisions in all documents, and in those that the model has not learnt.
         self._counts, self._unlearnt = NameCounts[_Name](), NameCounts[_Name]()
         #: Of the words' keys and stems.
@@ -66,7 +66,7 @@ class NameMemory:
         self._digests: Mapping[str, str] = {}
         self._young = True
 
-    def observe(self, changes: Mapping[str, Entry | None]) -> set[str]:
+    def observe(self, changes: Mapping[str, EncodedDocument | None]) -> set[str]:
         """Take in new, changed or removed documents. Returns the other pending ones whose recall may now differ."""
         changed: set[_Name] = set()
         recounted: set[_Name] = set()
@@ -98,7 +98,7 @@ class NameMemory:
         for name in changed:
             self._update_active(name)
 
-    def recall(self, entry: Entry) -> Recall:
+    def recall(self, entry: EncodedDocument) -> Recall:
         recall = Recall([], [], set())
         for first, stop, names in self._occurrences(entry):
             bounds = _bounds(entry, first, stop)
@@ -116,7 +116,7 @@ class NameMemory:
             (recall.fresh if unlearnt else recall.learnt).append(suggestion)
         return recall
 
-    def _decisions(self, entry: Entry) -> Iterator[tuple[_Name, str]]:
+    def _decisions(self, entry: EncodedDocument) -> Iterator[tuple[_Name, str]]:
         """The decisions on whole words, or words less their endings. A slip of the mouse inside a word is neither."""
         document, tokens = entry.document, entry.tokens
         decided = [*document.spans, *((*bounds, REJECTED) for bounds in document.rejected)]
@@ -138,15 +138,15 @@ class NameMemory:
         language = self._vocabulary.language
         return "".join(language.word(form).key for _, _, form in language.split(language.prepare(text)))
 
-    def _words(self, entry: Entry, first: int = 0, stop: int | None = None) -> list[Word]:
+    def _words(self, entry: EncodedDocument, first: int = 0, stop: int | None = None) -> list[Word]:
         return list(map(self._vocabulary.words.__getitem__, entry.tokens.ids[first:stop].tolist()))
 
-    def _index_terms(self, entry: Entry | None) -> set[str]:
+    def _index_terms(self, entry: EncodedDocument | None) -> set[str]:
         words = self._words(entry) if entry else []
         return {word.key for word in words} | {word.stem for word in words}
 
-    def _is_learnt(self, entry: Entry) -> bool:
-        return entry.teaches and self._digests.get(entry.document.name) == entry.digest
+    def _is_learnt(self, entry: EncodedDocument) -> bool:
+        return entry.is_example and self._digests.get(entry.document.name) == entry.digest
 
     def _count_unlearnt(self, document: str) -> set[_Name]:
         learnt = document in self._entries and self._is_learnt(self._entries[document])
@@ -169,7 +169,7 @@ class NameMemory:
             self._active[name.words[0]] = same_start
         return was_active or name in same_start
 
-    def _occurrences(self, entry: Entry) -> Iterator[tuple[int, int, list[_Name]]]:
+    def _occurrences(self, entry: EncodedDocument) -> Iterator[tuple[int, int, list[_Name]]]:
         """Each range of tokens that spells active names."""
         active = self._active
         words = self._words(entry) if active else []
@@ -198,7 +198,7 @@ class NameMemory:
         return self._unmarked[name]
 
 
-def _bounds(entry: Entry, first: int, stop: int) -> Bounds:
+def _bounds(entry: EncodedDocument, first: int, stop: int) -> Bounds:
     return int(entry.tokens.starts[first]), int(entry.tokens.ends[stop - 1])
 
 

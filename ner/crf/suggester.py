@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ner.crf.batch import Batch
-from ner.crf.choosing import choose, without_overlap
-from ner.crf.corpus import Corpus, Entry, groups
+from ner.crf.corpus import Corpus, EncodedDocument, groups
 from ner.crf.features.attributes import Features
 from ner.crf.inference.decoding import Decoding
+from ner.crf.inference.overlaps import resolve_overlaps, without_overlap
 from ner.crf.language import Language
 from ner.crf.memory import NameMemory
 from ner.crf.training.trainer import Trainer
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import TrainedCrf
 from ner.documents import Document
-from ner.gc_pause import gc_paused
 from ner.model import Model
+from ner.runtime.gc_pause import gc_paused
 from ner.sentences import LINE_BREAK
 from ner.spans import Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, no_progress
@@ -43,7 +43,7 @@ class CrfSuggester:
     @gc_paused()
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
         entries = self._corpus.entries
-        changes: dict[str, Entry | None] = {name: None for name in removed if entries.pop(name, None)}
+        changes: dict[str, EncodedDocument | None] = {name: None for name in removed if entries.pop(name, None)}
         changed = [new for new in documents if new.name not in entries or entries[new.name].document != new]
         for entry in self._corpus.read(changed):
             changes[entry.document.name] = entries[entry.document.name] = entry
@@ -66,7 +66,7 @@ class CrfSuggester:
                 self._tag_vocabulary = Vocabulary(self._features.language)
             texts = [(line, [segment[:2] for segment in self._task.segments("", line)]) for line in group]
             batch = Batch(self._tag_vocabulary, self._corpus.lists, *self._tag_vocabulary.encode(texts))
-            tagged += map(choose, self._candidates(batch))
+            tagged += map(resolve_overlaps, self._candidates(batch))
         return tagged
 
     def needs_learning(self) -> bool:
@@ -126,7 +126,7 @@ class CrfSuggester:
             if weight * confidence >= self._task.threshold and (declared := self._types.resolve(kind)):
                 yield Suggestion(Span(start, end, declared), round(float(weight * confidence), 3), reason)
 
-    def _choose_suggestions(self, entry: Entry, candidates: list[Suggestion]) -> list[Suggestion]:
+    def _choose_suggestions(self, entry: EncodedDocument, candidates: list[Suggestion]) -> list[Suggestion]:
         document, recall = entry.document, self._memory.recall(entry)
         refused = recall.refused | document.rejected
 
@@ -138,4 +138,4 @@ class CrfSuggester:
             ]
 
         candidates += self._weighted(recall.learnt, self._rule_weight)
-        return choose(allowed(candidates), allowed(self._weighted(recall.fresh, 1)))
+        return resolve_overlaps(allowed(candidates), allowed(self._weighted(recall.fresh, 1)))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from ner.suggester import Progress
 
 

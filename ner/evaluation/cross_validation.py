@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ner.documents import Document
 from ner.errors import UserError
+from ner.evaluation.scores import Score, scores_by_type
 from ner.messages import Message
-from ner.scores import Score, scores_by_type
 from ner.spans import Span
 from ner.suggester import Progress, Suggester, no_progress
 
@@ -39,7 +39,9 @@ def predictions(
         progress(Message("fold %(number)s of %(folds)s", number=number + 1, folds=count), number / count)
         held_out = {document.name for document in fold}
         suggester = build()
-        suggester.observe([each if each.done and each.name not in held_out else each.unworked() for each in documents])
+        suggester.observe(
+            [each if each.done and each.name not in held_out else each.without_target_decisions() for each in documents]
+        )
         if suggester.needs_learning():
             suggester.use(suggester.learn())
         for document, proposal in zip(fold, suggester.suggest([each.name for each in fold]), strict=True):

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
 from ner.errors import UserError
-from ner.files import decode
 from ner.formats.format import Format
 from ner.formats.labelled import Labelled, Pair
 from ner.messages import Message
+from ner.runtime.files import decode
 
 #: In one file.
 MAX_LINES, MAX_SENTENCES = 2_000_000, 500_000

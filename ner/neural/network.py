@@ -52,10 +52,10 @@ class Network:
             )
         except (OSError, ValueError) as error:
             raise UserError(
-                "The model `%(name)s` cannot be loaded: %(cause)s "
+                "The model `%(name)s` cannot be loaded. "
                 "Give a Hugging Face name while online, or the full path of a folder that holds the model.",
                 name=name,
-                cause=str(error).splitlines()[0],
+                terminal=str(error).splitlines()[0],
             ) from None
         self.labels = [label for _, label in sorted(self.module.config.id2label.items())]
         if not _entity_types(self.labels):

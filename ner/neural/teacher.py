@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ner.crf.choosing import choose
+from ner.crf.inference.overlaps import resolve_overlaps
 from ner.documents import Document
 from ner.errors import UserError
-from ner.extras import require
 from ner.messages import joined
 from ner.model import Model
+from ner.runtime.extras import require
 from ner.spans import Span, Suggestion, by_segment
 from ner.suggester import Progress, Proposal, Suggester, no_progress
 from ner.task import Task
@@ -136,7 +136,7 @@ class TaughtSuggester:
                 if probability >= _LEAST_LABEL
             ]
             decided = [Suggestion(span, 2, _NO_REASON) for span in document.spans]
-            chosen = choose(decided + [each for each in likely if each.span.bounds not in document.rejected])
+            chosen = resolve_overlaps(decided + [each for each in likely if each.span.bounds not in document.rejected])
             labels[_text_digest(document)] = [(*each.span, round(min(each.confidence, 1), 3)) for each in chosen]
         return labels
 

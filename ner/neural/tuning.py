@@ -13,10 +13,10 @@ from typing import Any
 import torch
 
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
 from ner.model import Model
 from ner.neural.network import Line, Network, Window
+from ner.runtime.files import write_atomically
 from ner.spans import Span
 from ner.suggester import Progress
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
-from ner.crf.choosing import choose
+from ner.crf.inference.overlaps import resolve_overlaps
 from ner.messages import Message
 from ner.spans import Bounds, Suggestion
 from ner.suggester import Progress
@@ -42,7 +42,7 @@ def tag_verses(tagger: str, lines: dict[str, tuple[str, list[Bounds]]], progress
     found = Network(tagger).spans(list(lines.values()), progress)
     for (key, (_, words)), probabilities in zip(lines.items(), found, strict=True):
         firsts, stops = ({bounds[side]: token + side for token, bounds in enumerate(words)} for side in (0, 1))
-        names = choose(
+        names = resolve_overlaps(
             [
                 Suggestion(span, probability, REASON)
                 for span, probability in probabilities.items()

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, lines_of
 from ner.formats.reading import InputFile
+from ner.formats.tables import Row, Table, read_table
 from ner.messages import Message
-from ner.tables import Row, Table, read_table
 from projector.formats import TABLE, references
 from projector.formats.references import Reference, VerseText
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from ner.spans import Span, overlap
 from ner.tokens import tokenise
 

@@ -11,10 +11,10 @@ from functools import cache
 from typing import NamedTuple
 
 from ner.documents import Document
-from ner.extras import require
 from ner.messages import Message
 from ner.model import Model
 from ner.name_memory import NO_OUTCOMES, REJECTED, NameCounts, WordIndex
+from ner.runtime.extras import require
 from ner.spans import Segment, Span, Suggestion, by_segment, overlap
 from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task

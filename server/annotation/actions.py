@@ -11,12 +11,13 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from brat_plugin import standoff
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
 from ner.messages import Message, plural
 from ner.spans import Source, Span, overlap, stripped
-from server.documents.locking import DocumentMissing, LockedDocument, change_document
+from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
+from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
 
@@ -53,16 +54,16 @@ def correct(locked: LockedDocument, identifier: str, span: Span, action: Action,
     state = locked.state
     old = _entity(locked, identifier)
     if span.bounds == old.span.bounds:
-        line = standoff.fragmented(identifier, checked(locked, span).type, old.fragments, state.text)
+        line = standoff.fragmented(identifier, validate_span(locked, span).type, old.fragments, state.text)
     else:
-        line = standoff.text_bound(identifier, checked(locked, span), state.text)
-    annotations = state.annotations.replacing(line).accepting({identifier})
+        line = standoff.text_bound(identifier, validate_span(locked, span), state.text)
+    annotations = state.annotations.with_replaced(line).with_accepted({identifier})
     _write(locked, without_displaced(locked, annotations, identifier, intent), action)
 
 
 def add(locked: LockedDocument, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
     """Add a human span in place of what it overlaps. A span on the very same words takes its type."""
-    span = checked(locked, span)
+    span = validate_span(locked, span)
     if (twin := find_twin(locked.state, span, intent)) is None:
         _write(locked, with_span(locked, locked.state.annotations, span, intent), action)
     elif twin.type == span.type:
@@ -71,7 +72,9 @@ def add(locked: LockedDocument, span: Span, action: Action, intent: Intent = _RE
         correct(locked, twin.id, span, action, intent)
 
 
-def doubt(locked: LockedDocument, about: str | Span, note: str, action: Action, intent: Intent = _REPLACE) -> None:
+def flag_unsure(
+    locked: LockedDocument, about: str | Span, note: str, action: Action, intent: Intent = _REPLACE
+) -> None:
     """Flag an entity for the lead, or words that become one.
 
     Its segment stays out of training and export until it is accepted or rejected.
@@ -79,11 +82,11 @@ def doubt(locked: LockedDocument, about: str | Span, note: str, action: Action, 
     annotations = locked.state.annotations
     if isinstance(about, str):
         identifier = _entity(locked, about).id
-    elif twin := find_twin(locked.state, span := checked(locked, about)):
+    elif twin := find_twin(locked.state, span := validate_span(locked, about)):
         identifier = twin.id
     else:
         identifier, annotations = f"T{annotations.next_id}", with_span(locked, annotations, span, intent)
-    _write(locked, annotations.doubting(identifier, note), action)
+    _write(locked, annotations.with_unsure(identifier, note), action)
 
 
 def finish(
@@ -140,7 +143,7 @@ def confirm_sources(collection: Collection, accepted: set[Source], action: Actio
 def accept_sources(locked: LockedDocument, sources: set[Source], action: Action) -> None:
     """Accept those of the source spans that are pending in this document, unless it is done."""
     if not locked.state.annotations.done and (pending := _pending_among(locked.state, sources)):
-        _write(locked, locked.state.annotations.accepting(pending), action)
+        _write(locked, locked.state.annotations.with_accepted(pending), action)
 
 
 def _sources(state: DocumentState, identifiers: Ids[str]) -> set[Source]:
@@ -162,7 +165,9 @@ def _with_accepted(state: DocumentState, identifiers: Ids[str]) -> Annotations:
     """With these entities accepted, and their sources in the same file. A misaligned suggestion is removed instead."""
     aligned = {key for key in identifiers if key not in state.misaligned or key in state.annotations.human}
     misaligned = (state.misaligned & state.annotations.replaceable.keys()).intersection(identifiers)
-    return state.annotations.accepting(aligned | _pending_among(state, _sources(state, aligned))).without(misaligned)
+    return state.annotations.with_accepted(aligned | _pending_among(state, _sources(state, aligned))).without(
+        misaligned
+    )
 
 
 def _without_entities(locked: LockedDocument, annotations: Annotations, identifiers: Ids[str]) -> Annotations:
@@ -181,7 +186,7 @@ def _without_entities(locked: LockedDocument, annotations: Annotations, identifi
 
 def with_span(locked: LockedDocument, annotations: Annotations, span: Span, intent: Intent = _REPLACE) -> Annotations:
     """With a new human span in place of what it overlaps."""
-    return without_displaced(locked, annotations.adding(span, locked.state.text), f"T{annotations.next_id}", intent)
+    return without_displaced(locked, annotations.with_span(span, locked.state.text), f"T{annotations.next_id}", intent)
 
 
 def without_displaced(locked: LockedDocument, annotations: Annotations, identifier: str, intent: Intent) -> Annotations:
@@ -247,7 +252,7 @@ def _entity(locked: LockedDocument, identifier: str) -> standoff.Line:
     )
 
 
-def checked(locked: LockedDocument, span: Span) -> Span:
+def validate_span(locked: LockedDocument, span: Span) -> Span:
     """The span without white space at its ends, if it is one that the document can have."""
     text = locked.state.text
     if span.type not in locked.collection.types(locked.name):

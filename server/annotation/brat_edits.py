@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from brat_plugin.documents import Changed, DocumentFiles
-from brat_plugin.marks import FIRST_ID, Annotations
-from brat_plugin.process import Brat, Reply, save_edit
+from brat_plugin.host.process import Brat, Reply, save_edit
+from brat_plugin.standoff.annotations import FIRST_ID, Annotations
+from brat_plugin.standoff.documents import DocumentFiles
 from ner.errors import UserError
 from ner.spans import Bounds, Span
 from server.annotation import actions
@@ -45,11 +45,7 @@ def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str
             if page:
                 check_text(DocumentFiles(f"{collection.folder}/{name}", name).read_text(), page.checksum)
             return brat.call(params, user)
-        while True:
-            try:
-                return _edit(brat, locked, params, page, user)
-            except Changed:
-                locked.sync_from_disk()
+        return locked.change(lambda document: _edit(brat, document, params, page, user))
 
 
 def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:

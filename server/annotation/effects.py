@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import Annotations
 from server.annotation.history import Change
 
 

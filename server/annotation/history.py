@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from brat_plugin import standoff
-from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
 from ner.messages import Message, first_few, joined
 from ner.spans import overlap

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from brat_plugin import standoff
-from brat_plugin.documents import DocumentFiles
+from brat_plugin.standoff.documents import DocumentFiles
 from ner.errors import UserError
 from ner.spans import Bounds, Span, overlap
 from server.annotation import actions
@@ -60,7 +60,7 @@ def mark(locked: LockedDocument, spans: Sequence[Span], action: Action) -> None:
             agreed.add(line.id)
         elif line:
             retyped = standoff.fragmented(line.id, span.type, line.fragments, state.text)
-            annotations = annotations.replacing(retyped).accepting({line.id})
+            annotations = annotations.with_replaced(retyped).with_accepted({line.id})
         elif _is_free(locked, span.bounds, ignored=state.annotations.replaceable):
             annotations = actions.with_span(locked, annotations, span)
     if annotations is not state.annotations:

@@ -13,7 +13,7 @@ from server.annotation import actions
 from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
 from server.project import Collection
-from server.quality.consistency import Place, wording
+from server.quality.consistency import Place, normalised_name
 
 
 @dataclass
@@ -29,7 +29,7 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
     by_document: defaultdict[str, dict[Span, str]] = defaultdict(dict)
     for document, span in places:
         if span.type != kind:
-            by_document[document.name][span] = wording(document.text, span)
+            by_document[document.name][span] = normalised_name(document.text, span)
     outcome = Outcome(Action("review", author, bulk=sum(map(len, by_document.values())) > 1))
     for name, spans in by_document.items():
         try:
@@ -48,12 +48,12 @@ def _retype(locked: LockedDocument, spans: Mapping[Span, str], kind: str, action
     lines = []
     for key, line in annotations.human.items():
         span = state.task.trim(state.text, line.span)
-        if key not in annotations.unsure | state.misaligned and spans.get(span) == wording(state.text, span):
+        if key not in annotations.unsure | state.misaligned and spans.get(span) == normalised_name(state.text, span):
             lines.append(line)
     if not kind:
         actions.reject(locked, {line.id for line in lines}, action)
     elif lines:
-        actions.checked(locked, lines[0].span._replace(type=kind))
+        actions.validate_span(locked, lines[0].span._replace(type=kind))
         retyped = {line: standoff.fragmented(line.id, kind, line.fragments, state.text) for line in lines}
         locked.write(annotations.with_lines(retyped.get(line, line) for line in annotations.lines), action)
     return len(lines)

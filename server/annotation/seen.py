@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from brat_plugin.documents import MAX_SIZE
-from brat_plugin.marks import SUGGESTED, Annotations
+from brat_plugin.standoff.annotations import SUGGESTED, Annotations
+from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
 from ner.spans import Span
 from server.documents.state import DocumentState

@@ -11,13 +11,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from brat_plugin.documents import Changed
 from ner.errors import UserError
 from ner.spans import Source, Span, overlap
 from server.annotation import actions, history, places
 from server.annotation.seen import Offset, Seen, check_text, check_unchanged, status_of
-from server.documents.locking import DocumentMissing, LockedDocument, lock_document
+from server.documents.locking import LockedDocument, lock_document
 from server.documents.records import Action
+from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
 
@@ -116,12 +116,8 @@ class StepBatch:
             if self._mark_open and name == self._name:
                 self._locked.mark_open(self._author)
             self.documents[name] = self._locked
-        while True:
-            try:
-                change(self._locked)
-                return self._locked
-            except Changed:
-                self._locked.sync_from_disk()
+        self._locked.change(change)
+        return self._locked
 
     def _unlock(self) -> None:
         self._locked = None
@@ -201,9 +197,9 @@ def _dispatch(locked: LockedDocument, step: Step, spans: list[Seen], action: Act
     elif step.kind in ("correct", "add") and step.to:
         actions.add(locked, step.to.span, action, intent)
     elif step.kind == "doubt" and spans:
-        actions.doubt(locked, keys[0] or spans[0].span, step.note, action, intent)
+        actions.flag_unsure(locked, keys[0] or spans[0].span, step.note, action, intent)
     elif step.kind == "spread":
-        places.mark(locked, [actions.checked(locked, seen.span) for seen in spans], action)
+        places.mark(locked, [actions.validate_span(locked, seen.span) for seen in spans], action)
     elif step.kind == "done":
         check_text(locked.state.text, step.checksum)
         _finish(locked, step.leftovers, spans, keys, action)
@@ -270,7 +266,9 @@ def _reject(locked: LockedDocument, spans: Sequence[Seen], keys: Sequence[str | 
             check_unchanged(locked.state, key, seen)
     if not annotations.done and (withdrawn := _withdrawn_spans(locked.state, spans, keys)):
         locked.write(
-            annotations.suggesting([actions.checked(locked, span) for span in withdrawn], locked.state.text),
+            annotations.with_suggestions(
+                [actions.validate_span(locked, span) for span in withdrawn], locked.state.text
+            ),
             Action("model"),
         )
     actions.reject(locked, {key for seen in spans if (key := find_shown(locked.state, seen))}, action)

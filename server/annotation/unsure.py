@@ -13,7 +13,7 @@ from server.quality.quotes import Quote, quote
 from server.storage.documents import DocumentRow
 
 
-class Question(NamedTuple):
+class UnsureSpan(NamedTuple):
     document: str
     #: The entity's ID in the `.ann`.
     entity: str
@@ -24,7 +24,7 @@ class Question(NamedTuple):
     author: str
 
 
-def questions(collection: Collection, row: DocumentRow) -> list[Question]:
+def unsure_spans(collection: Collection, row: DocumentRow) -> list[UnsureSpan]:
     """The unsure spans of one document, in text order."""
     if (state := recorded_state(collection, row.name)) is None:
         return []
@@ -36,7 +36,9 @@ def questions(collection: Collection, row: DocumentRow) -> list[Question]:
         note = annotations.note(line.id)
         words = quote(state.text, *line.span.bounds)
         found.append(
-            Question(row.name, line.id, line.type, words, note.tail if note else "", flagged.author if flagged else "")
+            UnsureSpan(
+                row.name, line.id, line.type, words, note.tail if note else "", flagged.author if flagged else ""
+            )
         )
     return found
 

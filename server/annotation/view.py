@@ -11,7 +11,8 @@ from ner.messages import to_json
 from ner.spans import Bounds, Segment, Span, segment_at
 from server.annotation import history
 from server.annotation.seen import status_of, text_checksum
-from server.documents.locking import DocumentMissing, LockedDocument, lock_document
+from server.documents.locking import LockedDocument, lock_document
+from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
 from server.storage.texts import digest
@@ -49,7 +50,7 @@ def view(
     }
 
 
-def news(parts: dict[str, Any], known: dict[str, str]) -> dict[str, tuple[str, Any]]:
+def changed_parts(parts: dict[str, Any], known: dict[str, str]) -> dict[str, tuple[str, Any]]:
     """The digest and value of each part that the page does not have yet, so that a slow link carries little."""
     digests = {key: digest(to_json(value)) for key, value in parts.items()}
     return {key: (digests[key], value) for key, value in parts.items() if known.get(key) != digests[key]}

@@ -1,12 +1,12 @@
-"""The `brat-assist` command. Each module here adds commands to `root.cli`, and imports heavy code only inside them."""
+"""The `brat-assist` command. Each module below adds commands to `root.cli`, and imports heavy code inside them."""
 
 import pkgutil
 from importlib import import_module
 
 from server.cli.root import cli
 
-for _module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from brat_plugin.documents import DocumentFiles, is_conflict_copy
+from brat_plugin.standoff.documents import DocumentFiles, is_conflict_copy
 from ner.errors import UserError
 
 _OPENING = re.compile(rb"^(?:\xef\xbb\xbf)?<{7} ", re.MULTILINE)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import Annotations
 from ner.spans import overlap
 from server.storage.decisions import DecisionKind
 

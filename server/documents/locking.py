@@ -7,15 +7,14 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import TypeVar
 
-from brat_plugin.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
+from brat_plugin.standoff.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
 from ner.errors import UserError
 from ner.messages import to_json
+from ner.runtime.os_errors import cause_of
 from server.documents import transitions
 from server.documents.records import Action, annotations_after, load_suggestions, read_state
 from server.documents.renames import renamed_record
-from server.documents.stable_files import DocumentBusy as DocumentBusy
-from server.documents.stable_files import DocumentMissing as DocumentMissing
 from server.documents.stable_files import read_stable_files
 from server.documents.state import DocumentState, Suggestions, without_stale_markers
 from server.project import Collection, check_name
@@ -46,13 +45,9 @@ def document_lock(collection: Collection, name: str) -> AbstractContextManager[N
 def change_document(
     collection: Collection, name: str, step: "Callable[[LockedDocument], T]", *, patience: float = PATIENCE
 ) -> T:
-    """Take a step that writes a document. If another writer comes first, it is taken again on what they wrote."""
+    """Lock a document for one `LockedDocument.change`."""
     with lock_document(collection, name, patience=patience) as locked:
-        while True:
-            try:
-                return step(locked)
-            except Changed:
-                locked.sync_from_disk()
+        return locked.change(step)
 
 
 class LockedDocument:
@@ -67,6 +62,14 @@ class LockedDocument:
         self.ledger = collection.ledger
         self.files = DocumentFiles(f"{collection.folder}/{name}", f"{collection.name}/{name}")
         self.sync_from_disk()
+
+    def change(self, step: "Callable[[LockedDocument], T]") -> T:
+        """Take a step that writes the document. If another writer comes first, it is taken again on what they wrote."""
+        while True:
+            try:
+                return step(self)
+            except Changed:
+                self.sync_from_disk()
 
     def update(self, **columns: object) -> None:
         """Change the document's record in the ledger."""
@@ -134,7 +137,7 @@ class LockedDocument:
             raise UserError(
                 "%(document)s.ann cannot be written (%(cause)s). It is unchanged; mend that.",
                 document=self.files.label,
-                cause=str(error.strerror),
+                cause=cause_of(error),
             ) from error
         if action.cause != "model":
             sync_folder(self.files.ann)

@@ -28,7 +28,7 @@ class TextEdit:
         blocks = Levenshtein.editops(old, new, score_hint=64).as_matching_blocks()
         self._blocks = [(block.a, block.b, block.size) for block in blocks if block.size]
 
-    def moved(self, bounds: Bounds) -> Bounds | None:
+    def map_bounds(self, bounds: Bounds) -> Bounds | None:
         """Where the same words now stand, unless they were changed themselves."""
         start, end = bounds
         words = self._old[start:end]

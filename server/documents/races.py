@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from brat_plugin import standoff
-from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import Annotations
 from server.storage.documents import DocumentRecord
 from server.storage.ledger import Ledger
 

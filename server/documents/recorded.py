@@ -2,7 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.documents import Document
 from server.documents import scanning
 from server.documents.records import load_suggestions, read_state

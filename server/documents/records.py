@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from brat_plugin import standoff
 from brat_plugin.edit_log import Edit
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.messages import from_json
 from ner.spans import Bounds, Source, Span, Suggestion
 from server.documents.decisions import Decision
@@ -54,7 +54,7 @@ def read_state(
         elif (old := ledger.texts.find(record.id, old_digest)) is not None:
             from server.documents.offsets import TextEdit
 
-            rejected.update(filter(None, map(TextEdit(old, text).moved, bounds)))
+            rejected.update(filter(None, map(TextEdit(old, text).map_bounds, bounds)))
     state = DocumentState(
         record.name, collection.task, text, annotations, suggestions, frozenset(rejected), bool(record.lost)
     )

@@ -1,6 +1,6 @@
 """Finding the record of a document whose files were renamed or moved."""
 
-from brat_plugin.documents import signature
+from brat_plugin.standoff.documents import signature
 from server.project import Collection
 from server.storage.documents import DocumentRecord
 

@@ -5,13 +5,14 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from brat_plugin.documents import conflict_copies, document_names, signature
+from brat_plugin.standoff.documents import conflict_copies, document_names, signature
 from ner.errors import UserError
-from ner.gc_pause import gc_paused
 from ner.messages import Message, to_json
+from ner.runtime.gc_pause import gc_paused
 from server.documents.conflicts import Conflict
 from server.documents.gold import EXPLANATIONS
-from server.documents.locking import PATIENCE, DocumentBusy, DocumentMissing, lock_document
+from server.documents.locking import PATIENCE, lock_document
+from server.documents.stable_files import DocumentBusy, DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
 from server.storage.documents import DocumentRow, Problem

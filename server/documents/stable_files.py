@@ -3,8 +3,9 @@
 import time
 from typing import NamedTuple
 
-from brat_plugin.documents import STALL, DocumentFiles, signature
+from brat_plugin.standoff.documents import STALL, DocumentFiles, signature
 from ner.errors import UserError
+from ner.runtime.os_errors import cause_of
 from server.documents.conflicts import refuse_conflict_copy, refuse_merge_markers
 from server.project import Collection
 from server.storage.documents import DocumentRecord
@@ -68,7 +69,7 @@ def _read_files(files: DocumentFiles, expected_signature: str) -> StableFiles | 
         if signature(files.stem) != expected_signature:
             return None
         raise UserError(
-            "%(document)s cannot be read (%(cause)s). Mend that.", document=files.label, cause=str(error.strerror)
+            "%(document)s cannot be read (%(cause)s). Mend that.", document=files.label, cause=cause_of(error)
         ) from error
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from brat_plugin.marks import Annotations
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import Annotations
 from ner.documents import Document
 from ner.messages import Message
 from ner.spans import Bounds, Segment, Side, Span, Suggestion, overlap, segment_at
@@ -151,11 +151,11 @@ def with_new_words(state: DocumentState, done_text: str) -> DocumentState:
 
 def without_stale_markers(annotations: Annotations, suggestions: Suggestions, text: str) -> Annotations:
     """The file without stale markers: on a suggestion that a person changed, or on one that is cut off or gone."""
-    annotations = annotations.without_stump()
+    annotations = annotations.without_truncated_line()
     changed = {
         key
         for key, line in annotations.pending.items()
         if key in suggestions and line.span != suggestions[key].span and line.fits(text)
     }
     orphans = annotations.suggested - annotations.entities.keys()
-    return annotations.accepting(changed).without(orphans) if changed or orphans else annotations
+    return annotations.with_accepted(changed).without(orphans) if changed or orphans else annotations

@@ -8,9 +8,9 @@ import logging
 import time
 from collections.abc import Sequence
 
-from brat_plugin.documents import DocumentFiles
 from brat_plugin.edit_log import Edit, logged_edits
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
+from brat_plugin.standoff.documents import DocumentFiles
 from ner.messages import to_json
 from server.documents import gold
 from server.documents.decisions import decisions, is_lost_write, vanished

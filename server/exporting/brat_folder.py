@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, count
 
-from brat_plugin import conf, standoff
-from brat_plugin.marks import FIRST_ID, SUGGESTED, UNSURE
+from brat_plugin import standoff
+from brat_plugin.config import conf
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.annotations import FIRST_ID, SUGGESTED, UNSURE
 from ner.messages import Message
 from ner.spans import Segment, overlap
 from server.exporting.selection import SelectedDocument

@@ -8,14 +8,14 @@ from pkgutil import resolve_name
 from typing import TypeVar
 
 from brat_plugin import standoff
-from brat_plugin.marks import SUGGESTED, UNSURE
+from brat_plugin.standoff.annotations import SUGGESTED, UNSURE
 from ner.errors import UserError
 from ner.formats import tags
 from ner.formats.format import Format
 from ner.formats.labelled import Labelled, Pair
 from ner.formats.writing import WriteContext
-from ner.gc_pause import gc_paused
 from ner.messages import Message, joined
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Side, Span
 from ner.suggester import Progress, no_progress
 from server.exporting import selection

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.formats import BRAT
 from ner.formats.reading import InputFile
 from ner.messages import Message

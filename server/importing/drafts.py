@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from brat_plugin import standoff
-from brat_plugin.documents import MAX_SIZE
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
+from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
 from ner.formats.format import Format
 from ner.formats.labelled import Labelled, concatenate
@@ -54,7 +54,7 @@ class Drafts:
         spans = sorted({trimmed for span in document.spans if (trimmed := stripped(text, span)).start < trimmed.end})
         self.left_out[_EMPTY_SPANS] += len(document.spans) - len(spans)
         annotations = Annotations(standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
-        annotations = Annotations().suggesting(spans, text) if document.silver else annotations
+        annotations = Annotations().with_suggestions(spans, text) if document.silver else annotations
         self.append(
             Draft(document.document, text, annotations, not (document.unlabelled or document.silver), fixed_name), label
         )

@@ -7,8 +7,8 @@ import urllib.request
 from pathlib import Path
 
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import joined
+from ner.runtime.files import write_atomically
 from ner.suggester import Progress, no_progress
 from server.adoption import add_collection
 from server.importing.importer import ImportOptions, ImportReport, import_files

@@ -8,8 +8,8 @@ from ner.errors import UserError
 from ner.formats import saved_pages
 from ner.formats.format import Format
 from ner.formats.reading import InputFile, TypedFile
-from ner.gc_pause import gc_paused
 from ner.messages import Message, first_few, joined
+from ner.runtime.gc_pause import gc_paused
 from ner.suggester import Progress, no_progress
 from server.documents import scanning
 from server.documents.state import DocumentState

@@ -11,12 +11,12 @@ from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
-from brat_plugin import conf
-from brat_plugin.documents import DocumentFiles, document_names, is_hidden
-from brat_plugin.marks import Annotations
+from brat_plugin.config import conf
+from brat_plugin.standoff.annotations import Annotations
+from brat_plugin.standoff.documents import DocumentFiles, document_names, is_hidden
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
+from ner.runtime.files import write_atomically
 from ner.suggester import Progress
 from server.documents.locking import document_lock
 from server.importing.drafts import Draft

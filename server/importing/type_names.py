@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from anyascii import anyascii
 
-from brat_plugin import conf
-from brat_plugin.configure import TEMPLATES, declare_types
+from brat_plugin.config import conf
+from brat_plugin.config.declarations import declarable
+from brat_plugin.config.writing import TEMPLATES, declare_types
 from brat_plugin.standoff import parse_line
-from brat_plugin.usage import declarable
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
+from ner.runtime.files import write_atomically
 from ner.types import Types
 from server.importing.drafts import Draft
 from server.project import Collection

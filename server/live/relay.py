@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from brat_plugin.archive import SUFFIXES, archive
-from brat_plugin.documents import MAX_SIZE
-from brat_plugin.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
+from brat_plugin.host.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
+from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
 from server.annotation.brat_edits import edit, view
 from server.live.sidecar import Sidecar

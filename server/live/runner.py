@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from brat_plugin.documents import QUIET
+from brat_plugin.standoff.documents import QUIET
 from ner.errors import UserError
 from ner.messages import Message
 from ner.spans import Suggestion

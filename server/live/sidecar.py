@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from brat_plugin.process import Brat, brat_root
+from brat_plugin.host.process import Brat, brat_root
 from ner.errors import UserError
-from ner.files import remove_leftovers
 from ner.messages import Message
+from ner.runtime.files import remove_leftovers
 from server.faults import EXPECTED_ERRORS, explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher

@@ -9,7 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from brat_plugin.documents import is_hidden
+from brat_plugin.standoff.documents import is_hidden
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from brat_plugin.documents import DocumentFiles, document_names
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
+from brat_plugin.standoff.documents import DocumentFiles, document_names
 from ner.errors import UserError
+from ner.evaluation.scores import Score, scores_by_type
 from ner.messages import Message, joined
-from ner.scores import Score, scores_by_type
 from ner.spans import Span, overlap, segment_at
 from server.documents import scanning
 from server.documents.locking import lock_document
@@ -123,7 +123,7 @@ def _move_spans(spans: set[Span], old: str, new: str) -> Iterator[Span]:
     """The spans, moved across a change of line ends, which may fall inside a name."""
     edit = TextEdit(old, new)
     for start, end, kind in spans:
-        first, last = edit.moved((start, start + 1)), edit.moved((end - 1, end))
+        first, last = edit.map_bounds((start, start + 1)), edit.map_bounds((end - 1, end))
         yield Span(first[0] if first else start, last[1] if last else end, kind)
 
 

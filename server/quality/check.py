@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from brat_plugin.documents import DocumentFiles, is_conflict_copy, is_hidden
 from brat_plugin.standoff import Line
+from brat_plugin.standoff.documents import DocumentFiles, is_conflict_copy, is_hidden
 from ner.documents import Document
 from ner.errors import UserError
-from ner.gc_pause import gc_paused
 from ner.messages import Message, Value
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Span
 from ner.suggester import Progress, no_progress
 from server.documents import scanning

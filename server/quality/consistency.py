@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ner.documents import Document
-from ner.gc_pause import gc_paused
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Side, Span
 from server.quality.quotes import Quote, quote
 from server.storage.texts import digest
@@ -51,7 +51,7 @@ class Name:
         return len(self.by_type) > 1
 
 
-def wording(text: str, span: Span) -> str:
+def normalised_name(text: str, span: Span) -> str:
     """The words by which a name is known. Case tells names apart; spacing and the composition of letters do not."""
     words = normalize("NFC", text[span.start : span.end])
     if words.isprintable() and "  " not in words:
@@ -70,7 +70,7 @@ def labelled_names(documents: Iterable[Document]) -> list[Name]:
             while index < len(segments) and segments[index].end <= span.start:
                 index += 1
             if index < len(segments) and segments[index].start <= span.start:
-                by_type = found[wording(document.text, span), segments[index].side]
+                by_type = found[normalised_name(document.text, span), segments[index].side]
                 by_type.setdefault(span.type, []).append((document, span))
     ordered = sorted((-sum(map(len, by_type.values())), key) for key, by_type in found.items())
     return [Name(*key, found[key]) for _, key in ordered]

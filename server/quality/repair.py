@@ -112,7 +112,7 @@ def find_misalignments(state: DocumentState, text_versions: Callable[[], Sequenc
         if fitted := [line for line in lines if line.id not in found and line.fits(old)]:
             edit = TextEdit(old, text)
             for line in fitted:
-                repaired = _with_offsets(line, map(edit.moved, line.fragments), text)
+                repaired = _with_offsets(line, map(edit.map_bounds, line.fragments), text)
                 found[line.id] = Misalignment(
                     _EDITED if repaired else Message("its own words were changed in the text"), repaired
                 )
@@ -135,7 +135,7 @@ def _find_displaced(
         if line := standing.pop(landed.pop().span, None):
             edits = (TextEdit(old, state.text) for old in text_versions() if old != state.text and line.fits(old))
             if (edit := next(edits, None)) and (
-                repaired := _with_offsets(line, map(edit.moved, line.fragments), state.text)
+                repaired := _with_offsets(line, map(edit.map_bounds, line.fragments), state.text)
             ):
                 displaced[line.id] = Misalignment(_EDITED, repaired)
                 landed.append(repaired)

@@ -7,7 +7,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ner.files import write_atomically
+from ner.runtime.files import write_atomically
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ner.evaluation.scores import Score
 from ner.messages import Message, from_json, to_json
-from ner.scores import Score
 from server.storage.database import Table
 from server.storage.documents import IN_COLLECTION
 

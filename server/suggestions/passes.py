@@ -41,7 +41,7 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
     return Pass(model, writer.written, len(busy | writer.failures.keys()))
 
 
-def tagger(collection: Collection) -> SuggesterSession:
+def tagging_session(collection: Collection) -> SuggesterSession:
     """A session that is ready to tag: it has the model in service, and has read no document."""
     session = SuggesterSession(collection)
     if session.models.in_service() and not session.adopt_model():

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.spans import Span, Suggestion, stripped
 from server.documents.state import DocumentState, Suggestions
 
@@ -45,7 +45,7 @@ def reconcile(
     if not new and not withdrawn:
         return annotations, suggestions
     suggestions |= {f"T{number}": wanted[span] for number, span in enumerate(new, annotations.next_id)}
-    return annotations.without(withdrawn).suggesting(new, text), suggestions
+    return annotations.without(withdrawn).with_suggestions(new, text), suggestions
 
 
 def _source_changed(state: DocumentState, key: str) -> bool:

@@ -8,13 +8,14 @@ from typing import Any
 
 from ner.documents import Document
 from ner.errors import UserError
-from ner.gc_pause import gc_paused
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Source
 from ner.suggester import Setup, Suggester
 from ner.types import Types
 from server.annotation.actions import accepted_sources
 from server.documents import recorded, scanning
-from server.documents.locking import PATIENCE, DocumentBusy, lock_document
+from server.documents.locking import PATIENCE, lock_document
+from server.documents.stable_files import DocumentBusy
 from server.documents.state import DocumentState
 from server.project import Collection
 from server.suggestions.typed_names import typed_names

@@ -26,13 +26,13 @@ def waiting_names(collection: Collection) -> list[UntypedName]:
     return parallel_task(collection).untyped_names(recorded_documents(collection), typed_names(collection))
 
 
-def first_places(collection: Collection, names: Iterable[UntypedName]) -> dict[str, Quote]:
+def first_occurrences(collection: Collection, names: Iterable[UntypedName]) -> dict[str, Quote]:
     """The first occurrence of each name."""
     texts = {document.name: document.text for document in recorded_documents(collection)}
     return {each.name: quote(texts.get(each.document, ""), each.start, each.end) for each in names}
 
 
-def answer(collection: Collection, typed: Iterable[str], kind: str | None) -> list[str]:
+def type_entered_names(collection: Collection, typed: Iterable[str], kind: str | None) -> list[str]:
     """As `type_names`, for names entered by hand. Returns those that occur in no document, which may be typos."""
     known = {normalize("NFC", name): name for name in typed_names(collection)}
     names = [normalize("NFC", " ".join(filter(None, name.split(" ")))) for name in typed]

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.messages import Message
-from ner.ranking import Pending, rank
+from ner.ranking import PendingDocument, rank
 from ner.suggester import Proposal
 from server.annotation import actions
-from server.documents.locking import PATIENCE, DocumentBusy, DocumentMissing, LockedDocument, change_document
+from server.documents.locking import PATIENCE, LockedDocument, change_document
 from server.documents.records import Action
+from server.documents.stable_files import DocumentBusy, DocumentMissing
 from server.project import Collection
 from server.suggestions.reconcile import reconcile
 from server.suggestions.session import ChangeSet, SuggesterSession
@@ -53,7 +54,7 @@ class SuggestionWriter:
         self._patience = patience
         #: What was last written into each document that nobody has changed since.
         self._last_written: dict[str, _ProposalSummary] = {}
-        self._pending: dict[str, Pending] = {}
+        self._pending: dict[str, PendingDocument] = {}
 
     @property
     def collection(self) -> Collection:
@@ -82,7 +83,7 @@ class SuggestionWriter:
         for name, proposal in zip(
             unfinished, self.session.suggester.suggest(unfinished) if unfinished else (), strict=True
         ):
-            self._pending[name] = Pending(proposal.uncertainty, documents[name].text.count(" ") + 1)
+            self._pending[name] = PendingDocument(proposal.uncertainty, documents[name].text.count(" ") + 1)
             declared = types(name.rpartition("/")[0])
             summary = _ProposalSummary.of(proposal, declared)
             if name in self._last_written and self._last_written[name].is_close_to(summary):

@@ -16,7 +16,7 @@ from server.project import Collection, Project, check_name
 from server.team.accounts import Account, folded
 
 
-class Shut(UserError):
+class SettingsUnclear(UserError):
     """The settings do not tell who may open a collection. The same request will work once a lead has mended them."""
 
     def __init__(self) -> None:
@@ -44,16 +44,16 @@ class Access:
         ]
 
     def collection(self, name: str) -> Collection | None:
-        """The collection of that name, if the account may open it. Raises `Shut`."""
+        """The collection of that name, if the account may open it. Raises `SettingsUnclear`."""
         found = self._project.collections.get(name)
         if found is None or not self._is_granted(found):
             return None
         if self._is_shut(found):
-            raise Shut
+            raise SettingsUnclear
         return found
 
     def folder(self, path: str) -> Path | None:
-        """Where a folder that a request names really is, if the account may list it. Raises `Shut`."""
+        """Where a folder that a request names really is, if the account may list it. Raises `SettingsUnclear`."""
         folder = Path(f"{self._project.data}/{path}")
         # Unlike `Path`, `os.path` takes any string.
         if "/." in f"/{path}" or not os.path.isdir(folder):  # noqa: PTH112
@@ -61,7 +61,7 @@ class Access:
         return _real_path(folder) if self.locate(path) or self.may_list(folder) else None
 
     def locate(self, path: str) -> tuple[Collection, str] | None:
-        """The collection of a request's path, and the rest, if the account may open it. Raises `Shut`."""
+        """The collection of a request's path, and the rest, if the account may open it. Raises `SettingsUnclear`."""
         try:
             found = None if "/." in f"/{path}" else locate(self._project, Path(f"{self._project.data}/{path}"))
         except ValueError:  # No file can have such a name.

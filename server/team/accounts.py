@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple, get_args
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
+from ner.runtime.files import write_atomically
 from server.project import Project
 
 FORMAT = 1

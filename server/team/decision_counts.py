@@ -20,7 +20,7 @@ class DecisionCounts:
         return self.kinds.total()
 
 
-def decision_shares(collections: Iterable[Collection]) -> tuple[dict[str, DecisionCounts], dict[str, DecisionCounts]]:
+def count_decisions(collections: Iterable[Collection]) -> tuple[dict[str, DecisionCounts], dict[str, DecisionCounts]]:
     """By collection and by annotator, the busiest first. Decisions that were undone do not count."""
     by_collection: dict[str, DecisionCounts] = defaultdict(DecisionCounts)
     by_author: dict[str, DecisionCounts] = defaultdict(DecisionCounts)

@@ -1,7 +1,7 @@
 """What the lead tells a collection's annotators: the plain text in `PROJECT/guidelines/COLLECTION.txt`."""
 
 from ner.errors import UserError
-from ner.files import decode, write_atomically
+from ner.runtime.files import decode, write_atomically
 from server.project import Collection
 
 #: In bytes. That is a hundred pages.

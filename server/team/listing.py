@@ -32,7 +32,7 @@ def listed(collection: Collection, shown: str, search: str = "") -> list[Documen
     return [by_name[name] for name in (names if shown == "left" else sorted(names, key=_natural_sort_key))]
 
 
-def to_continue(collection: Collection, user: str) -> str | None:
+def next_document(collection: Collection, user: str) -> str | None:
     """The unfinished document that the user had last, or else the most useful one that nobody else has open."""
     own = [row for row in collection.ledger.documents.queue(collection.name) if row.opened_by == user]
     return max(own, key=lambda row: row.opened_at).name if own else claim_next(collection, "", user)

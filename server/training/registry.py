@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from ner.errors import UserError
-from ner.files import write_atomically
+from ner.evaluation.scores import Score
 from ner.messages import Message
-from ner.scores import Score
+from ner.runtime.files import write_atomically
 from server.project import Collection
 from server.storage.models import ModelRow, Trial
 

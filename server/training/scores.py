@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ner.scores import Score, total
+from ner.evaluation.scores import Score, total
 from server.project import Collection
 from server.status import RECENT_TRIALS
 from server.storage.models import Trial

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ner.documents import Document
 from ner.errors import UserError
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.messages import Message
 from ner.model import Model
-from ner.scores import Score, scores_by_type, total
 from ner.suggester import Progress, no_progress
 from server.storage.models import ModelRow, Trial
 from server.suggestions.session import SuggesterSession
@@ -97,7 +97,7 @@ def _scores(session: SuggesterSession, documents: Sequence[Document]) -> list[di
     """How the suggester does on done documents when it is not shown their gold spans."""
     if not documents:
         return []
-    session.suggester.observe([document.unworked() for document in documents])
+    session.suggester.observe([document.without_target_decisions() for document in documents])
     try:
         proposals = session.suggester.suggest([document.name for document in documents])
     finally:

@@ -8,7 +8,7 @@ from importlib import import_module
 from flask import Flask
 from werkzeug.exceptions import HTTPException
 
-from ner.files import write_atomically
+from ner.runtime.files import write_atomically
 from server.faults import EXPECTED_ERRORS
 from server.live.sidecar import Sidecar
 from server.team.accounts import LOGIN_LASTS, Accounts

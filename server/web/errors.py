@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 
 from ner.errors import UserError
 from ner.messages import Message
-from server.documents.locking import DocumentMissing
+from server.documents.stable_files import DocumentMissing
 from server.faults import explain
 from server.web.guard import wants_page
 

@@ -12,7 +12,7 @@ from ner.messages import Message, joined
 from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Collection
-from server.team.access import Access, Shut, check_inside
+from server.team.access import Access, SettingsUnclear, check_inside
 from server.team.accounts import Account, Accounts, Login
 from server.web.site import Site
 
@@ -85,7 +85,7 @@ def _unavailable_if_access_unknown() -> Iterator[None]:
     """With this status, a page keeps its annotator's decisions and sends them again."""
     try:
         yield
-    except Shut as error:
+    except SettingsUnclear as error:
         abort(503, explain(error))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from waitress.server import create_server
 
 from ner.errors import UserError
-from ner.os_errors import cause_of
+from ner.runtime.os_errors import cause_of
 from server.live.sidecar import Sidecar
 from server.project import Project
 from server.settings import Settings

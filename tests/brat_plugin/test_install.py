@@ -7,9 +7,9 @@ import shutil
 import pytest
 from lxml import etree
 
+from brat_plugin.host.process import PAGE, brat_root
 from brat_plugin.install import FOLDER, STATIC, with_plugin
-from brat_plugin.process import PAGE, brat_root
-from server.web.strings import plugin_messages
+from server.web.catalogue.plugin_strings import plugin_messages
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from brat_plugin.process import brat_root
+from brat_plugin.host.process import brat_root
 from tests.browser.plugin_site import Desk, set_up, write
 from tests.serving import running
 

@@ -16,7 +16,7 @@ from tests.serving import eventually
 #: How many seconds a process has to recover.
 _PATIENCE = 120
 #: What each child's command line holds.
-_CHILDREN = {"brat": b"host.py", "trainer": b"server.training.worker"}
+_CHILDREN = {"brat": b"host/worker.py", "trainer": b"server.training.worker"}
 VICTIMS = ("sidecar", *_CHILDREN)
 
 

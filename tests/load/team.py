@@ -18,9 +18,9 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from brat_plugin.marks import Annotations
-from brat_plugin.process import brat_root
-from ner.files import write_atomically
+from brat_plugin.host.process import brat_root
+from brat_plugin.standoff.annotations import Annotations
+from ner.runtime.files import write_atomically
 from ner.spans import Bounds, Span
 from server.adoption import add_collection
 from server.documents import scanning
@@ -128,7 +128,7 @@ class Team:
         text = self._text(3)
         annotations = Annotations()
         for bounds in self._random.sample(_words(text), 6):
-            annotations = annotations.adding(Span(*bounds, self._random.choice(TYPES)), text)
+            annotations = annotations.with_span(Span(*bounds, self._random.choice(TYPES)), text)
         write_atomically(self.folder / f"done-{self._done_documents}.ann", annotations.stamped(1, done=True).to_bytes())
         write_atomically(self.folder / f"done-{self._done_documents}.txt", text.encode())
 

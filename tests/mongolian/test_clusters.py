@@ -29,7 +29,7 @@ def test_words_with_the_same_neighbours_share_clusters():
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr("ner.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("ner.runtime.extras.find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"pip install '\.\[clusters\]'"):
         clustering.build([], [2], [2])
 

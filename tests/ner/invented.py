@@ -52,7 +52,7 @@ def story(seed, lines=10, frames=FRAMES):
     return "\n".join(frames[n % len(frames)].format(name(), name(), n=chance.randrange(99)) for n in range(lines))
 
 
-def lessons(count, frames=FRAMES):
+def examples(count, frames=FRAMES):
     return [document(f"done/{seed:03}", story(seed, frames=frames), done=True) for seed in range(count)]
 
 
@@ -64,7 +64,7 @@ def suggester(documents=(), model=None, *, language=None, task=TASK, types=TYPES
     return made
 
 
-def offered(by, pending):
+def suggested(by, pending):
     """The text and type of each suggestion for a document, which is observed first."""
     by.observe([pending])
     return names(pending.text, by.suggest([pending.name])[0].suggestions)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ner.errors import UserError
-from ner.files import decode, write_atomically
 from ner.model import Model
+from ner.runtime.files import decode, write_atomically
 from ner.types import Types
 
 

@@ -3,19 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner.crf.choosing import choose
 from ner.crf.corpus import Corpus
 from ner.crf.features.counts import count_names
 from ner.crf.features.neutral import Neutral
+from ner.crf.features.phrases import TokenSpans, longest_matches
 from ner.crf.hashing import Index, hashes
 from ner.crf.inference.calibration import Calibration
+from ner.crf.inference.overlaps import resolve_overlaps
 from ner.crf.labels import to_token_spans
 from ner.crf.language import Affix, Gazetteer, RuleMatches, SeenNames, WordBag
-from ner.crf.phrases import TokenSpans, longest_matches
 from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.types import Types
-from tests.ner.invented import Inflecting, document, lessons, offered, suggester, tagged
+from tests.ner.invented import Inflecting, document, examples, suggested, suggester, tagged
 
 
 def batch_of(*documents, language=None):
@@ -75,20 +75,20 @@ def test_of_overlapping_names_the_longest_and_then_the_earliest_is_kept(names):
 def test_lists_suggest_with_no_model_by_the_longest_name_within_a_line():
     language = Listed({"New York": "place", "York": "PER", "new york times": "ORG", "Mars": "Planet", " ": "LOC"})
     ours = suggester(language=language)
-    found = offered(ours, document("a", "NEW Yorkiin mayor, New York Times, Mars, New\nYork"))
+    found = suggested(ours, document("a", "NEW Yorkiin mayor, New York Times, Mars, New\nYork"))
     assert found == [("NEW Yorkiin", "LOC"), ("New York Times", "ORG"), ("York", "PER")]
     assert tagged(ours, "in New York") == [("New York", "LOC")]
 
 
 def test_rules_still_suggest_beside_a_small_model_but_not_a_large_one():
     for count, expected in ((1, [("zork", "DAY")]), (64, [])):
-        ours = suggester(lessons(count), language=Listed({"zork": "DAY"}))
+        ours = suggester(examples(count), language=Listed({"zork": "DAY"}))
         ours.use(ours.learn())
         assert tagged(ours, "Prices rose by zork percent.") == expected
 
 
 def test_changed_lists_or_families_need_learning():
-    done, fewer = lessons(1), Listed({"A": "LOC", "B": "PER"})
+    done, fewer = examples(1), Listed({"A": "LOC", "B": "PER"})
     fewer.without = frozenset({"shape"})
     model = suggester(done, language=Listed({"A": "LOC", "B": "PER"})).learn()
     assert not suggester(done, model, language=Listed({"A": "LOC", "B": "PER"})).needs_learning()
@@ -173,5 +173,5 @@ def test_calibration_learns_how_often_a_probability_comes_true():
 
 def test_candidates_that_differ_only_in_their_reason_give_one_suggestion():
     first, second = (Suggestion(Span(0, 4, "LOC"), 0.8, Message(reason)) for reason in ("one", "two"))
-    assert choose([first, second]) == [first]
-    assert len(choose([], [first, second])) == 1
+    assert resolve_overlaps([first, second]) == [first]
+    assert len(resolve_overlaps([], [first, second])) == 1

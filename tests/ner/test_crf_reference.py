@@ -7,13 +7,13 @@ import pytest
 from ner.crf.corpus import Corpus
 from ner.crf.features.attributes import Features
 from ner.crf.features.neutral import Neutral
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.inference.lattice import Lattice
 from ner.crf.labels import to_labels
-from ner.crf.phrases import TokenSpans
 from ner.crf.training import crfsuite, lbfgs
 from ner.crf.training.trainer import Trainer
 from ner.errors import UserError
-from tests.ner.invented import document, lessons
+from tests.ner.invented import document, examples
 
 TYPES = ("LOC", "ORG", "PER")
 #: These disagree with the examples, so that the model is uncertain.
@@ -27,7 +27,7 @@ def quiet(share):
 @pytest.fixture(scope="module")
 def objective():
     corpus = Corpus(Neutral())
-    corpus.entries = {e.document.name: e for e in corpus.read([*lessons(3), document("noise", NOISE, done=True)])}
+    corpus.entries = {e.document.name: e for e in corpus.read([*examples(3), document("noise", NOISE, done=True)])}
     return Trainer(corpus, Features(Neutral()), None, "").build_objective(corpus.examples(), TYPES)[0]
 
 

@@ -13,9 +13,9 @@ from ner.model import Model
 from ner.spans import Segment
 from ner.text import TextTask
 from ner.types import Types
-from tests.ner.invented import document, lessons, names, offered, story, suggester, tagged
+from tests.ner.invented import document, examples, names, story, suggested, suggester, tagged
 
-DONE = lessons(6)
+DONE = examples(6)
 GOLD = document("new", story(99))
 PENDING = replace(GOLD, spans=())
 NAMES = [(GOLD.text[start:end], kind) for start, end, kind in GOLD.spans]
@@ -78,8 +78,8 @@ def test_nothing_is_suggested_over_annotations_at_rejected_bounds_or_in_a_done_d
     lines = (
         "They travelled to [Ab|PER]cd by train.\nThey travelled to [Efg|-] by train.\nThey travelled to Hij by train."
     )
-    assert offered(ours, document("a", lines)) == [("Hij", "LOC")]
-    assert offered(ours, document("a", lines, done=True)) == []
+    assert suggested(ours, document("a", lines)) == [("Hij", "LOC")]
+    assert suggested(ours, document("a", lines, done=True)) == []
 
 
 def test_only_the_target_side_is_read_and_no_suggestion_holds_a_line_break(model):
@@ -87,11 +87,11 @@ def test_only_the_target_side_is_read_and_no_suggestion_holds_a_line_break(model
         "They travelled to Abc by train.\nYesterday minister Def\nGhi spoke at length. They travelled to Jkl by train."
     )
     verse = replace(document("a", text), segments=(Segment(0, 31, "source"), Segment(32, len(text))))
-    assert offered(suggester([], model), verse) == [("Jkl", "LOC")]
+    assert suggested(suggester([], model), verse) == [("Jkl", "LOC")]
 
 
 def test_types_are_resolved_and_undeclared_ones_never_suggested(model):
-    found = offered(suggester([], model, types=Types(("Person", "Town"), {"LOC": "Town"})), PENDING)
+    found = suggested(suggester([], model, types=Types(("Person", "Town"), {"LOC": "Town"})), PENDING)
     assert found == [(name, {"PER": "Person", "LOC": "Town"}[kind]) for name, kind in NAMES if kind != "ORG"]
 
 
@@ -128,10 +128,10 @@ def test_only_done_documents_are_training_data():
 def test_a_done_document_with_no_names_can_be_learnt_and_built_on():
     ours = suggester([document("a", "Prices rose.", done=True)])
     ours.use(ours.learn())
-    assert offered(ours, PENDING) == []
+    assert suggested(ours, PENDING) == []
     ours.observe(DONE)
     ours.use(ours.learn())
-    assert offered(ours, PENDING) == NAMES
+    assert suggested(ours, PENDING) == NAMES
 
 
 def test_learning_is_needed_only_when_a_done_document_changes(model):
@@ -155,7 +155,7 @@ def test_a_fresh_process_learns_a_new_type_incrementally_and_unlearns_it_when_re
 
 def test_small_steps_end_where_training_from_scratch_does(model):
     ours = suggester(DONE, model)
-    for each in lessons(30)[6:]:
+    for each in examples(30)[6:]:
         ours.observe([each])
         ours.use(ours.learn())
     stepped, afresh = ours.learn(), ours.learn(full=True)
@@ -178,14 +178,14 @@ def test_a_parents_model_suggests_at_once_and_is_not_forgotten(model):
     renamed = {"PER": "Person", "LOC": "Location"}
     expected = [(name, renamed[kind]) for name, kind in NAMES if kind in renamed]
     ours = suggester(types=Types(("Person", "Location", "DAY")), parent=model)
-    assert offered(ours, PENDING) == expected
+    assert suggested(ours, PENDING) == expected
     assert not ours.needs_learning()
     ours.observe([DAYS, document("b", "Nobody told [Ann|Person].", done=True)])
     for full in (False, False, True):
         child = ours.learn(full=full)
         ours.use(child)
         assert child.data["types"] == ["Location", "ORG", "Person", "DAY"]
-        assert offered(ours, PENDING) == expected
+        assert suggested(ours, PENDING) == expected
         assert tagged(ours, "It closes on Zork each week.") == [("Zork", "DAY")]
     assert suggester(DONE, model, parent=child).needs_learning()
 

@@ -5,7 +5,7 @@ import pytest
 from ner.documents import Document
 from ner.errors import UserError
 from ner.evaluation.cross_validation import cross_validate, folds, predictions
-from ner.scores import total
+from ner.evaluation.scores import total
 from ner.spans import Segment, Span, Suggestion
 from ner.suggester import Proposal, Setup
 from ner.text import TextTask

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ner.documents import Document
-from ner.files import decode
-from ner.scores import Score, scores_by_type, total
+from ner.evaluation.scores import Score, scores_by_type, total
+from ner.runtime.files import decode
 from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.types import Types

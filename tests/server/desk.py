@@ -37,7 +37,7 @@ class Desk:
     def suggest(self, name, words, kind):
         text = self.texts()[name]
         span = Span(text.index(words), text.index(words) + len(words), kind)
-        marks = self.workspace.marks(f"c/{name}").suggesting([span], text)
+        marks = self.workspace.marks(f"c/{name}").with_suggestions([span], text)
         self.workspace.ann(f"c/{name}").write_bytes(marks.to_bytes())
 
     def export(self, form="jsonl", *options, to=None, **how):

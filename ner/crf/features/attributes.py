@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ner.crf.batch import Batch
 from ner.crf.features.counts import Counts, SeenNameMatches, statistic_codes
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.hashing import Hashes, Index, chain, distinct, hash_of, hashes, runs, scramble
 from ner.crf.inference.lattice import Packing
 from ner.crf.labels import to_labels
@@ -27,7 +28,6 @@ from ner.crf.language import (
     WordBag,
     WordFeature,
 )
-from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import KEY
 
 #: Non-zero cells of a matrix: the row of each, and the hash of its attribute.

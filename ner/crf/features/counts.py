@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from ner.crf.batch import Batch
+from ner.crf.features.phrases import LONGEST_NAME, TokenSpans, index_phrases, longest_matches, search
 from ner.crf.hashing import Hashes, Index, runs
 from ner.crf.labels import to_labels
 from ner.crf.language import CorpusStatistic, Indices, SeenNames
-from ner.crf.phrases import LONGEST_NAME, TokenSpans, index_phrases, longest_matches, search
 from ner.crf.vocabulary import KEY, STEM
 
 _BY = {"key": KEY, "stem": STEM}

@@ -7,11 +7,11 @@ import numpy as np
 from ner.crf.batch import Batch
 from ner.crf.features.attributes import Attributes, Features
 from ner.crf.features.counts import TRAINING_WORDS, SeenNameMatches, match_seen_names
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.inference.lattice import Lattice, Packing
 from ner.crf.labels import allowed_labels
 from ner.crf.language import Indices, Reals
 from ner.crf.memory import marked_before
-from ner.crf.phrases import TokenSpans
 from ner.crf.vocabulary import IS_SUFFIX, KEY
 from ner.crf.weights import TrainedCrf
 from ner.messages import Message

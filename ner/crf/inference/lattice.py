@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.hashing import runs
 from ner.crf.labels import BEGIN, INSIDE, LAST, UNIT
 from ner.crf.language import Indices, Reals
-from ner.crf.phrases import TokenSpans
 
 #: Scores are held within this of the outside label's, so that their exponentials multiply safely in 32 bits.
 _RANGE = 35

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ner.crf.corpus import Corpus, Entry
+from ner.crf.corpus import Corpus, EncodedDocument
 from ner.crf.features.attributes import Attributes, Features
 from ner.crf.features.counts import TRAINING_WORDS, Counts, count_names, count_statistic, count_words
+from ner.crf.features.phrases import TokenSpans
 from ner.crf.inference.calibration import FLOOR, Calibration
 from ner.crf.inference.decoding import Decoding
 from ner.crf.inference.lattice import Packing
 from ner.crf.labels import to_labels
-from ner.crf.phrases import TokenSpans
 from ner.crf.training import crfsuite, lbfgs
 from ner.crf.training.objective import Objective
 from ner.crf.weights import TrainedCrf
@@ -79,7 +79,9 @@ class Trainer:
         names = _count_names(examples) + (parent.names if parent else 0)
         return TrainedCrf(objective.weights(vector), counts, calibration, names, self._fingerprint, documents)
 
-    def build_objective(self, examples: Sequence[Entry], types: tuple[str, ...]) -> tuple[Objective, dict[str, Counts]]:
+    def build_objective(
+        self, examples: Sequence[EncodedDocument], types: tuple[str, ...]
+    ) -> tuple[Objective, dict[str, Counts]]:
         """The objective of these documents, and the counts that its features rest on.
 
         Tokens and the values of words are cached, so only array operations are repeated. That keeps every feature true
@@ -125,7 +127,7 @@ class Trainer:
         return calibration
 
     def _add_outcomes(
-        self, trained: TrainedCrf, unseen: Sequence[Entry], calibration: Calibration, decay: float = 1
+        self, trained: TrainedCrf, unseen: Sequence[EncodedDocument], calibration: Calibration, decay: float = 1
     ) -> Calibration:
         for entries, batch in self._corpus.batches(unseen):
             found, probabilities = Decoding(self._features, trained, batch).lattice.names(FLOOR)
@@ -136,7 +138,7 @@ class Trainer:
         return calibration
 
 
-def _gold_spans(entries: Sequence[Entry]) -> list[tuple[int, int, str]]:
+def _gold_spans(entries: Sequence[EncodedDocument]) -> list[tuple[int, int, str]]:
     """The names of the documents, by their tokens in one batch."""
     names, start = [], 0
     for entry in entries:
@@ -145,5 +147,5 @@ def _gold_spans(entries: Sequence[Entry]) -> list[tuple[int, int, str]]:
     return names
 
 
-def _count_names(entries: Sequence[Entry]) -> int:
+def _count_names(entries: Sequence[EncodedDocument]) -> int:
     return sum(len(entry.names) for entry in entries)

@@ -9,9 +9,9 @@ from flask import Blueprint, Response, abort, jsonify, request, send_file, send_
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
 
-from brat_plugin.client import COMPARISON_PAGE, MENDS, check_patches, mended
-from brat_plugin.install import edition, with_plugin
-from brat_plugin.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
+from brat_plugin.client import COMPARISON_PAGE, PATCHES, apply_patches, check_patches
+from brat_plugin.host.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
+from brat_plugin.install import with_plugin
 from ner.errors import UserError
 from ner.messages import Message
 from server.faults import EXPECTED_ERRORS, explain
@@ -22,7 +22,7 @@ from server.web.guard import current_account, current_sidecar
 blueprint = Blueprint("brat", __name__)
 
 _DAY = 86400
-_plugin_edition = cache(edition)
+_plugin_edition = cache(plugin_version)
 #: The actions that write nothing, not even outside the data directory.
 _GET_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
 #: The failures after which Brat's client goes back to its list of documents, or stops moving a span.
@@ -46,7 +46,7 @@ def page() -> ResponseReturnValue:
 
 @blueprint.get(f"/{COMPARISON_PAGE}")
 def comparison_page() -> ResponseReturnValue:
-    return _with_plugin(mended(COMPARISON_PAGE, (_brat_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
+    return _with_plugin(apply_patches(COMPARISON_PAGE, (_brat_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
 
 
 def _with_plugin(page: bytes) -> Response:
@@ -62,9 +62,9 @@ def static_file(top: str, rest: str) -> ResponseReturnValue:
     path = f"{top}/{rest}".lstrip("/")
     if not STATIC_PATHS.fullmatch(path):
         abort(404)
-    if path not in MENDS:
+    if path not in PATCHES:
         return send_from_directory(_brat_root(), path, max_age=_DAY)
-    script = mended(path, (_brat_root() / path).read_text("utf-8")).encode()
+    script = apply_patches(path, (_brat_root() / path).read_text("utf-8")).encode()
     return send_file(BytesIO(script), "text/javascript", max_age=_DAY, etag=hashlib.sha256(script).hexdigest()[:16])
 
 

@@ -9,11 +9,11 @@ from brat_plugin.install import STATIC, STRINGS
 from ner.messages import Message
 from server.annotation.places import MAX_PLACES, places
 from server.annotation.steps import PATIENCE, Step, apply_steps, claim_next
-from server.annotation.view import news, view
+from server.annotation.view import changed_parts, view
 from server.team.guidelines import guidelines
+from server.web.catalogue.plugin_strings import plugin_strings
 from server.web.guard import current_account, current_sidecar, document_or_404
 from server.web.headers import YEAR
-from server.web.strings import plugin_strings
 
 blueprint = Blueprint("plugin", __name__, url_prefix="/plugin")
 
@@ -58,7 +58,7 @@ def review() -> ResponseReturnValue:
         next_name = claim_next(collection, name, body.account)
     return {
         "refused": refused,
-        "parts": news(parts, body.known),
+        "parts": changed_parts(parts, body.known),
         "next": next_name and f"{collection.name}/{next_name}",
     }
 

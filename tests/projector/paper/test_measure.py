@@ -1,4 +1,4 @@
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from ner.spans import Span
 from projector.paper.measure import word_type_score
 

@@ -111,6 +111,6 @@ def test_learning_with_no_marked_source_says_what_to_do():
 
 
 def test_without_torch_the_message_names_the_extra(monkeypatch):
-    monkeypatch.setattr("ner.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("ner.runtime.extras.find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"\[neural\]"):
         NetworkSuggester(TASK, SETUP)

@@ -5,13 +5,13 @@ from contextlib import nullcontext
 
 import pytest
 
-from brat_plugin.documents import Changed, DocumentFiles
+from brat_plugin.standoff.documents import Changed, DocumentFiles
 from ner.errors import UserError
 from ner.suggester import no_progress
 from server.annotation import history
 from server.annotation.places import places
 from server.annotation.steps import Seen, Step, apply_step, claim_next
-from server.annotation.view import news as news_of
+from server.annotation.view import changed_parts as news_of
 from server.annotation.view import view
 from server.documents.locking import lock_document
 from server.exporting.selection import select

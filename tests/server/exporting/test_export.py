@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from server.annotation import actions
 from server.documents.locking import change_document
 from server.documents.records import Action

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from brat_plugin.process import BratError
+from brat_plugin.host.process import BratError
 from ner.messages import Message
 from server.live.sidecar import Sidecar
 from server.locks import Locked, hold_folder

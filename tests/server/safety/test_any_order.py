@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from brat_plugin import standoff
-from brat_plugin.documents import DocumentFiles
+from brat_plugin.standoff.documents import DocumentFiles
 from ner.messages import Message
 from ner.spans import Span, Suggestion
 from server.annotation import actions, history
@@ -115,7 +115,7 @@ class DocumentMachine(RuleBasedStateMachine):
             (self.rejected if old.id in self.seen else self.deleted_unseen).add(span.bounds)
         else:
             new = standoff.text_bound(old.id, span if decision == "retype" else old.span, TEXT)
-            annotations = annotations.replacing(new).accepting({old.id})
+            annotations = annotations.with_replaced(new).with_accepted({old.id})
         self.ann.write_bytes(annotations.to_bytes())
         self.human = self.human_lines()
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.messages import Message
 from ner.spans import Span, Suggestion
 from ner.text import TextTask

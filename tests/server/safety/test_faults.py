@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from brat_plugin.documents import MAX_SIZE
+from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
 from server.documents.locking import lock_document
 from server.faults import explain

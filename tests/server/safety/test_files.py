@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from brat_plugin.documents import Changed, DocumentFiles
-from brat_plugin.process import Brat, brat_root
+from brat_plugin.host.process import Brat, brat_root
+from brat_plugin.standoff.documents import Changed, DocumentFiles
 from ner.spans import Span
 from server.annotation import actions
-from server.documents.locking import DocumentBusy, change_document, lock_document
+from server.documents.locking import change_document, lock_document
 from server.documents.records import Action
+from server.documents.stable_files import DocumentBusy
 from server.live.sidecar import Sidecar
 from server.suggestions.writer import SuggestionWriter
 from tests.serving import caught_up, eventually
@@ -91,7 +92,9 @@ def test_only_a_file_that_holds_nobodys_work_is_written_without_waiting_for_the_
     synced = []
     monkeypatch.setattr("os.fsync", synced.append)
     with news.project() as project, lock_document(project.collection("c"), "new") as locked:
-        locked.write(locked.state.annotations.suggesting([Span(28, 33, "Person")], locked.state.text), Action("model"))
+        locked.write(
+            locked.state.annotations.with_suggestions([Span(28, 33, "Person")], locked.state.text), Action("model")
+        )
     assert bool(synced) == bool(work)
 
 
@@ -118,7 +121,7 @@ def test_edit_that_races_our_replace_is_kept(tmp_path, monkeypatch, moment):
         return original(*arguments)
 
     monkeypatch.setattr(moment, racing)
-    monkeypatch.setattr("brat_plugin.documents.QUIET", 30)
+    monkeypatch.setattr("brat_plugin.standoff.documents.QUIET", 30)
     with pytest.raises(Changed):
         files.replace_annotations(b"old\n", b"ours\n")
     writers[0].join()
@@ -140,7 +143,7 @@ def race(news, path, edit):
     news.run("status")
     read = news.marks(path)
     with news.project() as project, lock_document(project.collection("c"), path[2:]) as locked:
-        more = locked.state.annotations.suggesting([Span(28, 33, "Person")], locked.state.text)
+        more = locked.state.annotations.with_suggestions([Span(28, 33, "Person")], locked.state.text)
         locked.write(more, Action("model"))
     news.ann(path).write_bytes(edit(read).to_bytes())
 
@@ -295,7 +298,7 @@ def test_document_that_could_not_be_written_is_no_longer_reported_once_it_is_gon
 
 def test_write_that_would_make_a_file_too_large_to_read_is_refused(news, monkeypatch):
     news.write("c/long", "Yesterday Anna flew to Lima again.\n" * 30)
-    monkeypatch.setattr("brat_plugin.documents.MAX_SIZE", 2000)
+    monkeypatch.setattr("brat_plugin.standoff.documents.MAX_SIZE", 2000)
     assert "c/long.ann would be larger" in news.run("suggest", fails=True).stderr
     assert (news.pending("c/long"), news.status("c")["problems"]) == ([], [])
 

@@ -7,8 +7,6 @@ import tarfile
 
 import pytest
 
-from brat_plugin.client import MENDS
-from brat_plugin.process import brat_root
 from server.web.guard import MAX_REQUEST, MAX_UPLOAD
 
 SPAN = {"action": "createSpan", "offsets": "[[0, 4]]", "type": "Person"}
@@ -210,9 +208,3 @@ def test_static_files_are_compressed_and_cached(front, path):
         assert packed.cache_control.private and packed.cache_control.max_age
     with client.get(path, headers=packing | {"If-None-Match": packed.headers["ETag"]}) as again:
         assert again.status_code == 304
-
-
-def test_every_mend_of_brats_scripts_finds_its_place():
-    for path, mends in MENDS.items():
-        for pattern, _ in mends:
-            assert re.search(pattern, (brat_root(None) / path).read_text("utf-8")), pattern

@@ -191,7 +191,7 @@ def test_a_correction_keeps_the_lines_that_refer_to_the_span(news):
 def test_an_unsure_span_keeps_its_sentence_out_of_the_export_until_it_is_settled(news):
     anna = news.id_of("c/a", "Anna")
     with news.project() as project, lock_document(project.collection("c"), "a") as locked:
-        actions.doubt(locked, anna, "a ship?", Action("review"))
+        actions.flag_unsure(locked, anna, "a ship?", Action("review"))
     news.run("done", "c/a", "--accept")
     assert {record["document"] for record in exported(news)} == {"taught"}
     with news.project() as project, lock_document(project.collection("c"), "a") as locked:

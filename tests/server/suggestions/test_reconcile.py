@@ -1,4 +1,4 @@
-from brat_plugin.marks import Annotations
+from brat_plugin.standoff.annotations import Annotations
 from ner.messages import Message
 from ner.spans import Source, Span, Suggestion
 from ner.text import TextTask
@@ -10,7 +10,7 @@ PAUL, SILAS, DERBE = Span(0, 4, "Person"), Span(9, 14, "Person"), Span(18, 23, "
 
 
 def state(*pending, lines="", rejected=(), done=False, source=None):
-    annotations = Annotations().suggesting(pending, TEXT).stamped(1, done=done)
+    annotations = Annotations().with_suggestions(pending, TEXT).stamped(1, done=done)
     suggestions = {key: Suggestion(line.span, 0.6, Message("old"), source) for key, line in annotations.pending.items()}
     return DocumentState(
         "a",

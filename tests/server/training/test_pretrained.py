@@ -145,7 +145,7 @@ def test_a_model_that_cannot_be_found_is_named(news):
 
 
 def test_without_the_extra_the_setting_says_what_to_install(news, monkeypatch):
-    monkeypatch.setattr("ner.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("ner.runtime.extras.find_spec", lambda name: None)
     with news.project() as project:
         project.configure("c", encoder="any")
     assert "[neural]" in news.run("suggest", fails=True).stderr

@@ -81,7 +81,7 @@ def test_the_lead_settles_an_unsure_span_and_can_take_that_back(mixed, site, but
     served = site()
     flag = Action("review", "bea")
     change_document(
-        served.project.collection("c"), "a", lambda locked: actions.doubt(locked, "T2", "or a person?", flag)
+        served.project.collection("c"), "a", lambda locked: actions.flag_unsure(locked, "T2", "or a person?", flag)
     )
     lead, colleague = (served.visitor().open("/").follow("1 unsure span") for _ in range(2))
     assert lead.texts("//mark | //blockquote") == ["Kristus", "the title / or a person?"]

@@ -1,6 +1,6 @@
 """Training, models, scores, the shares of decisions, and the settings that steer them."""
 
-from ner.scores import Score
+from ner.evaluation.scores import Score
 from server.annotation import actions, history
 from server.documents.locking import change_document
 from server.documents.records import Action

@@ -42,7 +42,7 @@ def set_done(name: str) -> ResponseReturnValue:
 def continue_annotating(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
     if current_sidecar().brat:
-        if document := listing.to_continue(collection, current_account().name):
+        if document := listing.next_document(collection, current_account().name):
             return redirect(brat_url(f"{name}/{document}"))
         notify(Message("Every document is done, or somebody else has it open."))
     return redirect(url_for(".page", name=name, show="left"))

@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from ner.messages import Message
-from server.annotation.unsure import questions, settle
+from server.annotation.unsure import settle, unsure_spans
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import notify, notify_on_error, paginate, redirect_to_same_page, render_collection_page
 from server.web.guard import collection_or_404, current_account, lead_only
@@ -18,7 +18,7 @@ add_to_menu(blueprint, MenuItem(Message("Unsure spans"), 20, badge=lambda collec
 def page(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
     documents = paginate([row for row in collection.documents() if row.unsure], 20)
-    found = [question for row in documents.items for question in questions(collection, row)]
+    found = [question for row in documents.items for question in unsure_spans(collection, row)]
     return render_collection_page("curation/unsure.html", collection, page=documents, questions=found)
 
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ner.messages import Message, plural
 from server.suggestions.typed_names import type_names, typed_names
-from server.suggestions.untyped_names import first_places, parallel_task, waiting_names
+from server.suggestions.untyped_names import first_occurrences, parallel_task, waiting_names
 from server.team.listing import matching
 from server.web.dashboard.forms import form_edits, notify_conflicts
 from server.web.dashboard.menus import MenuItem, add_to_menu
@@ -34,7 +34,7 @@ def page(name: str) -> ResponseReturnValue:
         )
     untyped = {each.name: each for each in waiting_names(collection)}
     names = paginate(matching(untyped, search), 30)
-    places = first_places(collection, [untyped[each] for each in names.items])
+    places = first_occurrences(collection, [untyped[each] for each in names.items])
     return render_collection_page(
         "curation/untyped_names.html", collection, page=names, typed={}, untyped=untyped, places=places
     )

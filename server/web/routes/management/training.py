@@ -3,8 +3,8 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ner.evaluation.scores import total
 from ner.messages import Message
-from ner.scores import total
 from server.training.registry import ModelRegistry
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import notify, notify_on_error, paginate, render_collection_page

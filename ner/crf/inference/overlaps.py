@@ -20,7 +20,7 @@ class _Disjoint:
         return slice(first, bisect_left(self.suggestions, span.end, first, key=lambda other: other.span.start))
 
 
-def choose(candidates: list[Suggestion], decided: Sequence[Suggestion] = ()) -> list[Suggestion]:
+def resolve_overlaps(candidates: list[Suggestion], decided: Sequence[Suggestion] = ()) -> list[Suggestion]:
     """Suggestions in text order that do not overlap. The more confident of two candidates wins.
 
     A name that people have `decided` elsewhere then replaces what it overlaps, unless it is only part of a longer name.

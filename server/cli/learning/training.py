@@ -43,7 +43,7 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     from server.suggestions import passes
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in passes.tag(passes.tagger(open_project().collection(name)), _read_lines(file)):
+    for line, found in passes.tag(passes.tagging_session(open_project().collection(name)), _read_lines(file)):
         record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
         if confidence:
             record["confidence"] = [round(each.confidence, 3) for each in found]
@@ -53,7 +53,7 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
 def _read_lines(file: BinaryIO) -> Iterator[str]:
     import io
 
-    from brat_plugin.documents import MAX_SIZE
+    from brat_plugin.standoff.documents import MAX_SIZE
 
     try:
         text = io.TextIOWrapper(file, encoding="utf-8-sig")
@@ -76,7 +76,7 @@ def models(name: str, version: int | None, pause: bool | None) -> None:
 
     F1 is what a model scored on the documents that were finished while it served, before they were learnt.
     """
-    from ner.scores import total
+    from ner.evaluation.scores import total
     from server.training.registry import ModelRegistry
 
     project = open_project()

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ner.errors import UserError
-from ner.files import decode, write_atomically
+from ner.runtime.files import decode, write_atomically
 
 #: Brat saves by emptying the file and filling it again, so a file is only read once it is this old, in seconds.
 QUIET = 0.15

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ner.errors import UserError
-from ner.files import decode
 from ner.messages import Message
-from ner.os_errors import cause_of
+from ner.runtime.files import decode
+from ner.runtime.os_errors import cause_of
 
 ANNOTATION, VISUAL, TOOLS, SHORTCUTS = FILES = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
 #: The longest line once its macros are expanded. Macros of macros would otherwise grow without bound.

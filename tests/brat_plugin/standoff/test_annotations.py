@@ -1,4 +1,4 @@
-from brat_plugin.marks import Annotations, Stamp
+from brat_plugin.standoff.annotations import Annotations, Stamp
 from ner.spans import Span
 
 TEXT = "Paul met Silas"
@@ -6,7 +6,7 @@ HUMAN = b"T1\tPerson 0 4\tPaul\r\n"
 
 
 def suggested():
-    return Annotations.parse(HUMAN).suggesting([Span(9, 14, "Person")], TEXT).stamped(7, done=False)
+    return Annotations.parse(HUMAN).with_suggestions([Span(9, 14, "Person")], TEXT).stamped(7, done=False)
 
 
 def test_a_suggestion_is_a_marker_then_a_span_and_the_stamp_comes_last():
@@ -21,7 +21,7 @@ def test_the_stamp_says_when_a_document_is_done():
 
 def test_an_id_is_not_used_again_after_its_span_is_deleted():
     emptied = Annotations.parse(suggested().without({"T100001"}).to_bytes())
-    assert list(emptied.suggesting([Span(9, 14, "Misc")], TEXT).pending) == ["T100002"]
+    assert list(emptied.with_suggestions([Span(9, 14, "Misc")], TEXT).pending) == ["T100002"]
 
 
 def test_a_suggestion_that_another_line_refers_to_cannot_be_replaced():
@@ -32,9 +32,9 @@ def test_a_suggestion_that_another_line_refers_to_cannot_be_replaced():
 def test_no_cut_of_a_file_marks_a_human_span_as_suggested():
     content = suggested().to_bytes()
     for length in range(len(HUMAN), len(content)):
-        assert list(Annotations.parse(content[:length]).without_stump().human) == ["T1"]
+        assert list(Annotations.parse(content[:length]).without_truncated_line().human) == ["T1"]
 
 
 def test_flagging_as_unsure_adds_to_the_note_that_is_there():
-    annotations = Annotations.parse(HUMAN + b"#1\tAnnotatorNotes T1\tapostle\n").doubting("T1", "or a\nplace?")
+    annotations = Annotations.parse(HUMAN + b"#1\tAnnotatorNotes T1\tapostle\n").with_unsure("T1", "or a\nplace?")
     assert (annotations.unsure, annotations.note("T1").tail) == ({"T1"}, "apostle / or a place?")

@@ -20,7 +20,7 @@ def plugin() -> None:
 def install(brat: Path, language: str) -> None:
     """Install or update the plugin in BRAT_DIR, the folder that holds Brat's index.xhtml."""
     from brat_plugin import install as installer
-    from server.web.strings import plugin_strings
+    from server.web.catalogue.plugin_strings import plugin_strings
 
     installer.install(brat, plugin_strings(language))
     say(f"The plugin is installed in {brat}. Annotators get it when they reload Brat's page.")

@@ -1,7 +1,7 @@
 import pytest
 
 from ner.errors import UserError
-from ner.tables import Row, read_table
+from ner.formats.tables import Row, read_table
 
 
 def read(text):

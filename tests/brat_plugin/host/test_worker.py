@@ -6,9 +6,9 @@ import pickle
 
 import pytest
 
-from brat_plugin import conf
-from brat_plugin.configure import configure
-from brat_plugin.process import Brat, BratError, brat_root
+from brat_plugin.config import conf
+from brat_plugin.config.writing import configure
+from brat_plugin.host.process import Brat, BratError, brat_root
 from ner.errors import UserError
 
 TEXT = "Yesus ai Petrus\na Yerusalem\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ner.errors import UserError
-from ner.os_errors import cause_of
+from ner.runtime.os_errors import cause_of
 
 _LINE = re.compile(r"^([REAM*])\S*\t([^\t\r\n]+)", re.MULTILINE)
 

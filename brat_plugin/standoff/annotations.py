@@ -120,7 +120,7 @@ class Annotations:
         """Other lines for the same document, so that IDs that were used stay used."""
         return Annotations(lines, self.next_id)
 
-    def suggesting(self, spans: Sequence[Span], text: str) -> "Annotations":
+    def with_suggestions(self, spans: Sequence[Span], text: str) -> "Annotations":
         """With new suggestions, numbered from `next_id`. A file cut after a marker cannot look like an acceptance."""
         lines = list(self.lines)
         for number, span in enumerate(spans, self.next_id):
@@ -128,17 +128,17 @@ class Annotations:
             lines += marker, standoff.text_bound(f"T{number}", span, text)
         return self.with_lines(lines)
 
-    def adding(self, span: Span, text: str) -> "Annotations":
+    def with_span(self, span: Span, text: str) -> "Annotations":
         """With a new human span, whose number is `next_id`."""
         return self.with_lines([*self.lines, standoff.text_bound(f"T{self.next_id}", span, text)])
 
-    def accepting(self, identifiers: Collection[str]) -> "Annotations":
+    def with_accepted(self, identifiers: Collection[str]) -> "Annotations":
         """With these entities as human work: neither suggested nor unsure."""
         return self.with_lines(
             line for line in self.lines if not (_is_marker(line, SUGGESTED, UNSURE) and line.targets[0] in identifiers)
         )
 
-    def replacing(self, new: Line) -> "Annotations":
+    def with_replaced(self, new: Line) -> "Annotations":
         """With the line of that ID replaced where it stands, so that all that refers to it survives."""
         old = next(line for line in self.lines if line.id == new.id)
         return self.with_lines(new if line is old else line for line in self.lines)
@@ -155,7 +155,7 @@ class Annotations:
         """The relations, events and equivalences in which an entity takes part."""
         return [line for line in self.lines if identifier in line.targets and not _describes(line)]
 
-    def doubting(self, identifier: str, words: str) -> "Annotations":
+    def with_unsure(self, identifier: str, words: str) -> "Annotations":
         """With an entity flagged as unsure, and the words added to its note."""
         number, result = self.next_id, self
         if identifier not in self.unsure:
@@ -163,10 +163,10 @@ class Annotations:
         if not words.strip():
             return result
         if note := self.note(identifier):
-            return result.replacing(standoff.comment(note.id, _NOTE, identifier, f"{note.tail} / {words}"))
+            return result.with_replaced(standoff.comment(note.id, _NOTE, identifier, f"{note.tail} / {words}"))
         return result.with_lines([*result.lines, standoff.comment(f"#{number}", _NOTE, identifier, words)])
 
-    def without_stump(self) -> "Annotations":
+    def without_truncated_line(self) -> "Annotations":
         """Without a last line of ours that was cut short. Half a marker may point at a human's span."""
         last = self.lines[-1].raw if self.lines else "\n"
         if last.endswith("\n"):

@@ -32,7 +32,7 @@ def names(name: str, words: tuple[str, ...], kind: str | None, not_a_name: bool,
     untyped_names.parallel_task(collection)
     scanning.scan(collection)
     if words:
-        for absent in untyped_names.answer(collection, words, None if forget else kind or ""):
+        for absent in untyped_names.type_entered_names(collection, words, None if forget else kind or ""):
             say(f"“{absent}” stands nowhere in {collection.name} yet. If it is a typo, take it back with `--forget`.")
         say(f"Saved {counted(len(words), 'answer')}. `serve` follows at once; without it, run `brat-assist suggest`.")
     elif answered:

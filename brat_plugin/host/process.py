@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self, cast
 
-from brat_plugin.documents import save, sync_folder
+from brat_plugin.standoff.documents import save, sync_folder
 from ner.errors import UserError
 from ner.messages import from_json
-from ner.os_errors import cause_of
+from ner.runtime.os_errors import cause_of
 
 #: Actions that change nothing in the data directory.
 READ_ONLY_ACTIONS = frozenset(
@@ -196,7 +196,7 @@ class Brat:
 
 
 class _Host:
-    """One process that runs `host.py`, started when it is needed. The caller must hold `lock`."""
+    """One process that runs `worker.py`, started when it is needed. The caller must hold `lock`."""
 
     def __init__(self, root: Path, data: Path, work: Path, timeout: float, closed: threading.Event) -> None:
         self._root, self._data, self._work, self._timeout, self._closed = root, data, work, timeout, closed
@@ -241,7 +241,7 @@ class _Host:
         if self.process and self.process.poll() is None:
             return self.process
         self.stop()
-        host = Path(__file__).with_name("host.py")
+        host = Path(__file__).with_name("worker.py")
         arguments = (host, self._root, self._data, self._work, math.ceil(self._timeout) + 1)
         try:
             self._work.mkdir(parents=True, exist_ok=True)

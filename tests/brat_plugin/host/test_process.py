@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from brat_plugin.configure import configure
-from brat_plugin.process import MAX_SEARCHES, PAGE, STATIC_PATHS, Brat, BratError, brat_root
+from brat_plugin.config.writing import configure
+from brat_plugin.host.process import MAX_SEARCHES, PAGE, STATIC_PATHS, Brat, BratError, brat_root
 from ner.errors import UserError
 
 WHO = {"action": "whoami"}
@@ -106,7 +106,7 @@ def test_brat_that_keeps_dying_gives_a_clear_error(data, tmp_path, dispatch, mes
 
 
 def test_slow_searches_hold_up_no_edit_and_end_with_the_server(brat, data, monkeypatch):
-    monkeypatch.setattr("brat_plugin.process._SEARCH_PATIENCE", 0.01)
+    monkeypatch.setattr("brat_plugin.host.process._SEARCH_PATIENCE", 0.01)
     endless = {"action": "searchTextInDocument", "scope": "document", "text": "(a+)+b", "text_match": "regex"}
     with ThreadPoolExecutor(MAX_SEARCHES) as pool:
         searches = [pool.submit(ask, brat, endless) for _ in range(MAX_SEARCHES)]
@@ -156,7 +156,7 @@ def test_brat_ends_when_its_parent_is_killed(data, tmp_path):
     os.mkfifo(tmp_path / "work/brat.log")
     log = os.open(tmp_path / "work/brat.log", os.O_RDONLY | os.O_NONBLOCK)
     script = (
-        "import sys; from pathlib import Path; from brat_plugin.process import *\n"
+        "import sys; from pathlib import Path; from brat_plugin.host.process import *\n"
         "brat = Brat(brat_root(None), *map(Path, sys.argv[1:])); brat.start(); print(flush=True); input()"
     )
     command = [sys.executable, "-c", script, data, tmp_path / "work"]

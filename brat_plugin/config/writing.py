@@ -8,15 +8,15 @@ from itertools import count, cycle
 from pathlib import Path
 
 import brat_plugin
-from brat_plugin import conf
-from brat_plugin.conf import ANNOTATION, SHORTCUTS, VISUAL
-from brat_plugin.documents import is_hidden
-from brat_plugin.process import PAGE
-from brat_plugin.usage import declarable, declarations_for_files, declarations_for_texts
+from brat_plugin.config import conf
+from brat_plugin.config.conf import ANNOTATION, SHORTCUTS, VISUAL
+from brat_plugin.config.declarations import declarable, declarations_for_files, declarations_for_texts
+from brat_plugin.host.process import PAGE
+from brat_plugin.standoff.documents import is_hidden
 from ner.errors import UserError
-from ner.files import write_atomically
 from ner.messages import Message
-from ner.os_errors import cause_of
+from ner.runtime.files import write_atomically
+from ner.runtime.os_errors import cause_of
 from ner.types import Types
 
 TEMPLATES = Path(brat_plugin.__file__).with_name("annotation-conf")

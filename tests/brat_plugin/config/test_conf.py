@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from brat_plugin import conf
-from brat_plugin.process import Brat, brat_root
+from brat_plugin.config import conf
+from brat_plugin.host.process import Brat, brat_root
 from ner.errors import UserError
 
 SECTIONS = "[relations]\n[events]\n[attributes]\n"

@@ -1,4 +1,4 @@
-"""Brat's own process: `python -I host.py ROOT DATA WORK SECONDS`, started by `process.py`.
+"""Brat's own process: `python -I worker.py ROOT DATA WORK SECONDS`, started by `process.py`.
 
 Brat has top-level modules named `server` and `config`, so this script imports none of ours. It reads a request as a
 line of JSON, and answers with a line of JSON and then the body. It never writes an .ann file: an edit's answer carries

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from brat_plugin import conf
-from brat_plugin.configure import TEMPLATES, configure, declare_types
-from brat_plugin.process import Brat, brat_root
+from brat_plugin.config import conf
+from brat_plugin.config.writing import TEMPLATES, configure, declare_types
+from brat_plugin.host.process import Brat, brat_root
 from ner.errors import UserError
 
 OWN = "[entities]\nPER\n[relations]\n[attributes]\nPlural\tArg:PER\n\n# Later.\n[events]\n"

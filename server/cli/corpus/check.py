@@ -60,7 +60,7 @@ def _repair(collection: "Collection") -> None:
 
 
 def _compare(collection: "Collection", other: str) -> None:
-    from ner.scores import total
+    from ner.evaluation.scores import total
     from server.quality.agreement import agreement
 
     found = agreement(collection, other)

@@ -10,7 +10,7 @@ from server.cli.root import cli, counted, open_project, progress_bar, say, say_l
 
 if TYPE_CHECKING:
     from ner.documents import Document
-    from ner.scores import Score
+    from ner.evaluation.scores import Score
     from ner.suggester import Setup
     from server.project import Collection
 
@@ -29,7 +29,7 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     Precision, recall and F1 count exact matches, as CoNLL does. The model in service is left alone.
     """
     from ner.evaluation.cross_validation import cross_validate
-    from ner.scores import total
+    from ner.evaluation.scores import total
     from server.documents.recorded import current_documents
     from server.suggestions.session import setup_of
 

@@ -1,0 +1,1 @@
+"""Brat's .conf files: reading them, and adding what suggestions need."""

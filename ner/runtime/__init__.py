@@ -1,0 +1,1 @@
+"""Plumbing: safe file access, optional extras and the garbage collector."""
