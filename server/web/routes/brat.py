@@ -11,7 +11,7 @@ from markupsafe import escape
 
 from brat_plugin.client import COMPARISON_PAGE, PATCHES, apply_patches, check_patches
 from brat_plugin.host.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
-from brat_plugin.install import with_plugin
+from brat_plugin.install import plugin_version, with_plugin
 from ner.errors import UserError
 from ner.messages import Message
 from server.faults import EXPECTED_ERRORS, explain
@@ -22,7 +22,7 @@ from server.web.guard import current_account, current_sidecar
 blueprint = Blueprint("brat", __name__)
 
 _DAY = 86400
-_plugin_edition = cache(plugin_version)
+_plugin_version = cache(plugin_version)
 #: The actions that write nothing, not even outside the data directory.
 _GET_ACTIONS = READ_ONLY_ACTIONS - {"saveConf", "storeSVG", "logAnnotatorAction"} | {"downloadCollection"}
 #: The failures after which Brat's client goes back to its list of documents, or stops moving a span.
@@ -52,7 +52,7 @@ def comparison_page() -> ResponseReturnValue:
 def _with_plugin(page: bytes) -> Response:
     check_patches(_brat_root())
     return Response(
-        with_plugin(page, f"plugin/{_plugin_edition()}", current_account().name), mimetype="application/xhtml+xml"
+        with_plugin(page, f"plugin/{_plugin_version()}", current_account().name), mimetype="application/xhtml+xml"
     )
 
 
