@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -79,6 +80,13 @@ class Task(BaseModel, ABC):
     def trim(self, text: str, span: Span) -> Span:
         """The part of an annotator's span that is the name. It may be empty."""
         return stripped(text, span)
+
+    def name_key(self, text: str) -> str:
+        """What all spellings of a name have in common. It is for comparing, and has neither its offsets nor its look.
+
+        Words are keyed one by one, so the key of a text contains the key of each run of its words.
+        """
+        return " ".join(normalize("NFC", text).split())
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         """What keeps parts of a document from getting good suggestions."""
