@@ -7,6 +7,7 @@ from server.locks import Locks
 from server.storage.database import Database, explain_ledger_error
 from server.storage.decisions import Decisions
 from server.storage.documents import Documents
+from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
 from server.storage.snapshots import Snapshots
@@ -29,6 +30,7 @@ class Ledger:
         self.texts = Texts(database)
         self.snapshots = Snapshots(database)
         self.decisions = Decisions(database)
+        self.imports = Imports(database)
         self.models = Models(database)
         self.trials = Trials(database)
         self.typed_names = TypedNames(database)
