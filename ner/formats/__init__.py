@@ -9,15 +9,19 @@ from ner.messages import Message
 PAGE_SUFFIXES = (".htm", ".html", ".xhtml")
 #: MHTML, and Safari's web archive.
 BUNDLE_SUFFIXES = (".mht", ".mhtml", ".webarchive")
+WORD_SUFFIXES = (".docx",)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 #: Also the format of any file that no other recognises.
-TEXT = Format("text", Message("Plain text"), other_suffixes=(".txt", ".text"), reader="ner.formats.plain:read_file")
+TEXT = Format(
+    "text", Message("Plain text"), other_suffixes=(".txt", ".text"), reader="ner.formats.prose.plain:read_file"
+)
 HTML = Format(
     "html",
     Message("Web page"),
     (*PAGE_SUFFIXES, *BUNDLE_SUFFIXES),
     recogniser="ner.formats.saved_pages:is_page",
-    reader="ner.formats.html:read_file",
+    reader="ner.formats.prose.html:read_file",
 )
 JSONL = Format(
     "jsonl",

@@ -23,6 +23,10 @@ class Format:
     recogniser: str = ""
     #: Whether the recogniser judges by the look of the lines. Those that find a signature are asked first.
     heuristic: bool = False
+    #: Whether its files have the suffix of a wider format, so that the recogniser is asked before the suffix is.
+    shares_suffix: bool = False
+    #: Whether it is looked for only in a collection with one language.
+    one_language: bool = False
     #: `(InputFile) -> Contents`
     reader: str = ""
     #: What an export is made of: segments of one side (`Labelled`), verses (`Pair`), or documents, in a folder.
@@ -35,6 +39,8 @@ class Format:
     options: tuple[Literal["split", "tokens", "scheme", "side"], ...] = ()
     #: False for a summary, which is not expected to hold every annotation.
     is_corpus: bool = True
+    #: Whether an export gives an imported record back in one piece, with its fields.
+    holds_records: bool = False
 
     @property
     def export_suffix(self) -> str:
@@ -49,4 +55,4 @@ class Format:
 
     def read(self, file: "InputFile") -> "Contents":
         contents: Contents = resolve_name(self.reader)(file)
-        return contents
+        return contents.numbered(file)

@@ -1,9 +1,10 @@
 """What every format is read into and written from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ner.spans import Span
+from ner.formats.records import Record
+from ner.spans import Bounds, Span
 
 
 class Labelled(NamedTuple):
@@ -19,6 +20,12 @@ class Labelled(NamedTuple):
     unlabelled: bool = False
     #: In an export, the same spans with the offsets that they have in their document.
     stored: Sequence[Span] = ()
+    #: The records of a corpus that this text is made of.
+    records: Sequence[Record] = ()
+
+    def as_record(self, fields: Mapping[str, object] = {}, tokens: Sequence[Bounds] = ()) -> "Labelled":
+        """The same text as one record, which an export gives back whole."""
+        return self._replace(records=[Record(0, len(self.text), fields, tokens, self.spans)])
 
 
 class Pair(NamedTuple):
@@ -30,14 +37,14 @@ class Pair(NamedTuple):
 
 def concatenate(parts: Iterable[Labelled], separator: str) -> Labelled:
     """One text with all the spans. It is silver, or unlabelled, if any part is."""
-    listed, spans, offset = list(parts), list[Span](), 0
+    listed, spans, records, offset = list(parts), list[Span](), list[Record](), 0
     for part in listed:
         spans += [span.shifted(offset) for span in part.spans]
+        records += [record._replace(start=record.start + offset) for record in part.records]
         offset += len(part.text) + len(separator)
     silver, unlabelled = any(part.silver for part in listed), any(part.unlabelled for part in listed)
-    return listed[0]._replace(
-        text=separator.join(part.text for part in listed), spans=spans, silver=silver, unlabelled=unlabelled
-    )
+    text = separator.join(part.text for part in listed)
+    return listed[0]._replace(text=text, spans=spans, silver=silver, unlabelled=unlabelled, records=records)
 
 
 def lines_of(text: str) -> list[str]:

@@ -23,7 +23,11 @@ _PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)"
 
 
 def is_page(file: InputFile) -> bool:
-    return bool(_PAGE.match(file.content))
+    return starts_as_page(file.content)
+
+
+def starts_as_page(content: bytes) -> bool:
+    return bool(_PAGE.match(content))
 
 
 def asset_folders(names: Iterable[str]) -> set[str]:

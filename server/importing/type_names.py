@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from anyascii import anyascii
 
@@ -21,10 +22,13 @@ from server.project import Collection
 MAX_TYPES = 200
 
 
-def adopt_types(collection: Collection, drafts: Sequence[Draft], notes: list[Message]) -> list[Draft]:
+def adopt_types(
+    collection: Collection, drafts: Sequence[Draft], notes: list[Message], *, dry_run: bool = False
+) -> list[Draft]:
     """The drafts with the collection's names for their types, after declaring the rest.
 
     A collection with no spans and the template's types has chosen no names yet, so it takes those of the corpus.
+    A `dry_run` gives the same drafts and notes, and writes nothing.
     """
     imported = _entity_types(drafts)
     if len(imported) > MAX_TYPES:
@@ -34,19 +38,26 @@ def adopt_types(collection: Collection, drafts: Sequence[Draft], notes: list[Mes
             most=MAX_TYPES,
             types=examples,
         )
-    if imported and _is_untouched(collection):
-        _rename_configured_types(collection, _synonyms(imported, Types(collection.types())), notes)
-    types = Types(collection.types(), collection.settings.aliases)
-    spelt = {kind: kind if declarable(kind) or types.resolve(kind) else _declarable_name(kind) for kind in imported}
+    known = list(collection.types())
+    if imported and _is_untouched(collection) and (theirs := _synonyms(imported, Types(known))):
+        renamed = {ours: name for name, ours in reversed([*theirs.items()]) if declarable(name)}
+        known = [renamed.get(kind, kind) for kind in known]
+        if renamed:
+            notes.append(Message("The collection had no spans yet, so its types are now %(types)s.", types=known))
+            if not dry_run:
+                _rename_configured_types(collection, renamed)
+    types = Types(known, collection.settings.aliases)
+    spelt = _declarable_names(imported, types)
     synonyms = _synonyms(list(spelt.values()), types)
     names = {kind: name for kind, plain in spelt.items() if (name := synonyms.get(plain, plain)) != kind}
     if names:
         changes = [Message("%(old)s to %(new)s", old=old, new=new) for old, new in names.items()]
         notes.append(Message("Renamed the types %(changes)s.", changes=changes))
         drafts = [_rename_types(draft, names) for draft in drafts]
-    known = collection.types()
-    _declare(collection, drafts, [names.get(kind, kind) for kind in imported])
-    if new := [kind for kind in collection.types() if kind not in known]:
+    final = list(dict.fromkeys(names.get(kind, kind) for kind in imported))
+    if not dry_run:
+        _declare(collection, drafts, final)
+    if new := [kind for kind in (final if dry_run else collection.types()) if kind not in known]:
         notes.append(Message("Declared the types %(types)s.", types=new))
     return list(drafts)
 
@@ -90,17 +101,21 @@ def _is_untouched(collection: Collection) -> bool:
     )
 
 
-def _rename_configured_types(collection: Collection, synonyms: Mapping[str, str], notes: list[Message]) -> None:
-    names = {ours: theirs for theirs, ours in reversed([*synonyms.items()])}
-    if not names:
-        return
+def _rename_configured_types(collection: Collection, names: Mapping[str, str]) -> None:
     for path in (collection.folder / name for name in conf.FILES):
         if path.is_file():
             text = re.sub(rf"\b({'|'.join(names)})\b", lambda word: names[word[0]], conf.read(path))
             write_atomically(path, text.encode())
-    notes.append(
-        Message("The collection had no spans yet, so its types are now %(types)s.", types=[*collection.types()])
-    )
+
+
+def _declarable_names(imported: Sequence[str], types: Types) -> dict[str, str]:
+    """A name for each type that Brat takes. Two types never come to share one by losing a space or an accent."""
+    spelt = {kind: kind for kind in imported if declarable(kind) or types.resolve(kind)}
+    for kind in sorted(set(imported) - set(spelt)):
+        plain = _declarable_name(kind)
+        spellings = (f"{plain}_{number}" if number > 1 else plain for number in count(1))
+        spelt[kind] = next(name for name in spellings if name not in spelt.values())
+    return {kind: spelt[kind] for kind in imported}
 
 
 def _declarable_name(kind: str) -> str:

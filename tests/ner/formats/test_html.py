@@ -1,7 +1,7 @@
 import pytest
 
 from ner.errors import UserError
-from ner.formats.html import extract_article
+from ner.formats.prose.html import extract_article
 from ner.formats.saved_pages import declared_encoding
 
 ONE, TWO = "The first paragraph tells what happened yesterday.", "The second one goes on to tell why it did."

@@ -1,18 +1,29 @@
 """Plain text, which is cut into sentences."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
+from ner.errors import UserError
 from ner.formats.labelled import Labelled
 from ner.formats.reading import MAX_SENTENCES, Contents, InputFile
 from ner.sentences import sentence_cuts
 
 #: Not U+202F or U+180E, which are part of Mongolian spelling.
 _SPACE = " \t\xa0\u200b\u3000\ufeff"
+#: A declaration, or one element around all the rest.
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|([\w:.-]+)[\s>].*</\2>\s*\Z)", re.DOTALL)
 
 
 def read_file(file: InputFile) -> Contents:
-    return Contents(split_sentences([file.text()]))
+    text = file.text()
+    if file.suffix == ".xml" or _XML.match(text):
+        raise UserError(
+            "%(file)s is XML of a kind that cannot be read here. Export it from its program as plain text, "
+            "CoNLL, WebAnno TSV or USFM.",
+            file=file.label,
+        )
+    return Contents(split_sentences([text]))
 
 
 def split_sentences(paragraphs: Iterable[str]) -> list[Labelled]:

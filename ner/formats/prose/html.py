@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from ner.errors import UserError
-from ner.formats.plain import split_sentences
+from ner.formats.prose.plain import split_sentences
 from ner.formats.reading import Contents, InputFile
-from ner.formats.saved_pages import declared_encoding
 from ner.messages import Message
 
 MAX_TAGS = 200_000
@@ -76,8 +75,7 @@ class _Block(NamedTuple):
 
 
 def read_file(file: InputFile) -> Contents:
-    encoding = file.encoding or declared_encoding(file.content, file.bundle_encoding)
-    if paragraphs := extract_article(file._replace(encoding=encoding).text(), file.label):
+    if paragraphs := extract_article(file.text(), file.label):
         return Contents(split_sentences(paragraphs))
     return Contents(notes=[Message("Skipped %(file)s: no article was found in it.", file=file.label)])
 

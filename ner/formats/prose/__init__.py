@@ -1,0 +1,1 @@
+"""Formats of running text with no labels, which is cut into sentences."""
