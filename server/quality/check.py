@@ -18,6 +18,7 @@ from ner.spans import Span
 from ner.suggester import Progress, no_progress
 from server.documents import scanning
 from server.documents.locking import lock_document
+from server.documents.offsets import UNSPACED
 from server.documents.state import DocumentState
 from server.project import Collection
 from server.quality.consistency import labelled_names
@@ -25,8 +26,6 @@ from server.quality.repair import Misalignment, find_misalignments
 from server.storage.documents import DocumentRow
 
 Kind = Literal["file", "line", "offsets", "type", "text", "word", "conflict"]
-#: Letters of scripts that put no space between words.
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _WORD_REACH = 60
 
 
@@ -187,7 +186,7 @@ def _word_cut_by(state: DocumentState, span: Span) -> str:
     text = state.text
     for offset in span.bounds:
         around = text[max(offset - 1, 0) : offset + 1]
-        if regex.fullmatch(r"\w\w", around) and not _UNSPACED.search(around):
+        if regex.fullmatch(r"\w\w", around) and not UNSPACED.search(around):
             first = max(offset - _WORD_REACH, 0)
             for start, end in state.task.tokens(text[first : offset + _WORD_REACH]):
                 if first + start < offset < first + end:
