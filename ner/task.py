@@ -1,7 +1,7 @@
 """A task says how a collection's documents are cut up, and which suggester works on them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 from unicodedata import normalize
@@ -111,6 +111,14 @@ class Task(BaseModel, ABC):
     def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
         """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
         return []
+
+    def conventional_cuts(self, documents: Iterable[Document]) -> Container[tuple[str, int]]:
+        """The document and offset of each span that starts inside a word because the team leaves its prefix out."""
+        return ()
+
+    def toggle_prefix(self, text: str, span: Span) -> Span | None:
+        """The span without its first word's likely prefix, or with it again. None if the word shows no prefix."""
+        return None
 
     def parallel_reader(self) -> "ParallelReader | None":
         """What turns imported files into documents with two sides, if the task is parallel."""
