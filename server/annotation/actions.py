@@ -15,6 +15,7 @@ from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
 from ner.messages import Message, plural
 from ner.spans import Source, Span, overlap, stripped
+from server.annotation.seen import Disagreement
 from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
 from server.documents.stable_files import DocumentMissing
@@ -37,10 +38,7 @@ _REPLACE = Intent()
 
 
 def accept(locked: LockedDocument, identifiers: Ids[str], action: Action) -> None:
-    """Accept suggestions, or settle spans flagged as unsure. IDs that are gone or settled already are passed over.
-
-    Call `confirm_sources` afterwards, in case a source lies in the other file of a pair.
-    """
+    """Accept suggestions, or settle spans flagged as unsure. IDs that are gone or settled already are passed over."""
     _write(locked, _with_accepted(locked.state, identifiers), action)
 
 
@@ -143,7 +141,7 @@ def confirm_sources(collection: Collection, accepted: set[Source], action: Actio
 def accept_sources(locked: LockedDocument, sources: set[Source], action: Action) -> None:
     """Accept those of the source spans that are pending in this document, unless it is done."""
     if not locked.state.annotations.done and (pending := _pending_among(locked.state, sources)):
-        _write(locked, locked.state.annotations.with_accepted(pending), action)
+        _write(locked, locked.state.annotations.with_accepted(pending), replace(action, implied=True))
 
 
 def _sources(state: DocumentState, identifiers: Ids[str]) -> set[Source]:
@@ -226,7 +224,8 @@ def _nests(one: standoff.Line, other: standoff.Line) -> bool:
 
 def _check_shown(state: DocumentState, line: standoff.Line, intent: Intent) -> None:
     if intent.shown is not None and line.span not in intent.shown and line.id not in state.annotations.pending:
-        raise UserError("Somebody else has marked “%(words)s” meanwhile.", words=line.tail)
+        message = Message("Somebody else has marked “%(words)s” meanwhile.", words=line.tail)
+        raise Disagreement(message, state.name, line.span.bounds)
 
 
 def find_twin(state: DocumentState, span: Span, intent: Intent = _REPLACE) -> standoff.Line | None:

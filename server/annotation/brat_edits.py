@@ -3,25 +3,30 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from brat_plugin.host.process import Brat, Reply, save_edit
 from brat_plugin.standoff.annotations import FIRST_ID, Annotations
 from brat_plugin.standoff.documents import DocumentFiles
 from ner.errors import UserError
+from ner.messages import Message
 from ner.spans import Bounds, Span
 from server.annotation import actions
-from server.annotation.seen import Seen, check_text, check_unchanged
+from server.annotation.keys import find_shown
+from server.annotation.seen import STEP_ID, Seen, check_text, check_unchanged
+from server.annotation.stepping import OpenStep, take_step
 from server.documents.conflicts import Conflict
 from server.documents.locking import LockedDocument, document_lock
-from server.documents.records import Action
 from server.documents.state import without_stale_markers
 from server.project import Collection
 from server.storage.ledger import LedgerError
 
 _OFFSETS = TypeAdapter(list[Bounds])
+_AN_EDIT = Message("an edit in Brat's dialog")
 
 
 class _PageState(BaseModel):
@@ -32,58 +37,107 @@ class _PageState(BaseModel):
     span: Seen | None = None
     overlapped: list[Seen] = []
     nested: bool = False
+    #: The ID of the step, by which an edit that is sent again is known.
+    step: str = Field(default="", pattern=f"^$|{STEP_ID}")
 
 
-def edit(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
-    """Let Brat work out the edit, and write it like any other: under a new stamp, and never over an unseen change."""
+@dataclass
+class _Edit:
+    """An edit that Brat has worked out."""
+
+    reply: Reply
+    #: The `.ann` before it, and after.
+    old: bytes
+    annotations: Annotations
+    #: Whether we changed more than Brat's reply shows.
+    is_extended: bool = False
+
+
+def edit(
+    brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str, *, overrule: bool = False
+) -> Reply:
+    """Let Brat work out the edit, and take it as a step. It is refused over an unseen change, unless it `overrule`s."""
     try:
         page = _PageState.model_validate_json(params["seen"]) if "seen" in params else None
     except ValidationError:
         raise UserError("The server cannot read this request. Reload the page.") from None
+    files, made = DocumentFiles(f"{collection.folder}/{name}", name), list[_Edit]()
+
+    def change(locked: LockedDocument, step: OpenStep) -> None:
+        locked.mark_open(user)
+        made[:] = [found := _edit(brat, locked, params, page, user, overrule)]
+        if found.annotations.lines != locked.state.annotations.lines:
+            step.description = _describe(locked.state.annotations, found.annotations)
+            locked.write(found.annotations, step.action)
+
+    # A fault of the ledger or of the task's settings must cost no edit. The next `sync_from_disk` records it.
+    with suppress(LedgerError):
+        if _has_task(collection):
+            step_id, seen = page.step if page else "", params.get("seen", "")
+            with take_step(collection, user, _AN_EDIT, cause="edit", document=name, id=step_id, seen=seen) as step:
+                step.change(name, partial(change, step=step))
+            return _with_document(brat, made[0], params, user)
     with document_lock(collection, name):
-        if (locked := _open_document(collection, name, user)) is None:
-            if page:
-                check_text(DocumentFiles(f"{collection.folder}/{name}", name).read_text(), page.checksum)
+        if not made:
+            check_text(files.read_text(), page and page.checksum)
             return brat.call(params, user)
-        return locked.change(lambda document: _edit(brat, document, params, page, user))
+        if files.read_annotations() == made[0].old:
+            save_edit(files.ann, made[0].annotations.to_bytes().decode())
+    return _with_document(brat, made[0], params, user)
 
 
 def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str], user: str) -> Reply:
     """Our Brat saves nothing on a view, and an open document keeps what is shown, so the lock is released first."""
     if not (collection.folder / name).is_dir() or (collection.folder / f"{name}.txt").exists():
         # Whoever merges two versions of a document must be able to read them.
-        with document_lock(collection, name), suppress(Conflict):
-            _open_document(collection, name, user)
+        with document_lock(collection, name), suppress(Conflict, LedgerError):
+            if _has_task(collection):
+                LockedDocument(collection, name).mark_open(user)
     return brat.call(params, user)
 
 
-def _edit(brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _PageState | None, user: str) -> Reply:
+def _edit(
+    brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _PageState | None, user: str, overrule: bool
+) -> _Edit:
     state, intent = locked.state, actions.Intent()
     if page:
         check_text(state.text, page.checksum)
-        if page.span:
+        if page.span and not overrule:
             check_unchanged(state, page.span.id, page.span)
-        intent = actions.Intent(page.nested, [seen.span for seen in page.overlapped])
+        elif page.span and params.get("action") == "createSpan":
+            params = {**params, "id": find_shown(state, page.span) or ""}
+        intent = actions.Intent(page.nested, None if overrule else [seen.span for seen in page.overlapped])
     places_span = params.get("action") == "createSpan"
     if places_span and not params.get("id"):
-        params = _redirect_to_twin(locked, params, intent)
+        params = _redirect_to_twin(locked, {key: value for key, value in params.items() if key != "id"}, intent)
     saves: dict[Path, str] = {}
     retired = locked.ledger.decisions.highest_entity_number(locked.record.id, below=FIRST_ID - 1)
     reply = brat.call(params, user, retired=retired, write=saves.__setitem__)
-    for path, content in saves.items():
-        if content.encode() == locked.record.content:
-            continue
-        edited = Annotations.parse(content.encode(), state.annotations.next_id)
-        annotations = edited = without_stale_markers(edited, state.suggestions, state.text)
-        for key in edited.entities if places_span else ():
-            if key == params.get("id") or key not in state.annotations.entities:
-                annotations = actions.without_displaced(locked, annotations, key, intent)
-        _write(locked, annotations, user, path)
-        if annotations.lines != edited.lines:
-            # Brat's page draws what the reply holds.
-            document = json.loads(brat.call({**params, "action": "getDocument"}, user).body)
-            reply = reply._replace(body=json.dumps(json.loads(reply.body) | {"annotations": document}).encode())
-    return reply
+    content = next(iter(saves.values()), None)
+    if content is None or content.encode() == locked.record.content:
+        return _Edit(reply, locked.record.content, state.annotations)
+    edited = Annotations.parse(content.encode(), state.annotations.next_id)
+    annotations = edited = without_stale_markers(edited, state.suggestions, state.text)
+    for key in edited.entities if places_span else ():
+        if key == params.get("id") or key not in state.annotations.entities:
+            annotations = actions.without_displaced(locked, annotations, key, intent)
+    return _Edit(reply, locked.record.content, annotations, annotations.lines != edited.lines)
+
+
+def _with_document(brat: Brat, made: _Edit, params: Mapping[str, str], user: str) -> Reply:
+    """Brat's page draws what the reply holds."""
+    if not made.is_extended:
+        return made.reply
+    document = json.loads(brat.call({**params, "action": "getDocument"}, user).body)
+    return made.reply._replace(body=json.dumps(json.loads(made.reply.body) | {"annotations": document}).encode())
+
+
+def _describe(before: Annotations, after: Annotations) -> Message:
+    entities = before.entities | after.entities
+    old, new = set(before.unstamped().lines), set(after.unstamped().lines)
+    keys = (key for line in (*sorted(new - old), *sorted(old - new)) for key in (line.id, *line.targets))
+    line = next((entities[key] for key in keys if key in entities), None)
+    return Message("editing “%(words)s”", words=line.tail) if line else _AN_EDIT
 
 
 def _redirect_to_twin(locked: LockedDocument, params: Mapping[str, str], intent: actions.Intent) -> Mapping[str, str]:
@@ -100,25 +154,9 @@ def _redirect_to_twin(locked: LockedDocument, params: Mapping[str, str], intent:
     return {**params, "id": twin.id, "comment": params.get("comment") or (note.tail if note else "")}
 
 
-def _write(locked: LockedDocument, annotations: Annotations, user: str, path: Path) -> None:
-    old = locked.record.content
+def _has_task(collection: Collection) -> bool:
+    """False while the task's settings are at fault, which the collection's runner reports."""
     try:
-        locked.write(annotations, Action("edit", user))
-    except LedgerError:
-        # A fault of the ledger must cost no edit. The next `sync_from_disk` records it.
-        if locked.files.read_annotations() == old:
-            save_edit(path, annotations.to_bytes().decode())
-
-
-def _open_document(collection: Collection, name: str, user: str) -> LockedDocument | None:
-    """The locked document, or None while the ledger or the task's settings are at fault, which must stop nobody."""
-    try:
-        collection.task  # noqa: B018 - the collection's runner reports it
+        return bool(collection.task)
     except UserError:
-        return None
-    try:
-        locked = LockedDocument(collection, name)
-        locked.mark_open(user)
-    except LedgerError:
-        return None
-    return locked
+        return False

@@ -1,26 +1,30 @@
-"""Who changed a document and when, and taking changes back."""
+"""Who changed a document and when, and taking steps back. Where a collection is passed, hold no document lock."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
 from brat_plugin import standoff
 from brat_plugin.standoff import Line
-from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
-from ner.messages import Message, first_few, joined
-from ner.spans import overlap
+from ner.messages import Message, first_few, joined, plural
+from server.annotation import actions, inverse
+from server.annotation.inverse import ChangedSince, Inverted
+from server.annotation.stepping import OpenStep, take_step
 from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
-from server.documents.state import without_stale_markers
+from server.documents.stable_files import DocumentMissing
 from server.project import Collection
-from server.storage.snapshots import Cause, Snapshot
+from server.storage.snapshots import UNDOABLE, Cause, Snapshot
 
-#: How many further documents a refusal names.
+#: How many spans or documents a message names.
 _MAX_NAMED = 10
 
 
 class Change(NamedTuple):
-    """A snapshot, with the lines that it took out of the file and put in."""
+    """A snapshot, with its lines parsed."""
 
     id: int
     action: str
@@ -30,105 +34,200 @@ class Change(NamedTuple):
     undone: bool
     removed: list[Line]
     added: list[Line]
+    finished: int = 0
+    old_text: str = ""
+    new_text: str = ""
+
+    @property
+    def edits_text(self) -> bool:
+        return self.old_text not in ("", self.new_text)
+
+    @property
+    def is_undoable(self) -> bool:
+        return self.cause in UNDOABLE and not self.undone
+
+
+@dataclass
+class Outcome:
+    """What an undo or a redo changed, and what it left."""
+
+    #: How many spans and hints went back.
+    spans: int = 0
+    documents: list[str] = field(default_factory=list)
+    #: The document and the words of each span that was left, because somebody has changed it since.
+    left: list[tuple[str, str]] = field(default_factory=list)
+    #: The documents that were left whole, and why.
+    refusals: dict[str, UserError] = field(default_factory=dict)
+
+    @property
+    def leftovers(self) -> Message | None:
+        """What was left, if anything was."""
+        parts = [error.message for error in list(self.refusals.values())[:1]]
+        if others := list(self.refusals)[1:]:
+            names = first_few(others, _MAX_NAMED)
+            parts.append(Message("The step was not undone in %(documents)s either.", documents=names))
+        if places := [Message("“%(words)s” in %(document)s", words=words, document=name) for name, words in self.left]:
+            parts.append(Message("Changed since, and so left: %(places)s.", places=first_few(places, _MAX_NAMED)))
+        return joined(parts) if parts else None
+
+    @property
+    def message(self) -> Message:
+        if self.leftovers is None:
+            return Message("That step is undone.")
+        return joined([plural("%(count)s span went back.", "%(count)s spans went back.", self.spans), self.leftovers])
 
 
 def changes(locked: LockedDocument) -> list[Change]:
-    """The changes of a document whose snapshots are kept, the newest first."""
-    return [_parse_change(snapshot) for snapshot in locked.ledger.snapshots.restorable(locked.record.id)]
+    """The changes of a document, the newest first."""
+    return [
+        Change._make(
+            (*each[:5], bool(each.undone), standoff.parse(each.removed), standoff.parse(each.added), *each[8:])
+        )
+        for each in locked.ledger.snapshots.restorable(locked.record.id)
+    ]
 
 
-def undo_action(collection: Collection, action: str, author: str) -> None:
-    """Undo one step wherever that is possible; then raise, naming the documents where it is not.
+def undo_action(collection: Collection, action: str, author: str, *, spare_done: bool = False) -> Outcome:
+    """Take a step back, span by span. Raises if nothing of it can go back.
 
-    The caller must hold no document lock.
+    With `spare_done`, a document that was finished after the step is left as it is.
     """
-    refusals: dict[str, Message] = {}
-    for snapshot, collection_name, name in collection.ledger.snapshots.undoable_places(action):
-        try:
-            if collection_name != collection.name:
-                raise UserError(
-                    "%(document)s is in another collection now. Undo the step in its history there.", document=name
-                )
-            change_document(collection, name, partial(undo, snapshot=snapshot, author=author))
-        except UserError as error:
-            refusals.setdefault(name, error.message)
-    if refusals:
-        first, *others = refusals
-        also = Message("The step was not undone in %(documents)s either.", documents=first_few(others, _MAX_NAMED))
-        raise UserError(joined([refusals[first], also]) if others else refusals[first])
+    ledger, undo = collection.ledger, Action("undo", author)
+
+    def take_back(locked: LockedDocument, change: Snapshot) -> Inverted:
+        if change.cause not in UNDOABLE:
+            raise _not_undoable(locked, change.id)
+        then = locked.snapshot(change.id)
+        if spare_done and locked.state.annotations.done and not (then and then.done):
+            raise inverse.still_done(locked)
+        return _undo(locked, change, undo)
+
+    row = ledger.steps.find(action)
+    try:
+        outcome = _invert_everywhere(collection, action, take_back)
+    except ChangedSince:
+        if row:  # Or it would bar the way to its author's earlier steps.
+            ledger.steps.put(row._replace(stacked=False))
+        raise
+    outcome.spans += ledger.dismissed_hints.set_undone(action, True)
+    if row and (outcome.spans or outcome.documents):
+        ledger.steps.put(row._replace(stacked=False, undone_by=undo.id if row.author == author else ""))
+    return outcome
 
 
-def undo(locked: LockedDocument, snapshot: int, author: str) -> None:
-    """Take back one change and its decisions, and keep all that was done since."""
-    if (found := locked.ledger.snapshots.undoable(locked.record.id, snapshot)) is None:
-        raise UserError(
-            "%(document)s has no change %(snapshot)d that can be undone.",
-            document=locked.files.label,
-            snapshot=snapshot,
-            terminal="`history` lists its changes.",
-        )
-    state, annotations, step = locked.state, locked.state.annotations, _parse_change(found)
-    if (result := _revert(annotations, step)) is None or _overlaps_later_spans(locked, step):
-        raise UserError(
-            "That part of %(document)s has been changed since, so it cannot be undone. Correct it by hand.",
-            document=locked.files.label,
-        )
-    result = without_stale_markers(result, state.suggestions, state.text)
-    if annotations.done and result.pending.keys() - annotations.pending.keys():
-        raise UserError("%(document)s is done. Reopen it first.", document=locked.files.label)
-    locked.write(result, Action("undo", author, undoes=(snapshot,)))
+def redo_action(collection: Collection, action: str, author: str) -> Outcome:
+    """Apply again what the author's undo took back of their step. Raises if nothing of it can be applied."""
+    ledger = collection.ledger
+    if (row := ledger.steps.find(action)) is None or not row.undone_by:
+        return Outcome()
+    redo = Action(row.cause, author, bool(row.bulk) or row.cause == "done", id=action)
+
+    def apply_again(locked: LockedDocument, undo: Snapshot) -> Inverted:
+        then = locked.snapshot(undo.id)
+        if locked.state.annotations.done and not (then and then.done):
+            raise inverse.still_done(locked)
+        return inverse.invert(locked, undo, replace(redo, implied=locked.name != row.document and _is_source(locked)))
+
+    try:
+        outcome = _invert_everywhere(collection, row.undone_by, apply_again)
+    except ChangedSince:
+        ledger.steps.put(row._replace(undone_by=""))
+        raise
+    outcome.spans += ledger.dismissed_hints.set_undone(action, False)
+    ledger.steps.put(row._replace(stacked=True, undone_by=""))
+    return outcome
+
+
+def undo(locked: LockedDocument, snapshot: int, author: str) -> Inverted:
+    """Take back one change of one document."""
+    change = locked.ledger.snapshots.find(locked.record.id, snapshot)
+    if change is None or change.undone or change.cause not in UNDOABLE:
+        raise _not_undoable(locked, snapshot)
+    return _undo(locked, change, Action("undo", author))
 
 
 def restore(locked: LockedDocument, snapshot: int, author: str) -> None:
-    """Put an earlier state back, without the decisions made since. The present state stays in the history."""
-    earlier = locked.snapshot(snapshot)
-    if earlier is None:
-        raise UserError(
-            "%(document)s has no snapshot %(snapshot)d.",
-            document=locked.files.label,
-            snapshot=snapshot,
-            terminal="`history` lists those that are kept.",
-        )
-    # A decision on what was still pending did not stand then, though another restore may have revived it since.
-    undone = {
-        decision.snapshot
-        for decision in locked.ledger.decisions.of(locked.record.id)
-        if decision.snapshot > snapshot or decision.entity in earlier.pending
-    }
-    annotations = locked.state.annotations.with_lines(earlier.lines)
-    # A stored suggestion that a repair has moved since would make its restored line look corrected.
-    suggestions = {
-        key: suggestion
-        for key, suggestion in locked.state.suggestions.items()
-        if key not in annotations.pending or annotations.pending[key].span == suggestion.span
-    }
-    action = Action("restore", author, undoes=tuple(sorted(undone)), restores=snapshot)
-    locked.write(annotations, action, suggestions=suggestions, done=earlier.done)
+    inverse.restore(locked, snapshot, Action("restore", author))
 
 
-def _parse_change(snapshot: Snapshot) -> Change:
-    *head, undone, removed, added = snapshot
-    return Change._make((*head, bool(undone), standoff.parse(removed), standoff.parse(added)))
+def restore_step(collection: Collection, name: str, snapshot: int, author: str) -> Action:
+    """Put an earlier state of a document back, as a step."""
+    description = Message("restoring an earlier state of %(document)s", document=name)
+    with take_step(collection, author, description, cause="restore", document=name) as step:
+        step.change(name, partial(inverse.restore, snapshot=snapshot, action=step.action))
+    return step.action
 
 
-def _overlaps_later_spans(locked: LockedDocument, step: Change) -> bool:
-    """Whether somebody has since marked words on which undoing the change would put a span back."""
-    then = locked.snapshot(step.id) or Annotations(step.added)
-    known = {line.span.bounds for line in then.human.values()}
-    since = [line.span for line in locked.state.annotations.human.values() if line.span.bounds not in known]
-    return any(overlap(line.span, span) for line in step.removed if line.fragments for span in since)
+def reopen(step: OpenStep, name: str, *, keep_verdicts: bool = False) -> bool:
+    """Reopen a document, with what its Done decided in bulk pending again. Returns whether it was done."""
+    action = replace(step.action, cause="reopen")
+
+    def take_back(locked: LockedDocument) -> list[str] | None:
+        if not locked.state.annotations.done:
+            return None
+        dones = [] if keep_verdicts else locked.ledger.snapshots.standing_dones(locked.record.id)
+        actions.reopen(locked, action)
+        for done in dones:
+            with suppress(ChangedSince):
+                inverse.invert(locked, done, action, done=False)
+        return [done.action for done in dones]
+
+    def take_back_sources(locked: LockedDocument, dones: list[str]) -> None:
+        for change in (each for done in dones for each in locked.ledger.snapshots.standing(locked.record.id, done)):
+            with suppress(ChangedSince, inverse.StillDone):
+                inverse.invert(locked, change, action)
+
+    dones = step.change(name, take_back)
+    if dones and (source := step.collection.task.source_document(name)):
+        with suppress(DocumentMissing):
+            step.change(source, partial(take_back_sources, dones=dones))
+    return dones is not None
 
 
-def _revert(annotations: Annotations, step: Change) -> Annotations | None:
-    """The file without a change, or None if its lines have changed since or others have come to depend on them."""
-    added = {line.content for line in step.added}
-    kept = annotations.with_lines(line for line in annotations.lines if line.content not in added)
-    places = [line.span for line in step.removed if line.fragments]
-    overlapping = {key for key, line in kept.replaceable.items() if any(overlap(line.span, span) for span in places)}
-    result = annotations.with_lines([*kept.without(overlapping).lines, *step.removed])
+def _undo(locked: LockedDocument, change: Snapshot, action: Action) -> Inverted:
+    """Undoing a reopening is a Done, whose verdicts are decisions again."""
+    if change.cause == "reopen":
+        action = replace(action, cause="done" if change.finished else "review", bulk=True, implied=not change.finished)
+    return inverse.invert(locked, change, action)
 
-    taken = {line.id for line in kept.lines} - {"*"}
-    undefined = {line.id for line in step.added} - {line.id for line in result.lines}
-    clashes = any(line.id in taken for line in step.removed)
-    dangles = any(not undefined.isdisjoint(line.targets) for line in result.lines)
-    return None if clashes or dangles or not added <= {line.content for line in annotations.lines} else result
+
+def _is_source(locked: LockedDocument) -> bool:
+    return not locked.record.reviewable
+
+
+def _invert_everywhere(
+    collection: Collection, action: str, invert: Callable[[LockedDocument, Snapshot], Inverted]
+) -> Outcome:
+    def invert_all(locked: LockedDocument) -> list[Inverted]:
+        return [invert(locked, change) for change in locked.ledger.snapshots.standing(locked.record.id, action)]
+
+    outcome = Outcome()
+    for collection_name, name in collection.ledger.snapshots.standing_places(action):
+        # The source of a span that stays accepted stays accepted too.
+        if any(name == collection.task.source_document(refused) for refused in outcome.refusals):
+            continue
+        try:
+            if collection_name != collection.name:
+                raise ChangedSince(
+                    "%(document)s is in another collection now. Undo the step in its history there.", document=name
+                )
+            results = change_document(collection, name, lambda locked: locked.change_whole(invert_all))
+        except UserError as error:
+            outcome.refusals[name] = error
+        else:
+            outcome.documents.append(name)
+            outcome.spans += sum(result.spans for result in results)
+            outcome.left += [(name, words) for result in results for words in result.left]
+    if outcome.leftovers and not outcome.documents:
+        is_final = all(isinstance(error, ChangedSince | DocumentMissing) for error in outcome.refusals.values())
+        raise (ChangedSince if is_final else UserError)(outcome.leftovers)
+    return outcome
+
+
+def _not_undoable(locked: LockedDocument, snapshot: int) -> UserError:
+    return UserError(
+        "%(document)s has no change %(snapshot)d that can be undone.",
+        document=locked.files.label,
+        snapshot=snapshot,
+        terminal="`history` lists its changes.",
+    )

@@ -8,11 +8,21 @@ from pydantic import BaseModel, Field
 from brat_plugin.standoff.annotations import SUGGESTED, Annotations
 from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
-from ner.spans import Span
+from ner.messages import Message
+from ner.spans import Bounds, Span
 from server.documents.state import DocumentState
 
 Offset = Annotated[int, Field(ge=0, le=MAX_SIZE)]
 Status = Literal["pending", "unsure", "settled"]
+STEP_ID = "^[0-9a-f]{16}$"
+
+
+class Disagreement(UserError):
+    """A colleague has decided otherwise on these words, unseen. Whoever comes later chooses which decision stands."""
+
+    def __init__(self, message: Message, document: str, bounds: Bounds) -> None:
+        super().__init__(message)
+        self.document, self.bounds = document, bounds
 
 
 class Seen(BaseModel):
@@ -55,16 +65,24 @@ def check_unchanged(state: DocumentState, identifier: str | None, seen: Seen) ->
     """Refuse a change to an entity that somebody has removed, corrected or decided on since it was shown."""
     annotations = state.annotations
     if identifier is None or (line := annotations.entities.get(identifier)) is None:
-        raise UserError("Somebody else has removed “%(words)s” meanwhile.", words=seen.words)
+        raise Disagreement(
+            Message("Somebody else has removed “%(words)s” meanwhile.", words=seen.words), state.name, seen.span.bounds
+        )
     if line.span != seen.span:
-        raise UserError("Somebody else has corrected “%(words)s” meanwhile.", words=seen.words)
+        raise Disagreement(
+            Message("Somebody else has corrected “%(words)s” meanwhile.", words=seen.words),
+            state.name,
+            seen.span.bounds,
+        )
     status = status_of(annotations, identifier)
     # A source span is accepted along with its translation, which may be this annotator's own last step.
     decided = seen.status not in (None, status) and status != "pending" and state.side(line) == "target"
     if decided or (
         seen.details is not None and _normalise(seen.details) != _normalise(_details(annotations, identifier))
     ):
-        raise UserError("Somebody else has changed “%(words)s” meanwhile.", words=seen.words)
+        raise Disagreement(
+            Message("Somebody else has changed “%(words)s” meanwhile.", words=seen.words), state.name, seen.span.bounds
+        )
 
 
 def _details(annotations: Annotations, identifier: str) -> list[str]:

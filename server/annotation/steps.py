@@ -1,142 +1,178 @@
-"""The steps that annotators take with the plugin's keys.
+"""The steps that come from an annotator's page.
 
 A step may arrive late, from a page that was cut off for hours, or twice, when its answer was lost. So it quotes the
-words that it is about, and its ID is that of its action in the ledger.
+words that it is about, and the page chooses its ID.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
-from typing import Literal
+from typing import NamedTuple
 
-from pydantic import BaseModel, Field
-
+from brat_plugin import standoff
 from ner.errors import UserError
-from ner.spans import Source, Span, overlap
-from server.annotation import actions, history, places
-from server.annotation.seen import Offset, Seen, check_text, check_unchanged, status_of
+from ner.messages import Message, joined
+from ner.spans import overlap
+from server.annotation import history, inverse, keys
+from server.annotation.keys import Step
+from server.annotation.seen import Disagreement, Seen
+from server.annotation.stepping import OpenStep, take_step
 from server.documents.locking import LockedDocument, lock_document
-from server.documents.records import Action
-from server.documents.stable_files import DocumentMissing
-from server.documents.state import DocumentState
 from server.project import Collection
+from server.storage.steps import StepRow
+
+__all__ = ["PATIENCE", "Seen", "Step", "StepBatch", "apply_step", "apply_steps", "claim_next"]
 
 #: How long a page is kept waiting for a file that something else keeps writing, in seconds.
 PATIENCE = 5
+#: Sends an edit from Brat's dialog to Brat, or raises its refusal.
+BratEditor = Callable[[Mapping[str, str], bool], None]
 
 
-class Step(BaseModel):
-    id: str = Field(pattern="^[0-9a-f]{16}$")
-    kind: Literal["accept", "reject", "correct", "add", "doubt", "spread", "undo", "done", "next", "reopen"]
-    #: What is decided on.
-    spans: list[Seen] = []
-    #: The result of `correct` or `add`.
-    to: Seen | None = None
-    #: The names that the page showed under new bounds, and whether they may stay inside or around them.
-    overlapped: list[Seen] = []
-    nested: bool = False
-    #: The checksum of the text that a `done` vouches for.
-    checksum: int | None = None
-    note: str = Field(default="", max_length=2000)
-    leftovers: actions.Leftovers | None = None
-    #: The hints that it dismisses, whatever its kind.
-    hints: list[tuple[Offset, Offset]] = []
-    #: The ID of the step that an `undo` takes back.
-    undoes: str = ""
+class Move(NamedTuple):
+    """What an undo or a redo did, and where the annotator can see it."""
+
+    message: Message
+    document: str
+    entity: str | None
 
 
 class StepBatch:
-    """The steps of one request, each applied once however often it is sent.
+    """The steps of one request, each applied once however often it is sent."""
 
-    One document is locked at a time, and stays locked until a step needs another. So a run of decisions reads its
-    document once, and then the other file of its pair once.
-    """
-
-    def __init__(self, collection: Collection, name: str, author: str, *, mark_open: bool) -> None:
-        self._collection, self._name, self._author, self._mark_open = collection, name, author, mark_open
-        #: Why each refused step was refused, by its ID.
+    def __init__(
+        self, collection: Collection, name: str, author: str, *, mark_open: bool, editor: BratEditor | None = None
+    ) -> None:
+        self._collection, self._name, self._author = collection, name, author
+        self._mark_open, self._editor = mark_open, editor
+        #: Why each refused step was refused, by its ID. The author of a `Disagreement` can choose with `Step.keep`.
         self.refusals: dict[str, UserError] = {}
+        #: By the ID of each undo and redo.
+        self.moves: dict[str, Move] = {}
         #: The names of the documents that the steps were applied to.
         self.reached: set[str] = set()
-        #: The documents whose state is known, as the steps left them. They are no longer locked when `apply` returns.
+        #: The documents whose state is known, as the steps left them. They are no longer locked.
         self.documents: dict[str, LockedDocument] = {}
-        self._lock = ExitStack()
-        self._locked: LockedDocument | None = None
-        #: The source spans that are still to be accepted in other documents, with the action that accepts them.
-        self._sources: list[tuple[set[Source], Action]] = []
 
     def apply(self, steps: Iterable[Step]) -> None:
         """The caller must hold no document lock."""
-        with self._lock:
-            for step in steps:
-                if step.kind in ("undo", "done"):
-                    self._accept_sources()
-                if step.kind == "done" and self.refusals:
-                    # It would vouch for a document that lacks one of the annotator's decisions.
-                    self.refusals[step.id] = next(iter(self.refusals.values()))
-                elif step.kind == "undo":
-                    self._undo(step)
-                elif step.kind != "next":
-                    self._decide(step)
-            self._accept_sources()
-
-    def _undo(self, step: Step) -> None:
-        self._unlock()
-        with self._recording_refusal(step.id):
+        for step in steps:
+            if step.kind == "next" or ((row := self._collection.ledger.steps.find(step.id)) and row.complete):
+                continue
+            if step.kind == "done" and self.refusals:
+                # It would vouch for a document that lacks one of the annotator's decisions.
+                self.refusals[step.id] = UserError(next(iter(self.refusals.values())).message)
+                continue
             self.documents.clear()
-            history.undo_action(self._collection, step.undoes, self._author)
-            self._collection.ledger.dismissed_hints.undo(step.undoes)
-            self.reached.add(self._name)
+            try:
+                self._apply(step)
+            except UserError as error:
+                self.refusals[step.id] = self._with_author(error) if isinstance(error, Disagreement) else error
+
+    def _apply(self, step: Step) -> None:
+        if step.kind in ("undo", "redo"):
+            self._move(step)
+        elif step.kind == "edit":
+            if self._editor is None:
+                raise UserError("This server only watches. Open your own Brat to annotate.")
+            if step.keep != "theirs":
+                self._editor(step.params, step.keep == "mine")
+        else:
+            self._decide(step)
 
     def _decide(self, step: Step) -> None:
-        action = Action("review", self._author, bulk=len(step.spans) > 1, id=step.id)
         by_document: dict[str, list[Seen]] = {} if step.kind == "spread" else {self._name: []}
         for seen in step.spans:
             by_document.setdefault((step.kind == "spread" and seen.document) or self._name, []).append(seen)
-        for name, spans in by_document.items():
-            with self._recording_refusal(step.id):
-                locked = self._change(name, partial(_apply_once, step=step, spans=spans, action=action))
-                self.reached.add(name)
-                sources = actions.accepted_sources(locked.state)
-                self._change(name, partial(actions.accept_sources, sources=sources, action=action))
-                self._sources.append(({source for source in sources if source.document != name}, action))
+        # A crash may have stopped it between two documents.
+        applied = {place.document for place in self._collection.ledger.snapshots.standing_places(step.id)}
+        with take_step(
+            self._collection,
+            self._author,
+            keys.describe(step, self._name),
+            cause=step.kind if step.kind in ("done", "reopen") else "review",
+            bulk=len(step.spans) > 1,
+            document=self._name,
+            id=step.id,
+            seen=step.model_dump_json(exclude_defaults=True),
+            patience=PATIENCE,
+        ) as taken:
+            if step.kind == "reopen" and self._name not in applied:
+                self._reopen(taken)
+            for name, spans in by_document.items() if step.kind != "reopen" else ():
+                with suppress(*[Disagreement] * (step.keep == "theirs")):
+                    change = partial(keys.apply, step=step, spans=spans, taken=taken)
+                    taken.change(name, taken.resume if name in applied else change)
+        self.reached |= taken.documents.keys()
+        self.documents = taken.documents
+        if self._mark_open and (locked := self.documents.get(self._name)):
+            locked.mark_open(self._author)
 
-    def _accept_sources(self) -> None:
-        for sources, action in self._sources:
-            for name in {source.document for source in sources}:
-                with self._recording_refusal(action.id), suppress(DocumentMissing):
-                    self._change(name, partial(actions.accept_sources, sources=sources, action=action))
-        self._sources.clear()
+    def _reopen(self, taken: OpenStep) -> None:
+        """Whoever reopens the document of their last step can go on to undo that, so the reopening is not stacked.
 
-    def _change(self, name: str, change: Callable[[LockedDocument], None]) -> LockedDocument:
-        """If another writer comes first, the change is made again on what they wrote."""
-        if self._locked is None or self._locked.name != name:
-            self._unlock()
-            self._locked = self._lock.enter_context(lock_document(self._collection, name, patience=PATIENCE))
-            if self._mark_open and name == self._name:
-                self._locked.mark_open(self._author)
-            self.documents[name] = self._locked
-        self._locked.change(change)
-        return self._locked
+        If that step is a Done with bulk verdicts, they stand until it is undone.
+        """
+        ledger = self._collection.ledger
+        last = next(iter(ledger.steps.undoable(self._collection.name, self._author, 1)), None)
+        record = ledger.documents.find(self._collection.name, self._name)
+        changes = ledger.snapshots.standing(record.id, last.id) if last and record and self._mark_open else []
+        taken.stacked = not changes
+        has_verdicts = any(change.cause == "done" and change.removed for change in changes)
+        history.reopen(taken, self._name, keep_verdicts=has_verdicts)
 
-    def _unlock(self) -> None:
-        self._locked = None
-        self._lock.close()
+    def _move(self, step: Step) -> None:
+        collection, ledger = self._collection, self._collection.ledger
+        row = ledger.steps.find(step.undoes)
+        if row and row.author != self._author:
+            raise UserError("That step is somebody else's. A lead can undo it in the document's history.")
+        places = [place.document for place in ledger.snapshots.standing_places(step.undoes)]
+        if step.kind == "redo":
+            outcome = history.redo_action(collection, step.undoes, self._author)
+        else:
+            with lock_document(collection, self._name, patience=PATIENCE) as locked:
+                if locked.state.annotations.done and self._name not in places:
+                    raise inverse.still_done(locked)
+            outcome = history.undo_action(collection, step.undoes, self._author, spare_done=True)
+        self.reached |= {self._name, *outcome.documents}
+        if row:
+            self.moves[step.id] = self._describe_move(step, row, outcome)
+        ledger.steps.put(
+            StepRow(step.id, collection.name, self._author, "undo", False, Message(""), "", "", True, False)
+        )
 
-    @contextmanager
-    def _recording_refusal(self, step: str) -> Iterator[None]:
-        try:
-            yield
-        except UserError as error:
-            self.refusals.setdefault(step, error)
-            # The step may have stopped half-way through a write, so what was read can no longer be trusted.
-            self._unlock()
-            self.documents.clear()
+    def _describe_move(self, step: Step, row: StepRow, outcome: history.Outcome) -> Move:
+        ledger = self._collection.ledger
+        said = (
+            Message("Undone: %(step)s.", step=row.description)
+            if step.kind == "undo"
+            else Message("Redone: %(step)s.", step=row.description)
+        )
+        record = ledger.documents.find(self._collection.name, row.document or self._name)
+        if record is None or record.presence != "present":
+            record = ledger.documents.find(self._collection.name, self._name)
+        change = record and record.name in outcome.documents and ledger.snapshots.latest(record.id)
+        lines = standoff.parse(change.added + change.removed) if change else []
+        entity = next((key for line in lines for key in line.targets or [line.id]), None)
+        message = joined([said, outcome.leftovers]) if outcome.leftovers else said
+        return Move(message, record.name if record else self._name, entity)
+
+    def _with_author(self, error: Disagreement) -> Disagreement:
+        ledger = self._collection.ledger
+        record = ledger.documents.find(self._collection.name, error.document)
+        decided = reversed(ledger.decisions.of(record.id)) if record else iter(())
+        author = next((each.author for each in decided if overlap((each.start, each.end), error.bounds)), "")
+        if author in ("", self._author):
+            return error
+        message = joined([error.message, Message("That was %(author)s.", author=author)])
+        return Disagreement(message, error.document, error.bounds)
 
 
-def apply_steps(collection: Collection, name: str, steps: Iterable[Step], author: str) -> StepBatch:
+def apply_steps(
+    collection: Collection, name: str, steps: Iterable[Step], author: str, editor: BratEditor | None = None
+) -> StepBatch:
     """Apply the steps of a page that has the document open. The caller must hold no document lock."""
-    batch = StepBatch(collection, name, author, mark_open=True)
+    batch = StepBatch(collection, name, author, mark_open=True, editor=editor)
     batch.apply(steps)
     return batch
 
@@ -165,127 +201,3 @@ def claim_next(collection: Collection, after: str, author: str) -> str | None:
         except UserError:
             continue
     return None
-
-
-def _apply_once(locked: LockedDocument, step: Step, spans: list[Seen], action: Action) -> None:
-    ledger, document = locked.ledger, locked.record.id
-    if ledger.idle_steps.has(document, step.id):
-        return
-    undone = min((snapshot.undone for snapshot in ledger.snapshots.of_action(document, step.id)), default=None)
-    # A step on many spans may have got only half-way, and does no harm the second time.
-    if undone or (undone is not None and (step.kind == "done" or not action.bulk)):
-        return
-    for seen in filter(None, (*spans, step.to)):
-        if locked.state.text[seen.start : seen.end] != seen.words:
-            raise UserError("The text has changed, and “%(words)s” is no longer where it was.", words=seen.words)
-    _dispatch(locked, step, spans, action)
-    for bounds in step.hints:
-        ledger.dismissed_hints.add(document, bounds, step.id)
-    if not ledger.snapshots.of_action(document, step.id):
-        ledger.idle_steps.add(document, step.id)
-
-
-def _dispatch(locked: LockedDocument, step: Step, spans: list[Seen], action: Action) -> None:
-    keys = [find_shown(locked.state, seen) for seen in spans]
-    intent = actions.Intent(step.nested, [seen.span for seen in step.overlapped])
-    if step.kind == "accept":
-        _accept(locked, spans, keys, action)
-    elif step.kind == "reject":
-        _reject(locked, spans, keys, action)
-    elif step.kind == "correct" and step.to and spans:
-        _correct(locked, spans[0], keys[0], step.to.span, action, intent)
-    elif step.kind in ("correct", "add") and step.to:
-        actions.add(locked, step.to.span, action, intent)
-    elif step.kind == "doubt" and spans:
-        actions.flag_unsure(locked, keys[0] or spans[0].span, step.note, action, intent)
-    elif step.kind == "spread":
-        places.mark(locked, [actions.validate_span(locked, seen.span) for seen in spans], action)
-    elif step.kind == "done":
-        check_text(locked.state.text, step.checksum)
-        _finish(locked, step.leftovers, spans, keys, action)
-    elif step.kind == "reopen":
-        actions.reopen(locked, action)
-    else:
-        raise UserError("This `%(kind)s` step names no span.", kind=step.kind)
-
-
-def find_shown(state: DocumentState, seen: Seen) -> str | None:
-    """The entity that the page showed, or else the one that stands for the same span now. rules.js repeats this."""
-    entities = state.annotations.entities
-    # Brat hands a low ID out again, so the line of that ID may be about other words by now.
-    if seen.id in entities and overlap(entities[seen.id].span, seen.span):
-        return seen.id
-    return next((key for key, line in entities.items() if line.span == seen.span), None)
-
-
-def _accept(locked: LockedDocument, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
-    """A suggestion that a model has withdrawn meanwhile is accepted all the same. What a person decided stands."""
-    annotations = locked.state.annotations
-    if len(spans) == 1 and keys[0] and not _is_settled_as(locked.state, keys[0], spans[0].span):
-        check_unchanged(locked.state, keys[0], spans[0])
-    # Accepting many must not settle one that a colleague has just flagged for the lead.
-    actions.accept(locked, {key for key in keys if key and not (action.bulk and key in annotations.unsure)}, action)
-    withdrawn = _withdrawn_spans(locked.state, spans, keys)
-    for span in withdrawn:
-        actions.add(locked, span, action)
-    if None in keys and not (withdrawn or action.bulk):
-        check_unchanged(locked.state, None, spans[0])
-
-
-def _correct(
-    locked: LockedDocument, seen: Seen, key: str | None, to: Span, action: Action, intent: actions.Intent
-) -> None:
-    if _withdrawn_spans(locked.state, [seen], [key]):
-        actions.add(locked, to, action, intent)
-    elif not (key and _is_settled_as(locked.state, key, to)):
-        check_unchanged(locked.state, key, seen)
-        assert key
-        actions.correct(locked, key, to, action, intent)
-
-
-def _is_settled_as(state: DocumentState, key: str, span: Span) -> bool:
-    """Whether a colleague has made the very same decision, which is no conflict."""
-    return state.annotations.entities[key].span == span and status_of(state.annotations, key) == "settled"
-
-
-def _withdrawn_spans(state: DocumentState, spans: Sequence[Seen], keys: Sequence[str | None]) -> list[Span]:
-    """The shown suggestions that a model has withdrawn: they are gone, and no person has decided on their words."""
-    gone = (seen.span for seen, key in zip(spans, keys, strict=True) if key is None)
-    return [
-        span
-        for span in gone
-        if span.bounds not in state.rejected and not any(overlap(span, human) for human in state.spans)
-    ]
-
-
-def _reject(locked: LockedDocument, spans: Sequence[Seen], keys: Sequence[str | None], action: Action) -> None:
-    """A suggestion that a model has withdrawn meanwhile is put back first, so that its rejection is on record."""
-    annotations = locked.state.annotations
-    for seen, key in zip(spans, keys, strict=True):
-        if key:
-            check_unchanged(locked.state, key, seen)
-    if not annotations.done and (withdrawn := _withdrawn_spans(locked.state, spans, keys)):
-        locked.write(
-            annotations.with_suggestions(
-                [actions.validate_span(locked, span) for span in withdrawn], locked.state.text
-            ),
-            Action("model"),
-        )
-    actions.reject(locked, {key for seen in spans if (key := find_shown(locked.state, seen))}, action)
-
-
-def _finish(
-    locked: LockedDocument,
-    leftovers: actions.Leftovers | None,
-    spans: Sequence[Seen],
-    keys: Sequence[str | None],
-    action: Action,
-) -> None:
-    shown = set(filter(None, keys))
-    if set(locked.state.pending_on("target")) - (shown if leftovers else set()):
-        raise UserError("New suggestions have just arrived. Review them, then finish the document.")
-    for span in _withdrawn_spans(locked.state, spans, keys) if leftovers == "accept" else ():
-        # An action of its own, or a step that got only this far would count as taken when it is sent again.
-        actions.add(locked, span, Action("review", action.author, bulk=True))
-    if locked.record.reviewable:
-        actions.finish(locked, action, leftovers, shown)

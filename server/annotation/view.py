@@ -9,16 +9,16 @@ from brat_plugin.standoff import Line
 from ner.documents import Document
 from ner.messages import to_json
 from ner.spans import Bounds, Segment, Span, segment_at
-from server.annotation import history
 from server.annotation.seen import status_of, text_checksum
 from server.documents.locking import LockedDocument, lock_document
 from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
+from server.storage.steps import StepRow
 from server.storage.texts import digest
 
 #: How many of an annotator's earlier steps the page is told of. It learns of more as it undoes these.
-_UNDOABLE = 10
+_STEPS_SHOWN = 10
 
 
 def view(
@@ -46,7 +46,9 @@ def view(
         "sourceText": None if source is locked else source.state.text,
         "unread": [{"start": segment.start, "end": segment.end} for segment in state.unread],
         "hints": _hints(locked, source, verses),
-        "undoable": _undoable_steps(locked, author),
+        "undoable": _stack(collection.ledger.steps.undoable(collection.name, author, _STEPS_SHOWN)),
+        "redoable": _stack(collection.ledger.steps.redoable(collection.name, author, _STEPS_SHOWN)),
+        "others": collection.ledger.viewers.note(locked.record.id, author),
     }
 
 
@@ -68,7 +70,9 @@ def _entity(state: DocumentState, line: Line) -> dict[str, Any]:
     if suggestion := state.suggestions.get(line.id):
         shown["source"] = suggestion.source and suggestion.source.span.bounds
         if status == "pending":
-            shown |= {"confidence": round(suggestion.confidence, 2), "reason": suggestion.reason}
+            shown["reason"] = suggestion.reason
+            if suggestion.confidence:  # Another system's predictions may come without one.
+                shown["confidence"] = round(suggestion.confidence, 2)
     if status == "unsure" and (note := annotations.note(line.id)):
         shown["note"] = note.tail
     return shown
@@ -105,11 +109,5 @@ def _hints(
     ]
 
 
-def _undoable_steps(locked: LockedDocument, author: str) -> list[dict[str, Any]]:
-    """The author's latest steps, the newest first, each with the entity that it was about."""
-    about: dict[str, str | None] = {}
-    for step in history.changes(locked):
-        if step.author == author and step.cause in ("edit", "review") and not step.undone:
-            lines = (*step.removed, *step.added)
-            about[step.action] = next((key for line in lines for key in line.targets or [line.id]), None)
-    return [{"step": action, "entity": key} for action, key in about.items()][:_UNDOABLE]
+def _stack(steps: list[StepRow]) -> list[dict[str, Any]]:
+    return [{"step": step.id, "description": step.description} for step in steps]

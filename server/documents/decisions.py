@@ -1,10 +1,11 @@
 """What people decided, read from two states of an `.ann` file."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from brat_plugin.standoff import Line
 from brat_plugin.standoff.annotations import Annotations
-from ner.spans import overlap
+from ner.spans import Source, Suggestion, overlap
 from server.storage.decisions import DecisionKind
 
 #: An outside change that removes this many human spans, and at least half of them, is reported as a loss.
@@ -44,6 +45,14 @@ def decisions(before: Annotations, after: Annotations, text: str) -> list[Decisi
         line for line in after.human.values() if _span_key(line) not in before_keys and _span_key(line) not in explained
     )
     return found + [Decision("added", line, False) for line in added]
+
+
+def without_sources(decided: list[Decision], name: str, suggestions: Mapping[str, Suggestion]) -> list[Decision]:
+    """Without the source spans that were accepted along with their translations, in the document of that name."""
+    sources = {
+        suggestions[line.id].source for kind, line, _ in decided if kind != "rejected" and line.id in suggestions
+    }
+    return [each for each in decided if each.kind != "accepted" or Source(name, each.line.span) not in sources]
 
 
 def is_lost_write(old: bytes, new: bytes) -> bool:

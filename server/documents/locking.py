@@ -11,6 +11,7 @@ from brat_plugin.standoff.annotations import Annotations
 from brat_plugin.standoff.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
 from ner.errors import UserError
 from ner.messages import to_json
+from ner.runtime.files import write_atomically
 from ner.runtime.os_errors import cause_of
 from server.documents import transitions
 from server.documents.records import Action, annotations_after, load_suggestions, read_state
@@ -61,6 +62,9 @@ class LockedDocument:
         self._deadline = time.monotonic() + patience
         self.ledger = collection.ledger
         self.files = DocumentFiles(f"{collection.folder}/{name}", f"{collection.name}/{name}")
+        #: Inside `change_whole`: the state before it, and the action of the writes so far.
+        self._unchanged: DocumentState | None = None
+        self._staged: Action | None = None
         self.sync_from_disk()
 
     def change(self, step: "Callable[[LockedDocument], T]") -> T:
@@ -70,6 +74,22 @@ class LockedDocument:
                 return step(self)
             except Changed:
                 self.sync_from_disk()
+
+    def change_whole(self, step: "Callable[[LockedDocument], T]") -> T:
+        """As `change`, but the step's writes reach the files as one when it ends, and not at all if it raises."""
+
+        def whole(_: LockedDocument) -> T:
+            self._unchanged = self.state
+            try:
+                result, state, action = step(self), self.state, self._staged
+            finally:
+                self.state, self._unchanged, self._staged = self._unchanged, None, None
+            if action:
+                done = state.annotations.done
+                self.write(state.annotations, action, suggestions=state.suggestions, done=done, text=state.text)
+            return result
+
+        return self.change(whole)
 
     def update(self, **columns: object) -> None:
         """Change the document's record in the ledger."""
@@ -91,6 +111,9 @@ class LockedDocument:
         collection, name = self.collection, self.name
         record = self.ledger.documents.find(collection.name, name)
         on_disk = read_stable_files(collection, name, self.files, record, quiet=QUIET, deadline=self._deadline)
+        if record and record.intended and transitions.stopped_between_files(record, on_disk):
+            self.files.replace_annotations(on_disk.content, record.intended)
+            on_disk = on_disk._replace(signature=signature(self.files.stem), content=record.intended)
         text, content, text_digest = on_disk.text, on_disk.content, digest(on_disk.text)
         if record is None or record.digest != text_digest:
             record = renamed_record(collection, name, on_disk.signature, text_digest, content) or record
@@ -117,22 +140,30 @@ class LockedDocument:
         *,
         suggestions: Suggestions | None = None,
         done: bool | None = None,
+        text: str | None = None,
     ) -> None:
-        """Replace the `.ann`, under a new stamp. Raises `Changed`, having harmed nothing, if another writer came first.
+        """Replace the `.ann`, under a new stamp, and the `.txt` if another text is given.
 
-        The intention is recorded first. After a crash, the stamp in the file says whether it was carried out.
+        Raises `Changed`, having harmed nothing, if another writer came first. The intention is recorded first. After
+        a crash, the stamp in the file says whether it was carried out.
         """
         state, record = self.state, self.record
         suggestions = state.suggestions if suggestions is None else suggestions
+        text = state.text if text is None else text
         stamped = annotations.stamped(record.revision + 1, done=state.annotations.done if done is None else done)
+        if self._unchanged and (self._staged or action.cause != "model"):
+            self._staged = self._staged.joined(action) if self._staged else action
+            self.state = replace(state, text=text, annotations=stamped, suggestions=suggestions)
+            return
         content = stamped.to_bytes()
         with self.ledger.transaction():
-            intention = json.dumps([asdict(action), to_json(suggestions)])
+            text_digest = record.digest if text == state.text else digest(text)
+            intention = json.dumps([asdict(action), to_json(suggestions), text_digest])
             self.update(intended=content, intention=intention, revision=stamped.revision, next_id=stamped.next_id)
         # Waiting for the disk is most of what a pass over many files takes, and suggestions can be made again.
         expendable = action.cause == "model" and record.version == 1 and stamped.only_suggestions
         try:
-            self.files.replace_annotations(record.content, content, sync=not expendable)
+            self._replace_files(text, content, sync=not expendable)
         except OSError as error:
             raise UserError(
                 "%(document)s.ann cannot be written (%(cause)s). It is unchanged; mend that.",
@@ -146,9 +177,26 @@ class LockedDocument:
         intact = self.files.read_annotations() == content and new_signature.split()[:1] == record.signature.split()[:1]
         with self.ledger.transaction():
             self.state = transitions.record_transition(
-                self.collection, record, action, state.text, state.annotations, stamped, suggestions, content
+                self.collection, record, action, text, state.annotations, stamped, suggestions, content
             )
             self.update(signature=new_signature if intact else "")
+        self._unchanged = self._unchanged and self.state
+
+    def _replace_files(self, text: str, content: bytes, *, sync: bool) -> None:
+        old_text = self.state.text
+        if text != old_text:
+            if self.files.read_text() != old_text:
+                raise Changed
+            self._replace_text(text)
+        try:
+            self.files.replace_annotations(self.record.content, content, sync=sync)
+        except (OSError, Changed):
+            if text != old_text:
+                self._replace_text(old_text)
+            raise
+
+    def _replace_text(self, text: str) -> None:
+        write_atomically(self.files.txt, text.encode())
 
     def update_suggestions(self, suggestions: Suggestions) -> None:
         """Store new confidences and reasons for a file that stays as it is."""

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from brat_plugin import standoff
 from brat_plugin.edit_log import Edit
@@ -33,6 +33,20 @@ class Action:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     #: The snapshot that it puts back, with the decisions that stood then.
     restores: int = 0
+    #: The entities that it leaves as they are, although it undoes their snapshot. The decisions on them stand.
+    kept: tuple[str, ...] = ()
+    #: Whether it only follows from a decision elsewhere, as a source span follows its translation.
+    implied: bool = False
+
+    def joined(self, later: "Action") -> "Action":
+        """One action for two changes that are written at once."""
+        return replace(
+            later if self.cause == "review" else self,
+            bulk=self.bulk or later.bulk,
+            undoes=self.undoes + later.undoes,
+            kept=self.kept + later.kept,
+            implied=self.implied and later.implied,
+        )
 
 
 def load_suggestions(stored: str) -> dict[str, Suggestion]:
@@ -85,15 +99,15 @@ def record_change(
     """
     now, authors = time.time(), ", ".join(dict.fromkeys(edit.user for edit in edits)) or action.author
     added = b"" if action.cause == "found" else _lines_only_in(after, before)
-    change = Snapshot(0, action.id, now, authors, action.cause, 0, _lines_only_in(before, after), added)
+    removed, finished = _lines_only_in(before, after), after.done - before.done
+    change = Snapshot(0, action.id, now, authors, action.cause, 0, removed, added, finished, record.digest, text_digest)
     snapshot = ledger.snapshots.add(record.id, change, max(record.revision, after.revision), after.to_bytes())
     for kind, line, suggested in decided:
         author = next((edit.user for edit in reversed(edits) if edit.concerns(line)), action.author)
         words = line.tail.encode(errors="replace").decode()
         columns = (kind, suggested, line.id, *line.span, words, text_digest)
         ledger.decisions.add(DecisionRow(record.id, snapshot, now, author, action.bulk, *columns))
-    ledger.snapshots.mark_undone(record.id, snapshot, action.undoes, action.restores)
-    ledger.snapshots.thin(record.id, record.lost)
+    ledger.snapshots.mark_undone(record.id, snapshot, action.undoes, action.restores, action.kept)
 
 
 def _lines_only_in(one: Annotations, other: Annotations) -> bytes:

@@ -13,7 +13,7 @@ from brat_plugin.standoff.annotations import Annotations
 from brat_plugin.standoff.documents import DocumentFiles
 from ner.messages import to_json
 from server.documents import gold
-from server.documents.decisions import decisions, is_lost_write, vanished
+from server.documents.decisions import decisions, is_lost_write, vanished, without_sources
 from server.documents.races import raced_state
 from server.documents.records import Action, annotations_after, load_suggestions, read_state, record_change
 from server.documents.stable_files import StableFiles
@@ -48,13 +48,14 @@ def record_transition(
         update(record, lost=latest and latest.id)
     elif record.lost and not vanished(annotations_after(ledger, record.id, record.lost) or after, after):
         update(record, lost=None)
-    is_human = action.cause != "model" and (action.cause == "found" or content != record.content)
+    is_human = action.cause != "model" and (action.cause == "found" or content != record.content or text_changed)
     if is_human:
-        decided = decisions(before, after, text) if action.cause in ("edit", "review", "done") else []
+        decides = action.cause in ("edit", "review", "done") and not action.implied
+        decided = without_sources(decisions(before, after, text), record.name, suggestions) if decides else []
         record_change(ledger, record, action, before, after, decided, text_digest, edits)
     if after.done and (action.cause in ("done", "found") or not record.done_digest):
         update(record, done_digest=text_digest)
-    elif not after.done and (action.cause == "reopen" or record.done_digest == text_digest):
+    elif not after.done and (action.cause == "reopen" or before.done or record.done_digest == text_digest):
         update(record, done_digest="")
     state = read_state(collection, record, text, after, suggestions)
     update(
@@ -112,13 +113,19 @@ def recover_interrupted_write(collection: Collection, record: DocumentRecord, on
     intended, text = Annotations.parse(record.intended), on_disk.text
     with collection.ledger.transaction():
         if Annotations.parse(on_disk.content).revision == intended.revision:
-            fields, stored = json.loads(record.intention)
+            fields, stored, *_ = json.loads(record.intention)
             action, suggestions = Action(**fields), load_suggestions(stored)
             before = without_stale_markers(
                 Annotations.parse(record.content), load_suggestions(record.suggestions), text
             )
             record_transition(collection, record, action, text, before, intended, suggestions, record.intended)
         collection.ledger.documents.update(record, intended=None, intention=None)
+
+
+def stopped_between_files(record: DocumentRecord, on_disk: StableFiles) -> bool:
+    """Whether a write of ours has replaced the `.txt`, and not yet the `.ann` that goes with it."""
+    intended_text = json.loads(record.intention or "[]")[2:]
+    return intended_text == [digest(on_disk.text)] != [record.digest] and on_disk.content == record.content
 
 
 def _cause(record: DocumentRecord, known: Annotations, found: Annotations, content: bytes) -> Cause:

@@ -3,8 +3,11 @@
 import json
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
+
+from markupsafe import Markup
 
 from brat_plugin.archive import SUFFIXES, archive
 from brat_plugin.host.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
@@ -25,7 +28,7 @@ _PAGE_ACTIONS = frozenset(
 )
 
 
-def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Reply:
+def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account, *, overrule: bool = False) -> Reply:
     """Brat's reply. When it returns, an edit is on disk, and in the ledger under the account's name."""
     assert sidecar.brat
     project, action, document = sidecar.project, params.get("action"), params.get("document")
@@ -44,7 +47,8 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
         if document and (action in EDITING_ACTIONS or action == "getDocument"):
             name = f"{found[1]}/{document}".lstrip("/")
             check_inside(collection, name)
-            reply = (edit if action in EDITING_ACTIONS else view)(brat, collection, name, params, account.name)
+            call = partial(edit, overrule=overrule) if action in EDITING_ACTIONS else view
+            reply = call(brat, collection, name, params, account.name)
             if runner := sidecar.runners.get(collection.name):
                 runner.notice([name])
             return reply
@@ -58,6 +62,16 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account) -> Repl
         raise _no_folder_error(path)
     reply = brat.call(params, account.name)
     return _filter_listing(folder, access, reply) if action == "getCollectionInformation" else reply
+
+
+def relay_late_edit(sidecar: Sidecar, account: Account, params: Mapping[str, str], overrule: bool) -> None:
+    """Apply an edit that waited in the page's outbox, or raise why Brat refuses it."""
+    if params.get("action") not in EDITING_ACTIONS:
+        raise UserError("The server cannot read this request. Reload the page.")
+    answer = json.loads(relay(sidecar, params, account, overrule=overrule).body)
+    if answer.get("exception"):
+        reasons = [Markup(text).striptags() for text, *_ in answer.get("messages", [])]
+        raise UserError("Brat refuses that edit: %(reasons)s", reasons=reasons)
 
 
 def _no_folder_error(path: str) -> UserError:

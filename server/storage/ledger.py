@@ -11,7 +11,7 @@ from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
 from server.storage.snapshots import Snapshots
-from server.storage.steps import DismissedHints, IdleSteps
+from server.storage.steps import DismissedHints, Steps, Viewers
 from server.storage.texts import Texts
 
 __all__ = ["Ledger", "LedgerError", "explain_ledger_error"]
@@ -35,4 +35,5 @@ class Ledger:
         self.trials = Trials(database)
         self.typed_names = TypedNames(database)
         self.dismissed_hints = DismissedHints(database)
-        self.idle_steps = IdleSteps(database)
+        self.steps = Steps(database)
+        self.viewers = Viewers(database)

@@ -1,5 +1,6 @@
 """The table `snapshots`: each change of a document that was not a model's, with the `.ann` after it."""
 
+import json
 import zlib
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -8,12 +9,8 @@ from server.storage.database import Table
 
 #: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
 Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
-#: Past the first number, a document's snapshots are thinned to what the others allow. Each change stays on record.
-_MOST_SNAPSHOTS = 100
-_RECENT_SNAPSHOTS = 50
-_DAILY_SNAPSHOTS = 30
-_LOSSES_KEPT = 9
-_UNDOABLE = "cause IN ('edit', 'review', 'repair') AND NOT undone"
+#: The changes that can be taken back. An undo is taken back by redoing its step.
+UNDOABLE: tuple[Cause, ...] = ("edit", "review", "done", "reopen", "restore", "repair")
 
 
 class Snapshot(NamedTuple):
@@ -29,10 +26,14 @@ class Snapshot(NamedTuple):
     undone: int
     removed: bytes
     added: bytes
+    #: 1 if it made the document done, and -1 if it reopened it.
+    finished: int = 0
+    #: The digests of the text before and after it; empty where they are not known.
+    old_text: str = ""
+    new_text: str = ""
 
 
 class SnapshotPlace(NamedTuple):
-    id: int
     collection: str
     document: str
 
@@ -44,7 +45,7 @@ class Snapshots(Table):
         return self._database.insert("snapshots", document=document, **columns)
 
     def content(self, document: int, snapshot: int) -> bytes | None:
-        """The `.ann` after a change, unless that was thinned out."""
+        """The `.ann` after a change, unless 0.1.0 thinned that out."""
         packed = self._database.value("SELECT content FROM snapshots WHERE id = ? AND document = ?", snapshot, document)
         return None if packed is None else zlib.decompress(packed)
 
@@ -57,21 +58,28 @@ class Snapshots(Table):
     def since_revision(self, document: int, revision: int) -> list[Snapshot]:
         return self._select(document, "revision >= ?", revision)
 
-    def of_action(self, document: int, action: str) -> list[Snapshot]:
-        return self._select(document, "action = ?", action)
+    def find(self, document: int, snapshot: int) -> Snapshot | None:
+        return next(iter(self._select(document, "id = ?", snapshot)), None)
 
-    def undoable(self, document: int, snapshot: int) -> Snapshot | None:
-        return next(iter(self._select(document, f"id = ? AND {_UNDOABLE}", snapshot)), None)
+    def previous(self, document: int, snapshot: int) -> Snapshot | None:
+        return next(iter(self._select(document, "id < ?", snapshot, most=1)), None)
+
+    def standing(self, document: int, action: str) -> list[Snapshot]:
+        """Those of an action that were not undone."""
+        return self._select(document, "action = ? AND NOT undone", action)
+
+    def standing_dones(self, document: int) -> list[Snapshot]:
+        return self._select(document, "cause = 'done' AND NOT undone")
 
     def last_adding(self, document: int, fragment: bytes) -> Snapshot | None:
         """The latest change whose added lines hold these bytes."""
         return next(iter(self._select(document, "instr(added, ?)", fragment, most=1)), None)
 
-    def undoable_places(self, action: str) -> list[SnapshotPlace]:
-        """Where an action can still be undone: by document, and in each the newest first."""
-        sql = f"""
-            SELECT snapshots.id, collection, name FROM snapshots JOIN documents ON documents.id = document
-            WHERE action = ? AND {_UNDOABLE} ORDER BY name, snapshots.id DESC
+    def standing_places(self, action: str) -> list[SnapshotPlace]:
+        """The documents in which an action still stands, in the order in which it reached them."""
+        sql = """
+            SELECT collection, name FROM snapshots JOIN documents ON documents.id = document
+            WHERE action = ? AND NOT undone GROUP BY document ORDER BY min(snapshots.id)
         """
         return [SnapshotPlace(*row) for row in self._database.query(sql, action)]
 
@@ -83,33 +91,19 @@ class Snapshots(Table):
         """
         return self._database.query(sql, collection)
 
-    def mark_undone(self, document: int, by: int, undone: Iterable[int], restored: int) -> None:
-        """Void snapshots and their decisions, after reviving those that stood at the `restored` one, if any."""
-        for table, column in (("snapshots", "id"), ("decisions", "snapshot")):
+    def mark_undone(self, document: int, by: int, undone: Iterable[int], restored: int, kept: Iterable[str]) -> None:
+        """Void snapshots and their decisions, after reviving those that stood at the `restored` one, if any.
+
+        The decisions on the `kept` entities stand.
+        """
+        others = "entity NOT IN (SELECT value FROM json_each(?4))"
+        for table, column, condition in (("snapshots", "id", "?4 NOT NULL"), ("decisions", "snapshot", others)):
             update = f"UPDATE {table} SET undone = ?1 WHERE document = ?2"
             if restored:
                 self._database.query(f"{update} AND {column} <= ?3 AND undone > ?3", 0, document, restored)
             for snapshot in undone:
-                self._database.query(f"{update} AND {column} = ?3 AND NOT undone", by, document, snapshot)
-
-    def thin(self, document: int, lost: int | None) -> None:
-        """Keep the content of the first, the most recent, the last of each recent day, and those before losses."""
-        sql = "SELECT count(*) FROM snapshots WHERE document = ? AND content NOT NULL"
-        if self._database.value(sql, document) <= _MOST_SNAPSHOTS:
-            return
-        sql = """
-            WITH own AS (SELECT id, time, cause, lag(id) OVER (ORDER BY id) AS earlier
-                         FROM snapshots WHERE document = ?1)
-            UPDATE snapshots SET content = NULL
-            WHERE document = ?1 AND content NOT NULL AND id IS NOT ?2 AND id > (SELECT min(id) FROM own)
-            AND id NOT IN (SELECT id FROM own ORDER BY id DESC LIMIT ?3)
-            AND id NOT IN (SELECT max(id) FROM own GROUP BY CAST(time / 86400 AS INTEGER) ORDER BY 1 DESC LIMIT ?4)
-            AND id NOT IN (
-                SELECT kept FROM (SELECT id, id AS kept FROM own WHERE cause = 'lost'
-                                  UNION SELECT id, earlier FROM own WHERE cause = 'lost' AND earlier)
-                ORDER BY id DESC LIMIT 2 * ?5)
-        """
-        self._database.query(sql, document, lost, _RECENT_SNAPSHOTS, _DAILY_SNAPSHOTS, _LOSSES_KEPT)
+                sql = f"{update} AND {column} = ?3 AND NOT undone AND {condition}"
+                self._database.query(sql, by, document, snapshot, json.dumps([*kept]))
 
     def _select(self, document: int, condition: str, *values: object, most: int = -1) -> list[Snapshot]:
         """The newest first."""

@@ -6,8 +6,6 @@ import zlib
 from server.storage.database import Table
 from server.storage.documents import IN_COLLECTION
 
-_RECENT_KEPT = 20
-
 
 def digest(text: str) -> str:
     """What the ledger knows a version of a text by."""
@@ -16,22 +14,15 @@ def digest(text: str) -> str:
 
 class Texts(Table):
     def add(self, document: int, text: str) -> None:
-        """Keep a version beside the first, the recent ones, and those that were decided on or marked done."""
+        """Keep a version, as the newest."""
         self._database.insert("texts", document=document, digest=digest(text), content=zlib.compress(text.encode(), 1))
-        sql = """
-            DELETE FROM texts WHERE document = ?1 AND id > (SELECT min(id) FROM texts WHERE document = ?1)
-            AND id NOT IN (SELECT id FROM texts WHERE document = ?1 ORDER BY id DESC LIMIT ?2)
-            AND digest NOT IN (SELECT digest FROM decisions WHERE document = ?1)
-            AND digest != (SELECT done_digest FROM documents WHERE id = ?1)
-        """
-        self._database.query(sql, document, _RECENT_KEPT)
 
     def find(self, document: int, digest: str) -> str | None:
         content = self._database.value("SELECT content FROM texts WHERE document = ? AND digest = ?", document, digest)
         return None if content is None else zlib.decompress(content).decode()
 
     def of(self, document: int) -> list[str]:
-        """All that are kept, the newest first."""
+        """All of them, the newest first."""
         rows = self._database.query("SELECT content FROM texts WHERE document = ? ORDER BY id DESC", document)
         return [zlib.decompress(content).decode() for (content,) in rows]
 

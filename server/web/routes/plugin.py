@@ -1,5 +1,7 @@
 """The plugin's files, and what it asks of the sidecar. A document is named by its path in the data directory."""
 
+from functools import partial
+
 from flask import Blueprint, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from flask_babel import get_locale
@@ -8,8 +10,10 @@ from pydantic import BaseModel, Field, ValidationError
 from brat_plugin.install import STATIC, STRINGS
 from ner.messages import Message
 from server.annotation.places import MAX_PLACES, places
+from server.annotation.seen import Disagreement
 from server.annotation.steps import PATIENCE, Step, apply_steps, claim_next
 from server.annotation.view import changed_parts, view
+from server.live.relay import relay_late_edit
 from server.team.guidelines import guidelines
 from server.web.catalogue.plugin_strings import plugin_strings
 from server.web.guard import current_account, current_sidecar, document_or_404
@@ -49,7 +53,8 @@ def review() -> ResponseReturnValue:
     if body.account != current_account().name:
         abort(401, Message("Sign in first."))
     collection, name = document_or_404(body.document)
-    batch, next_name = apply_steps(collection, name, body.steps, body.account), None
+    editor = partial(relay_late_edit, current_sidecar(), current_account()) if current_sidecar().brat else None
+    batch, next_name = apply_steps(collection, name, body.steps, body.account, editor), None
     refused = {step: error.message for step, error in batch.refusals.items()}
     if batch.reached:
         current_sidecar().runner(collection.name).notice(batch.reached)
@@ -58,6 +63,11 @@ def review() -> ResponseReturnValue:
         next_name = claim_next(collection, name, body.account)
     return {
         "refused": refused,
+        "disputed": [step for step, error in batch.refusals.items() if isinstance(error, Disagreement)],
+        "moves": {
+            step: {"message": move.message, "path": f"{collection.name}/{move.document}", "entity": move.entity}
+            for step, move in batch.moves.items()
+        },
         "parts": changed_parts(parts, body.known),
         "next": next_name and f"{collection.name}/{next_name}",
     }

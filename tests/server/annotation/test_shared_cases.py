@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import regex
 
-from server.annotation.steps import Seen, Step, apply_step, find_shown
+from server.annotation.keys import find_shown
+from server.annotation.steps import Seen, Step, apply_step
 from server.documents.locking import lock_document
 from server.tasks import task_class
 
