@@ -56,13 +56,19 @@ def invert(locked: LockedDocument, change: Snapshot, action: Action, *, done: bo
             annotations, went_back = result, went_back + 1
         elif not _is_only_suggestions(part):
             left.append(part)
+    edits_text = text != state.text
+    if edits_text:
+        annotations = annotations.without({key for key, line in annotations.replaceable.items() if not line.fits(text)})
+        action = replace(action, vouches=bool(then and then.done) and locked.record.done_digest == change.new_text)
     if done is None:
-        done = change.finished < 0 if change.finished else annotations.done
+        # New words make a document look unfinished, so after a text edit only the file tells.
+        stays_done = Annotations.parse(locked.record.content).done if edits_text else annotations.done
+        done = change.finished < 0 if change.finished else stays_done
     new = replace(state, text=text, annotations=annotations)
     is_stuck = left and not went_back and done == state.annotations.done and action.cause != "reopen"
-    if is_stuck or (text != state.text and (left or not new.misaligned_human <= _misaligned_before(locked, change))):
+    if is_stuck or (edits_text and (left or not new.misaligned_human <= _misaligned_before(locked, change))):
         raise _changed_since(locked)
-    if done and not state.annotations.done and new.pending_on("target"):
+    if done and change.finished and new.pending_on("target"):
         raise _changed_since(locked)
     if done and annotations.pending.keys() - state.annotations.pending.keys():
         raise still_done(locked)

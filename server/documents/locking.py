@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from typing import TypeVar
 
 from brat_plugin.standoff.annotations import Annotations
-from brat_plugin.standoff.documents import QUIET, Changed, DocumentFiles, signature, sync_folder
+from brat_plugin.standoff.documents import MAX_SIZE, QUIET, Changed, DocumentFiles, signature, sync_folder
 from ner.errors import UserError
 from ner.messages import to_json
 from ner.runtime.files import write_atomically
@@ -185,18 +185,36 @@ class LockedDocument:
     def _replace_files(self, text: str, content: bytes, *, sync: bool) -> None:
         old_text = self.state.text
         if text != old_text:
-            if self.files.read_text() != old_text:
-                raise Changed
-            self._replace_text(text)
+            self._replace_text(old_text, text)
         try:
             self.files.replace_annotations(self.record.content, content, sync=sync)
-        except (OSError, Changed):
+        except (OSError, Changed, UserError):
             if text != old_text:
-                self._replace_text(old_text)
+                self._replace_text(text, old_text)
             raise
 
-    def _replace_text(self, text: str) -> None:
-        write_atomically(self.files.txt, text.encode())
+    def _replace_text(self, old: str, new: str) -> None:
+        files, content = self.files, new.encode()
+        if len(content) > MAX_SIZE:
+            raise UserError(
+                "%(file)s is larger than %(most)s MB. Split the document into parts.",
+                file=f"{files.label}.txt",
+                most=MAX_SIZE // 10**6,
+            )
+
+        def check() -> None:
+            if files.read_text() != old:
+                raise Changed
+
+        try:
+            write_atomically(files.txt, content, check=check)
+        except OSError as error:
+            raise UserError(
+                "%(document)s.txt cannot be written (%(cause)s). It is unchanged; mend that.",
+                document=files.label,
+                cause=cause_of(error),
+            ) from error
+        self.update(signature=signature(files.stem))  # The write is ours, so there is no other writer to wait for.
 
     def update_suggestions(self, suggestions: Suggestions) -> None:
         """Store new confidences and reasons for a file that stays as it is."""

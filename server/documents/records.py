@@ -37,6 +37,8 @@ class Action:
     kept: tuple[str, ...] = ()
     #: Whether it only follows from a decision elsewhere, as a source span follows its translation.
     implied: bool = False
+    #: Whether a done document stays done although its text gains words.
+    vouches: bool = False
 
     def joined(self, later: "Action") -> "Action":
         """One action for two changes that are written at once."""
@@ -46,6 +48,7 @@ class Action:
             undoes=self.undoes + later.undoes,
             kept=self.kept + later.kept,
             implied=self.implied and later.implied,
+            vouches=self.vouches or later.vouches,
         )
 
 

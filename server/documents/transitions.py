@@ -53,7 +53,7 @@ def record_transition(
         decides = action.cause in ("edit", "review", "done") and not action.implied
         decided = without_sources(decisions(before, after, text), record.name, suggestions) if decides else []
         record_change(ledger, record, action, before, after, decided, text_digest, edits)
-    if after.done and (action.cause in ("done", "found") or not record.done_digest):
+    if after.done and (action.cause in ("done", "found") or action.vouches or not record.done_digest):
         update(record, done_digest=text_digest)
     elif not after.done and (action.cause == "reopen" or before.done or record.done_digest == text_digest):
         update(record, done_digest="")

@@ -101,7 +101,9 @@ def test_a_late_done_accepts_what_the_page_showed_although_a_model_has_withdrawn
 def test_a_stale_page_does_not_overrule_a_colleague(news, collection, seen):
     apply_step(collection, "a", retyped(seen["Anna"], "Location"), "bob")
     apply_step(collection, "a", step("reject", seen["Lima"]), "bob")
-    apply_step(collection, "a", step("accept", *seen.values()), "ann")
+    with pytest.raises(UserError, match="has corrected “Anna” meanwhile. That was bob."):
+        apply_step(collection, "a", step("accept", *seen.values()), "ann")
+    apply_step(collection, "a", step("accept", *seen.values(), keep="theirs"), "ann")
     with pytest.raises(UserError, match="has corrected “Anna”"):
         apply_step(collection, "a", step("reject", seen["Anna"]), "ann")
     with pytest.raises(UserError, match="has removed “Lima”"):
@@ -270,7 +272,7 @@ def test_spreading_a_name_retypes_and_adds_but_leaves_what_was_decided(news, col
     other = seen["Anna"].model_copy(update={"id": None, "document": "sub/b", "type": "Location"})
     flew = Seen(start=15, end=19, type="Location", words="flew", document="sub/b")
     apply_step(collection, "a", step("reject", seen["Anna"]), "bob")
-    spread = step("spread", other.model_copy(update={"document": "a"}), other, flew)
+    spread = step("spread", other.model_copy(update={"document": "a"}), other, flew, keep="theirs")
     assert apply_step(collection, "a", spread, "ann") == {"a", "sub/b"}
     assert (news.human("c/a"), news.human("c/sub/b")) == ([], [("Anna", "Location"), ("flew", "Location")])
 
