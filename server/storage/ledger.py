@@ -10,6 +10,7 @@ from server.storage.documents import Documents
 from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
+from server.storage.renames import Renames
 from server.storage.snapshots import Snapshots
 from server.storage.steps import DismissedHints, Steps, Viewers
 from server.storage.texts import Texts
@@ -33,6 +34,7 @@ class Ledger:
         self.imports = Imports(database)
         self.models = Models(database)
         self.trials = Trials(database)
+        self.renames = Renames(database)
         self.typed_names = TypedNames(database)
         self.dismissed_hints = DismissedHints(database)
         self.steps = Steps(database)
