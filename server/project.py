@@ -6,7 +6,8 @@ import threading
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
+from urllib.parse import quote
 
 from brat_plugin.config.conf import entity_types
 from brat_plugin.standoff.documents import is_hidden
@@ -21,6 +22,15 @@ from server.storage.mounts import network_file_system
 from server.tasks import task_class
 
 _THE_DOCUMENT = Message("The document")
+
+
+class CollectionPaths(NamedTuple):
+    """All that a collection has on disk, and that must move when it is renamed."""
+
+    folder: Path
+    lists: Path
+    guidelines: Path
+    models: Path
 
 
 class Project:
@@ -99,6 +109,20 @@ class Project:
             self.reload()
         return self.collections[name]
 
+    def rename_collection(self, old: str, new: str | None) -> None:
+        """In the settings alone. None takes it off the list."""
+        with self.locks.hold("settings"):
+            settings.rename_collection(self.settings_file, old, new)
+            self.reload()
+
+    def paths_of(self, name: str) -> CollectionPaths:
+        return CollectionPaths(
+            self.data / name,
+            self.root / "lists" / name,
+            self.root / "guidelines" / f"{name}.txt",
+            self.state / "models" / quote(name, safe=""),
+        )
+
     def collection(self, name: str) -> "Collection":
         if found := self.collections.get(name.rstrip("/")):
             return found
@@ -132,8 +156,8 @@ class Collection:
 
     def __init__(self, project: Project, name: str, values: settings.CollectionSettings) -> None:
         self.project, self.name, self.settings = project, name, values
-        self.folder = project.data / name
-        self.lists = project.root / "lists" / name
+        self.paths = project.paths_of(name)
+        self.folder, self.lists = self.paths.folder, self.paths.lists
 
     @property
     def ledger(self) -> Ledger:

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,7 @@ class CollectionSettings(BaseModel):
     auto_train: bool = Field(True, description="Whether a done document starts training by itself.")
     blind_share: float = Field(0, ge=0, le=1, description="The share of documents that get no suggestions.")
     aliases: dict[str, str] = Field({}, description="Other names for its types, such as `{ PER = 'Hun' }`.")
+    guidance: dict[str, str] = Field({}, exclude=True, description="For each type, a line that annotators read.")
     start_from: str | None = Field(None, description="Another collection, whose model it starts from.")
     accounts: list[str] | None = Field(None, description="The only annotators who may open it. Leads always may.")
 
@@ -93,21 +96,53 @@ def create_settings(path: Path, data: str) -> None:
     write_atomically(path, tomlkit.dumps(document).encode())
 
 
+def collection_table(path: Path, name: str) -> dict[str, Any]:
+    """The keys that the file gives for a collection, without defaults."""
+    table: dict[str, Any] = tomllib.loads(_decode(path.read_bytes(), path))["collections"][name]
+    return table
+
+
 def change_collection(path: Path, name: str, values: dict[str, Any]) -> None:
     """Set keys of a collection's table, which is created if need be. None removes a key."""
+    import tomlkit
+
+    with _editing_collections(path) as tables:
+        if name not in tables:
+            tables[name] = tomlkit.table()
+        for key, value in values.items():
+            if value is None:
+                tables[name].pop(key, None)
+            else:
+                tables[name][key] = value
+
+
+def rename_collection(path: Path, old: str, new: str | None) -> None:
+    """Rename a collection's table, also in `start_from`. None removes it."""
+    import tomlkit
+    from tomlkit.items import Table
+
+    with _editing_collections(path) as tables:
+        table = tables.pop(old)
+        if new is not None:
+            tables[new] = tomlkit.table()
+            # The old table would keep its heading, so its items are copied, with their comments.
+            for key, item in table.value.body if isinstance(table, Table) else table.items():
+                tables[new].append(key, item)
+            for name in [name for name in tables if tables[name].get("start_from") == old]:
+                tables[name]["start_from"] = new
+
+
+@contextmanager
+def _editing_collections(path: Path) -> Iterator[Any]:
     import tomlkit
 
     document: Any = tomlkit.parse(_decode(path.read_bytes(), path))
     if "collections" not in document:
         document["collections"] = tomlkit.table(is_super_table=True)
-    if name not in document["collections"]:
-        document["collections"][name] = tomlkit.table()
-    for key, value in values.items():
-        if value is None:
-            document["collections"][name].pop(key, None)
-        else:
-            document["collections"][name][key] = value
-    write_atomically(path, tomlkit.dumps(document).encode())
+    yield document["collections"]
+    content = tomlkit.dumps(document).encode()
+    parse_settings(content, path)
+    write_atomically(path, content)
 
 
 def _decode(content: bytes, path: Path) -> str:

@@ -28,7 +28,7 @@ _MARKERS = {
 _USUAL_COLOURS = {"Person": "#77AADD", "Location": "#EEDD88", "Organization": "#EE8866", "Misc": "#44BB99"}
 _COLOURS = (*_USUAL_COLOURS.values(), "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00")
 #: Brat would take 8 and 9 for the codes of Backspace and Tab.
-_KEYS = string.ascii_uppercase + "1234567"
+KEYS = string.ascii_uppercase + "1234567"
 
 #: The files that changed, each with its backup unless it is new.
 Changes = dict[Path, Path | None]
@@ -44,7 +44,7 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
     types = conf.entity_types(data, folder)
     other_declarations: dict[str, dict[str, str]] = {}
     if not conf.nearest(data, folder, ANNOTATION):
-        other_declarations = declarations_for_files(_visible_files(folder, ".ann", ".a1", ".a2"))
+        other_declarations = declarations_for_files(visible_files(folder, ".ann", ".a1", ".a2"))
         types = tuple(
             name
             for name in dict.fromkeys(types_in_use)
@@ -61,10 +61,10 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
         else:
             text = _fill_template(task, name, types or tuple(_USUAL_COLOURS))
         for section, lines in other_declarations.items() if name == ANNOTATION else ():
-            text = _with_lines(text, section, lines)
+            text = with_lines(text, section, lines)
         texts[folder / name] = text
-    texts |= {path: conf.read(path) for path in _visible_files(folder, ".conf") if path.name in _MARKERS}
-    return _write_with_backups({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
+    texts |= {path: conf.read(path) for path in visible_files(folder, ".conf") if path.name in _MARKERS}
+    return write_with_backups({path: _with_markers(path, text) for path, text in texts.items()}, data, backups)
 
 
 def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path, links: str = "") -> Changes:
@@ -93,11 +93,11 @@ def declare_types(data: Path, folder: Path, types: Sequence[str], backups: Path,
     paths = (found for name in (ANNOTATION, VISUAL, SHORTCUTS) if (found := conf.nearest(data, folder, name)))
     texts = {found: _with_types(found.name, conf.read(found), new) for found in paths}
     for section, used in declarations_for_texts([links]).items():
-        texts[path] = _with_lines(texts[path], section, used)
-    return _write_with_backups(texts, data, backups)
+        texts[path] = with_lines(texts[path], section, used)
+    return write_with_backups(texts, data, backups)
 
 
-def _visible_files(folder: Path, *suffixes: str) -> list[Path]:
+def visible_files(folder: Path, *suffixes: str) -> list[Path]:
     """The files with these suffixes in the folders that Brat shows."""
     found = []
     for parent, folders, names in os.walk(folder):
@@ -125,16 +125,16 @@ def _with_markers(path: Path, text: str) -> str:
                 file=path,
                 line=line.number,
             )
-    return _with_lines(text, *_MARKERS[path.name])
+    return with_lines(text, *_MARKERS[path.name])
 
 
 def _with_types(name: str, text: str, types: Sequence[str]) -> str:
     if name == ANNOTATION:
-        return _with_lines(text, "entities", {kind: kind for kind in types})
+        return with_lines(text, "entities", {kind: kind for kind in types})
     if name == VISUAL:
-        return _with_lines(text, "drawing", _colour_lines(text, types))
+        return with_lines(text, "drawing", _colour_lines(text, types))
     if name == SHORTCUTS:
-        return _insert_lines(text, None, _key_lines(conf.parse_shortcuts(text), types))
+        return insert_lines(text, None, _key_lines(conf.parse_shortcuts(text), types))
     return text
 
 
@@ -150,11 +150,11 @@ def _colour_lines(text: str, types: Sequence[str]) -> dict[str, str]:
 
 def _key_lines(keys: Mapping[str, str], types: Sequence[str]) -> list[str]:
     """Each type gets its initial if that is free, or else another of its letters, or else any key that is left."""
-    free = [key for key in _KEYS if key not in {taken.upper() for taken in keys}]
+    free = [key for key in KEYS if key not in {taken.upper() for taken in keys}]
     chosen: dict[str, str] = {}
     for initials_only in (True, False):
         for kind in types:
-            wanted = kind[0].upper() if initials_only else kind.upper() + _KEYS
+            wanted = kind[0].upper() if initials_only else kind.upper() + KEYS
             key = next((key for key in wanted if key in free), None)
             if key and kind not in chosen and kind not in keys.values():
                 chosen[kind] = key
@@ -162,17 +162,17 @@ def _key_lines(keys: Mapping[str, str], types: Sequence[str]) -> list[str]:
     return [f"{chosen[kind]}\t{kind}" for kind in types if kind in chosen]
 
 
-def _with_lines(text: str, section: str, lines: Mapping[str, str]) -> str:
+def with_lines(text: str, section: str, lines: Mapping[str, str]) -> str:
     """The text with the line of each name that the section lacks, at the section's end."""
     present = [line for line in conf.parse(text) if line.section == section]
     names = {line.name for line in present}
     missing = [line for name, line in lines.items() if name not in names]
     if present or not missing:
-        return _insert_lines(text, present[-1].number if present else None, missing)
-    return _insert_lines(text, None, ["", f"[{section}]", *missing])
+        return insert_lines(text, present[-1].number if present else None, missing)
+    return insert_lines(text, None, ["", f"[{section}]", *missing])
 
 
-def _insert_lines(text: str, after: int | None, lines: Iterable[str]) -> str:
+def insert_lines(text: str, after: int | None, lines: Iterable[str]) -> str:
     """The text with lines added after the line of that number, or at the end, in the text's own line ends."""
     line_end = "\r\n" if "\r\n" in text else "\n"
     if not (added := "".join(line + line_end for line in lines)):
@@ -183,7 +183,7 @@ def _insert_lines(text: str, after: int | None, lines: Iterable[str]) -> str:
     return head + (line_end if head and not head.endswith("\n") else "") + added + "".join(old[cut:])
 
 
-def _write_with_backups(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
+def write_with_backups(texts: Mapping[Path, str], data: Path, backups: Path) -> Changes:
     changed: Changes = {}
     for path, text in texts.items():
         backup = None

@@ -42,6 +42,7 @@ class Sidecar:
         self._data_resources = ExitStack()
         self._stopping = threading.Event()
         self._syncing = threading.Lock()
+        self._pausing = threading.Lock()
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -67,6 +68,16 @@ class Sidecar:
         """The runner of a collection, as the settings now are."""
         self._sync_runners()
         return self.runners[self.project.collection(name).name]
+
+    @contextmanager
+    def paused(self, name: str) -> Iterator[None]:
+        """Neither suggest nor train in a collection during the block. Its runner then starts afresh."""
+        with self._pausing:
+            self.runner(name).stop()
+            try:
+                yield
+            finally:
+                self._sync_runners(restart=name)
 
     def _open_data_directory(self) -> None:
         """Lock and watch the folder that is now the data directory, and start Brat on it."""
@@ -114,16 +125,17 @@ class Sidecar:
         for runner in self.runners.values():
             runner.stop()
 
-    def _sync_runners(self) -> None:
+    def _sync_runners(self, restart: str = "") -> None:
         with self._syncing:
             collections = self.project.collections
             for name, runner in self.runners.items():
-                if name not in collections:
+                if name not in collections or name == restart:
                     runner.stop()
                 elif runner.collection is not collections[name]:
                     runner.reconfigure(collections[name])
+            kept = {name: runner for name, runner in self.runners.items() if name != restart}
             self.runners = {
-                name: self.runners.get(name) or Runner(collection, lambda: self._watcher.is_running)
+                name: kept.get(name) or Runner(collection, lambda: self._watcher.is_running)
                 for name, collection in collections.items()
             }
 
