@@ -32,6 +32,10 @@ class CollectionPaths(NamedTuple):
     guidelines: Path
     models: Path
 
+    def parent_model(self, parent: str) -> Path:
+        """Its copy of the model that it starts from."""
+        return self.models / f"from-{quote(parent, safe='')}.model"
+
 
 class Project:
     """Settings, Brat's data directory and our state. Threads may share one; close it when finished."""

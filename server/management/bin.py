@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from brat_plugin.config.editing import copy_inherited_files
 from ner.errors import UserError
+from ner.messages import Message
 from server import settings
 from server.documents import scanning
 from server.management import entity_types, moving, word_lists
@@ -52,31 +53,23 @@ def find(project: Project, identifier: str) -> BinEntry:
     raise UserError("That is no longer in the bin: it has been restored already.")
 
 
-def restore(project: Project, identifier: str, author: str = "") -> BinEntry:
-    """Put an entry back where it was. For a type, the collection's runner must be stopped."""
-    with project.locks.hold("management"):
-        entry = find(project, identifier)
+def restore(project: Project, identifier: str, author: str = "") -> Message | None:
+    """Put an entry back, and say what of it was left. For a type, the collection's runner must be stopped."""
+    # Removing an account changes entries, under its lock.
+    with project.locks.hold("management"), project.locks.hold("accounts"):
+        entry, left = find(project, identifier), None
         if entry.kind == "collection":
-            return _restore_collection(project, identifier)
-        collection = project.collection(entry.collection)
-        if entry.kind == "documents":
-            _restore_documents(collection, entry, author)
+            check_collection_name_free(project, entry.collection)
+            with moving.moved_collection(project, entry.place, entry.collection):
+                project.configure(entry.collection, **entry.details)
+        elif entry.kind == "documents":
+            _restore_documents(project.collection(entry.collection), entry, author)
         elif entry.kind == "type":
-            entity_types.restore_type(collection, entry, author)
+            left = entity_types.restore_type(project.collection(entry.collection), entry, author)
         else:
-            word_lists.restore_lists(collection, entry)
+            word_lists.restore_lists(project.collection(entry.collection), entry)
         remove_entry(project, entry)
-    return entry
-
-
-def _restore_collection(project: Project, identifier: str) -> BinEntry:
-    with project.locks.hold("accounts"):
-        entry = find(project, identifier)  # Removing an account changes it.
-        check_collection_name_free(project, entry.collection)
-        with moving.moved_collection(project, entry.place, entry.collection):
-            project.configure(entry.collection, **entry.details)
-        remove_entry(project, entry)
-    return entry
+    return left
 
 
 def _restore_documents(collection: Collection, entry: BinEntry, author: str) -> None:

@@ -13,9 +13,11 @@ from brat_plugin.config.declarations import declarable
 from brat_plugin.config.writing import KEYS, declare_types
 from brat_plugin.standoff.annotations import SUGGESTED, UNSURE
 from ner.errors import UserError
+from ner.messages import Message
 from server.annotation.history import undo_action
+from server.annotation.inverse import ChangedSince
 from server.management import retyping, word_lists
-from server.management.bin_entries import BinEntry, store_entry
+from server.management.bin_entries import BinEntry
 from server.project import Collection
 
 MAX_NAME, MAX_GUIDANCE = 40, 300
@@ -80,10 +82,10 @@ def rename_type(collection: Collection, old: str, new: str, author: str) -> None
         _check_new_name(new, [name for name in collection.types() if name != old or new == old])
         _check_not_declared_otherwise(collection, new)
         names = retyping.documents_with(collection, old, to_remove=False)
-        editing.rename_type(collection.project.data, collection.folder, old, new, _backups(collection))
-        _redirect(collection, old, new)
-        collection.ledger.renames.type(collection.name, old, new)
-        retyping.retype(collection, names, {old: new}, retyping.new_action(author))
+        with retyping.retyped(collection, names, {old: new}, author):
+            editing.rename_type(collection.project.data, collection.folder, old, new, _backups(collection))
+            _redirect(collection, old, new)
+            collection.ledger.renames.type(collection.name, old, new)
 
 
 def remove_type(collection: Collection, name: str, into: str, author: str) -> BinEntry:
@@ -100,23 +102,21 @@ def remove_type(collection: Collection, name: str, into: str, author: str) -> Bi
         typed = [words for words, kind in collection.ledger.typed_names.of(collection.name).items() if kind == name]
         aliases = [alias for alias, kind in _current(collection).settings.aliases.items() if kind == name]
         details = {"into": into, "typed": typed, "aliases": aliases, "type": types.get(name)}
-        entry = BinEntry(author=author, kind="type", collection=collection.name, names=[name], details=details)
         readable = word_lists.readable_lists(collection)
-        if into:
-            editing.rename_type(project.data, collection.folder, name, into, _backups(collection))
-        else:
-            editing.remove_type(project.data, collection.folder, name, _backups(collection))
-        _redirect(collection, name, into)
-        action = retyping.new_action(author)
-        entry.details["action"] = action.id
-        store_entry(project, entry)
-        word_lists.move_to_bin(collection, readable - word_lists.readable_lists(_current(collection)), entry)
-        retyping.retype(collection, names, {name: into}, action)
+        with retyping.retyped(collection, names, {name: into}, author) as action:
+            if into:
+                editing.rename_type(project.data, collection.folder, name, into, _backups(collection))
+            else:
+                editing.remove_type(project.data, collection.folder, name, _backups(collection))
+            _redirect(collection, name, into)
+            details["action"] = action.id
+            entry = BinEntry(author=author, kind="type", collection=collection.name, names=[name], details=details)
+            word_lists.move_to_bin(collection, readable - word_lists.readable_lists(_current(collection)), entry)
     return entry
 
 
-def restore_type(collection: Collection, entry: BinEntry, author: str) -> None:
-    """Declare a type again, and give it back its spans. The caller must hold the lock `management`."""
+def restore_type(collection: Collection, entry: BinEntry, author: str) -> Message | None:
+    """Declare a type again with its spans, and say which were left. The caller must hold the lock `management`."""
     [name], details = entry.names, entry.details
     if details["type"] and name not in collection.types():
         _declare(collection, [name])
@@ -130,7 +130,10 @@ def restore_type(collection: Collection, entry: BinEntry, author: str) -> None:
     unchanged = [words for words in details["typed"] if typed.get(words) == (details["into"] or None)]
     collection.ledger.typed_names.update(collection.name, dict.fromkeys(unchanged, name))
     word_lists.restore_lists(collection, entry)
-    undo_action(collection, details["action"], author)
+    try:
+        return undo_action(collection, details["action"], author).leftovers
+    except ChangedSince as error:
+        return error.message
 
 
 def _declare(collection: Collection, names: Sequence[str]) -> None:

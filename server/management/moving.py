@@ -10,6 +10,7 @@ from pathlib import Path
 
 from brat_plugin.archive import SUFFIXES
 from ner.errors import UserError
+from ner.formats import records
 from ner.messages import first_few
 from server.documents.locking import document_lock
 from server.management.bin_entries import FOLDER, entries, store_entry
@@ -42,7 +43,8 @@ def move_document(collection: Collection, source: Location, target: Location) ->
         for name in sorted(name for place, name in (source, target) if place == collection.name):
             locks.enter_context(document_lock(collection, name))
         # The text goes last, since it makes the document exist.
-        with moved_files((Path(f"{old}.{suffix}"), Path(f"{new}.{suffix}")) for suffix in reversed(SUFFIXES)):
+        suffixes = [records.SUFFIX, *(f".{suffix}" for suffix in reversed(SUFFIXES))]
+        with moved_files((Path(old + suffix), Path(new + suffix)) for suffix in suffixes):
             project.ledger.renames.document(*source, *target)
 
 

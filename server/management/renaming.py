@@ -9,7 +9,6 @@ from server.documents import scanning
 from server.management import moving
 from server.project import Collection, Project, check_name, check_separate
 from server.team.access import check_inside
-from server.training.registry import ModelRegistry
 
 #: Brat's links, or some file systems, cannot hold these.
 _UNSAFE = re.compile(r'[\\:*?"<>|#%&]')
@@ -23,8 +22,8 @@ def rename_collection(collection: Collection, new: str, author: str) -> Collecti
         check_collection_name_free(project, new)
         moving.check_nobody_works_on(collection, author)
         copy_inherited_files(project.data, collection.folder)
-        children = [ModelRegistry(each) for each in project.collections.values() if each.settings.start_from == old]
-        parents = [(child.parent_path(old), child.parent_path(new)) for child in children]
+        children = [each.paths for each in project.collections.values() if each.settings.start_from == old]
+        parents = [(child.parent_model(old), child.parent_model(new)) for child in children]
         with moving.moved_collection(project, old, new), moving.moved_files(parents):
             project.rename_collection(old, new)
     return project.collections[new]

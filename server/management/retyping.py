@@ -1,13 +1,16 @@
 """Giving all spans of a type another one, or removing them. That is no verdict on a name, so no decision is kept."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as Ids
+from contextlib import contextmanager
 from functools import partial
 
 from brat_plugin import standoff
 from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
+from ner.messages import Message
+from server.annotation.stepping import take_step
 from server.documents import scanning
 from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
@@ -47,14 +50,21 @@ def documents_with(collection: Collection, kind: str, *, to_remove: bool) -> lis
     return found
 
 
-def new_action(author: str) -> Action:
-    return Action("repair", author, bulk=True)
+@contextmanager
+def retyped(collection: Collection, names: Sequence[str], types: Mapping[str, str], author: str) -> Iterator[Action]:
+    """Give each of the types its new name as one step, which is taken back if the block fails.
 
-
-def retype(collection: Collection, names: Iterable[str], types: Mapping[str, str], action: Action) -> None:
-    """Give each of the types its new name, as one step. An empty name removes its spans."""
+    An empty name removes the type's spans. The undo key does not reach the step, since it could not undo the block.
+    """
+    description = Message("changing the type %(type)s", type=list(types))
+    with take_step(collection, author, description, cause="repair", bulk=True) as step:
+        step.stacked = False
+        for name in names:
+            step.change(name, partial(_retype_work, types=types, action=step.action))
+        yield step.action
+    # Outside the step, because undoing that would look like a person's correction of each suggestion.
     for name in names:
-        change_document(collection, name, partial(_retype, types=types, action=action))
+        change_document(collection, name, partial(_retype_suggestions, types=types))
 
 
 def follow_aliases(collection: Collection, names: Iterable[str], author: str) -> None:
@@ -62,7 +72,9 @@ def follow_aliases(collection: Collection, names: Iterable[str], author: str) ->
     declared = collection.types()
     renamed = {old: new for old, new in collection.settings.aliases.items() if old not in declared and new in declared}
     readable = {row.name for row in collection.documents() if row.presence == "present"}
-    retype(collection, readable.intersection(names) if renamed else (), renamed, new_action(author))
+    if renamed:
+        with retyped(collection, sorted(readable.intersection(names)), renamed, author):
+            pass
 
 
 def _annotations(collection: Collection) -> dict[str, Annotations]:
@@ -70,21 +82,26 @@ def _annotations(collection: Collection) -> dict[str, Annotations]:
     return {record.name: Annotations.parse(record.content) for record in records if record}
 
 
-def _retype(locked: LockedDocument, types: Mapping[str, str], action: Action) -> None:
-    """Pending suggestions change in a write of their own: undoing theirs would look like a person's correction."""
+def _retype_work(locked: LockedDocument, types: Mapping[str, str], action: Action) -> None:
+    annotations = locked.state.annotations
+    changed = _with_types(annotations, annotations.entities.keys() - annotations.pending.keys(), types)
+    if changed.lines != annotations.lines:
+        locked.write(changed, action)
+
+
+def _retype_suggestions(locked: LockedDocument, types: Mapping[str, str]) -> None:
     annotations = locked.state.annotations
     suggestions = {
         key: each._replace(span=each.span._replace(type=types.get(each.span.type) or each.span.type))
         for key, each in locked.state.suggestions.items()
     }
-    if (changed := _retyped(annotations, annotations.pending.keys(), types)).lines != annotations.lines:
+    if (changed := _with_types(annotations, annotations.pending.keys(), types)).lines != annotations.lines:
         locked.write(changed, Action("model"), suggestions=suggestions)
-    annotations = locked.state.annotations
-    if (changed := _retyped(annotations, annotations.entities.keys(), types)).lines != annotations.lines:
-        locked.write(changed, action, suggestions=suggestions)
+    else:
+        locked.update_suggestions(suggestions)
 
 
-def _retyped(annotations: Annotations, identifiers: Ids[str], types: Mapping[str, str]) -> Annotations:
+def _with_types(annotations: Annotations, identifiers: Ids[str], types: Mapping[str, str]) -> Annotations:
     """Offsets and quoted words stay as they are, also where they no longer fit the text."""
     chosen = {key: types[line.type] for key in identifiers if (line := annotations.entities[key]).type in types}
     lines = (
