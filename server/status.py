@@ -6,7 +6,7 @@ from ner.evaluation.scores import Score, total
 from server.documents import scanning
 from server.project import Collection
 from server.storage.decisions import DecisionKind
-from server.training.registry import ModelRegistry
+from server.training.registry import ModelRegistry, training_outcome
 
 #: The score is that of the trials on the documents finished last.
 RECENT_TRIALS = 20
@@ -26,6 +26,8 @@ def collection_status(collection: Collection) -> dict[str, Any]:
         **ledger.documents.counts(collection.name)._asdict(),
         "decisions": decisions,
         "model": current and {"version": current.version, "documents": current.documents},
+        "rolled_back": bool(current and current.is_pinned),
+        "held_back": (refused := models.held_back()) and training_outcome(refused),
         "f1": round(recent.f1, 1) if recent.gold else None,
         "auto_train": collection.settings.auto_train,
         "next": [row.name for row in ledger.documents.queue(collection.name, _NEXT_LISTED)],

@@ -62,10 +62,10 @@ class TextEdit:
         """Where the same words now stand, also if some of their letters were changed. None if they are gone."""
         words = self._old[bounds[0] : bounds[1]]
         lead, name = len(words) - len(words.lstrip()), words.strip()
-        if not name or not (place := self._find(inner := (bounds[0] + lead, bounds[0] + lead + len(name)))):
+        if not name or not (place := self.find(inner := (bounds[0] + lead, bounds[0] + lead + len(name)))):
             return None
         # A name in a sentence that was deleted must not pass for the same name in one that was changed.
-        if self._sentence_at(inner[0]) in self._gaps and not overlap(self._reversed._find(place) or inner, inner):
+        if self._sentence_at(inner[0]) in self._gaps and not overlap(self._reversed.find(place) or inner, inner):
             return None
         start = place[0] - lead
         return (start, start + len(words)) if words != name and self._new.startswith(words, max(start, 0)) else place
@@ -74,7 +74,8 @@ class TextEdit:
     def _reversed(self) -> "TextEdit":
         return TextEdit(self._new, self._old)
 
-    def _find(self, bounds: Bounds) -> Bounds | None:
+    def find(self, bounds: Bounds) -> Bounds | None:
+        """The stretch of the new text that is most like a name, in its own sentence or else in the changed passage."""
         [name], scorer = _keys(self._old, [bounds]), Levenshtein.normalized_similarity
         for in_gap in (False, True):
             starts, ends = self._candidates(bounds[0], False, in_gap), self._candidates(bounds[1] - 1, True, in_gap)

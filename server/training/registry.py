@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from ner.documents import Document
 from ner.errors import UserError
-from ner.evaluation.scores import Score
+from ner.evaluation.scores import Score, scores_by_type, total
 from ner.messages import Message
 from ner.runtime.files import write_atomically
+from ner.spans import Span
+from server.documents.recorded import recorded_state
 from server.project import Collection
 from server.storage.models import ModelRow, Trial
 
@@ -17,12 +20,20 @@ if TYPE_CHECKING:
     from ner.model import Model
 
 _FILES_KEPT = 10
+#: A done document looks unread if a model found this many names in it, and at most this share as many are marked.
+_UNREAD_LEAST, _UNREAD_SHARE = 3, 0.25
 
 
 def training_outcome(model: ModelRow) -> Message:
     """How the training that made a model ended."""
     if model.refusal:
         return Message("model %(version)d is not put into service: %(why)s.", version=model.version, why=model.refusal)
+    if not model.in_service:
+        return Message(
+            "model %(version)d is trained, and is not put into service while the roll-back holds.",
+            version=model.version,
+            terminal="`models --lift` ends that.",
+        )
     return Message(
         "model %(version)d is in service (done documents: %(count)s; %(seconds).1f s).",
         version=model.version,
@@ -38,6 +49,10 @@ def pooled_scores(trials: Iterable[Trial]) -> dict[str, Score]:
         for kind, score in trial.scores.items():
             sums[kind] = sums.get(kind, Score()) + score
     return sums
+
+
+def target_scores(document: Document, predicted: Iterable[Span]) -> dict[str, Score]:
+    return scores_by_type([(document.on("target", document.spans), document.on("target", predicted))])
 
 
 class ModelRegistry:
@@ -56,12 +71,21 @@ class ModelRegistry:
     def in_service(self) -> ModelRow | None:
         return self._ledger.models.in_service(self._collection.name)
 
+    def best(self) -> ModelRow | None:
+        """The model that new ones are judged against."""
+        return self._ledger.models.best(self._collection.name)
+
+    def held_back(self) -> ModelRow | None:
+        """The newest model, if it was refused and the lead has not overruled that."""
+        latest = self.latest()
+        return latest if latest and latest.refusal and not latest.in_service else None
+
     def learnt(self, version: int) -> set[int]:
         """The ledger IDs of the done documents that a model learnt from."""
         return self._ledger.models.learnt(self._collection.name, version)
 
     def is_kept(self, version: int) -> bool:
-        """Whether the file is still there; only those of the last few models are."""
+        """Whether the file is still there; only those of the last few, the best and the restored are."""
         return self._path(version).exists()
 
     def load(self, version: int) -> "Model":
@@ -97,27 +121,69 @@ class ModelRegistry:
         return _read_model(path)
 
     def add(
-        self, content: bytes, learnt: Set[int], *, seconds: float, full: bool, basis: str, refusal: Message | None
+        self,
+        content: bytes,
+        learnt: Set[int],
+        *,
+        seconds: float,
+        full: bool,
+        basis: str,
+        refusal: Message | None,
+        is_best: bool = False,
+        decline: float = 0.0,
     ) -> ModelRow:
-        """Store a new model, and put it into service unless it is refused. The caller must hold the training lock."""
+        """Store a new model, which goes into service unless it is refused or a roll-back holds.
+
+        The caller must hold the training lock.
+        """
         latest = self.latest()
         version = latest.version + 1 if latest else 1
         self._store(self._path(version), content)
-        model = ModelRow(version, time.time(), seconds, full, len(learnt), basis, not refusal, refusal)
-        self._ledger.models.add(self._collection.name, model, learnt)
-        for old in self._ledger.models.newest(self._collection.name, 2 * _FILES_KEPT)[_FILES_KEPT:]:
-            if not old.in_service:
+        model = ModelRow(
+            version, time.time(), seconds, full, len(learnt), basis, not refusal, refusal, is_best, decline
+        )
+        model = self._ledger.models.add(self._collection.name, model, learnt)
+        stored = set(self.folder.glob("*.model"))
+        for old in self.versions()[_FILES_KEPT:]:
+            if not (old.in_service or old.is_best or old.was_restored) and self._path(old.version) in stored:
                 self._path(old.version).unlink(missing_ok=True)
         return model
 
-    def put_in_service(self, version: int) -> None:
-        """Roll back to an earlier model, or overrule a refusal. The next training goes on from it."""
+    def put_in_service(self, version: int) -> Message:
+        """Roll back to an earlier model until that is lifted, or overrule the refusal of the newest. Says which."""
         self.load(version)
         self._ledger.models.put_in_service(self._collection.name, version)
+        if (current := self.in_service()) and current.is_pinned:
+            return Message(
+                "Model %(version)d is in service, and stays until you lift the roll-back.",
+                version=version,
+                terminal="`models --lift` does that.",
+            )
+        return Message("Model %(version)d is in service. The next training goes on from it.", version=version)
+
+    def lift_roll_back(self) -> None:
+        """Let the next training put its model into service."""
+        self._ledger.models.unpin(self._collection.name)
 
     def trials(self, last: int = -1) -> list[Trial]:
-        """Each gold document's scores from before it was learnt, in the order the documents were finished."""
-        return self._ledger.trials.of_gold(self._collection.name, last)
+        """How the model of the day did on each gold document's present names, in the order they were finished."""
+        trials = []
+        for trial, changed in self._ledger.trials.of_gold(self._collection.name, last):
+            if changed and (state := recorded_state(self._collection, changed)):
+                trial = trial._replace(scores=target_scores(state.document, trial.predicted or ()))
+            trials.append(trial)
+        return trials
+
+    def unread(self) -> list[str]:
+        """The done documents, not learnt by the best model, that lack nearly all the names that a model found."""
+        vouched = self.learnt(best.version) if (best := self.best()) else set()
+        scores = ((trial.document, total(trial.scores)) for trial in self.trials() if trial.model)
+        found = {
+            key
+            for key, score in scores
+            if score.predicted >= _UNREAD_LEAST and score.gold <= _UNREAD_SHARE * score.predicted
+        } - vouched
+        return [row.name for row in self._collection.documents() if row.id in found] if found else []
 
     def scores(self) -> dict[int, dict[str, Score]]:
         """For each model, its scores by type on the documents that were finished while it served."""

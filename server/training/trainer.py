@@ -33,6 +33,8 @@ class Training(NamedTuple):
     #: None if there was nothing new to learn.
     outcome: Message | None = None
     failed: bool = False
+    #: Whether the round made a model, in service or not.
+    trained: bool = False
 
 
 class _Request(NamedTuple):
@@ -93,7 +95,9 @@ class Trainer:
                 log.log(logging.WARNING if result.failed else logging.INFO, "%s: %s", self._name, result.outcome)
             with self._wake:
                 last = result if result.outcome or request.asked else self.status
-                self.status = Training(self._queued is not None, outcome=last.outcome, failed=last.failed)
+                self.status = Training(
+                    self._queued is not None, outcome=last.outcome, failed=last.failed, trained=last.trained
+                )
             self._on_finished()
 
     def _run_round(self, request: _Request) -> Training:
@@ -113,7 +117,9 @@ class Trainer:
                 for reply in map(json.loads, replies):
                     if "outcome" in reply:
                         return Training(
-                            outcome=reply["outcome"] and from_json(reply["outcome"]), failed=reply["failed"]
+                            outcome=reply["outcome"] and from_json(reply["outcome"]),
+                            failed=reply["failed"],
+                            trained=reply.get("trained", False),
                         )
                     self.status = self.status._replace(stage=from_json(reply["stage"]), share=reply["share"])
             with contextlib.suppress(subprocess.TimeoutExpired):

@@ -40,7 +40,7 @@ def work(root: Path, name: str) -> None:
             if session is None or session.setup_digest != setup_digest(collection):
                 session = SuggesterSession(collection)
             model = train(session, **request, progress=lambda stage, share: send(stage=stage, share=share))
-            send(outcome=training_outcome(model) if model else None, failed=bool(model and model.refusal))
+            send(outcome=model and training_outcome(model), failed=bool(model and model.refusal), trained=bool(model))
         except Exception as error:  # The lead is told what it was, and the worker stays for the next round.
             if not isinstance(error, UserError):
                 session = None  # It may hold a model that was never stored, or know a ledger that has been replaced.

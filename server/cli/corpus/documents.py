@@ -100,6 +100,8 @@ def _format_status(name: str, status: dict[str, Any]) -> str:
         "spans": f"{status['spans']:,} by people, {status['pending']:,} pending, {status['unsure']:,} unsure",
         "decisions": ", ".join(f"{count:,} {kind}" for kind, count in status["decisions"].items()),
         "model": about + ("" if status["auto_train"] else "; automatic training is paused"),
+        "roll-back": "holds until `models --lift`" * status["rolled_back"],
+        "held back": status["held_back"],
         "next": ", ".join(status["next"]),
     }
     lines = [f"{name} ({status['task']})", *(f"  {label:10} {value}" for label, value in rows.items() if value)]

@@ -69,9 +69,10 @@ def _read_lines(file: BinaryIO) -> Iterator[str]:
 
 @cli.command()
 @click.argument("name")
-@click.option("--use", "version", type=int, metavar="VERSION", help="Put this model into service.")
+@click.option("--use", "version", type=int, metavar="VERSION", help="Put this model into service. A roll-back holds.")
+@click.option("--lift", is_flag=True, help="End a roll-back, so that the next model goes into service.")
 @click.option("--pause/--resume", default=None, help="Stop or start training whenever a document is done.")
-def models(name: str, version: int | None, pause: bool | None) -> None:
+def models(name: str, version: int | None, lift: bool, pause: bool | None) -> None:
     """List a collection's models, roll back, or pause automatic training.
 
     F1 is what a model scored on the documents that were finished while it served, before they were learnt.
@@ -82,8 +83,10 @@ def models(name: str, version: int | None, pause: bool | None) -> None:
     project = open_project()
     registry = ModelRegistry(project.collection(name))
     if version is not None:
-        registry.put_in_service(version)
-        say(f"Model {version} is in service. The next training goes on from it.")
+        say(registry.put_in_service(version))
+    if lift:
+        registry.lift_roll_back()
+        say("The next model that is trained goes into service.")
     if pause is not None:
         project.configure(project.collection(name).name, auto_train=not pause)
         say(f"Automatic training is {'paused' if pause else 'on'}.")
@@ -92,8 +95,9 @@ def models(name: str, version: int | None, pause: bool | None) -> None:
     for each in registry.versions():
         f1 = f"{total(scores[each.version]).f1:.1f}" if each.version in scores else "-"
         state = "in service" if each.in_service else f"refused: {each.refusal}" if each.refusal else ""
-        notes = ", ".join(
-            filter(None, ["full" * each.full, state, "" if registry.is_kept(each.version) else "not kept"])
-        )
+        marks = ["full" * each.full, state, "rolled back" * each.is_pinned, "best" * each.is_best]
+        notes = ", ".join(filter(None, [*marks, "" if registry.is_kept(each.version) else "not kept"]))
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.time))
         click.echo(f"{each.version:7}  {when}  {each.documents:6}  {each.seconds:7.1f}  {f1:>5}  {notes}".rstrip())
+    if unread := registry.unread():
+        say(f"These seem to be marked done without their names: {', '.join(unread)}. `done --undo` reopens them.")

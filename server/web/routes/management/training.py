@@ -11,7 +11,9 @@ from server.web.dashboard.pages import notify, notify_on_error, paginate, render
 from server.web.guard import collection_or_404, current_sidecar, lead_only
 
 blueprint = Blueprint("training", __name__)
-add_to_menu(blueprint, MenuItem(Message("Training"), 60))
+add_to_menu(
+    blueprint, MenuItem(Message("Training"), 60, badge=lambda collection, status: int(bool(status["held_back"])))
+)
 
 
 @blueprint.get("/training/<path:name>")
@@ -22,7 +24,12 @@ def page(name: str) -> ResponseReturnValue:
     training = current_sidecar().runner(name).trainer.status
     models = ModelRegistry(collection)
     scores = {version: total(by_type) for version, by_type in models.scores().items()}
-    values = {"page": paginate(models.versions(), 10), "latest": models.latest(), "is_kept": models.is_kept}
+    values = {
+        "page": paginate(models.versions(), 10),
+        "is_kept": models.is_kept,
+        "unread": models.unread(),
+        "latest": models.latest(),
+    }
     return render_collection_page("management/training.html", collection, training=training, scores=scores, **values)
 
 
@@ -45,7 +52,13 @@ def retrain(name: str) -> ResponseReturnValue:
 @lead_only
 def use_model(name: str, version: int) -> ResponseReturnValue:
     with notify_on_error():
-        ModelRegistry(collection_or_404(name)).put_in_service(version)
+        notify(ModelRegistry(collection_or_404(name)).put_in_service(version))
         current_sidecar().runner(name).check()
-        notify(Message("Model %(version)d is in service. The next training goes on from it.", version=version))
     return redirect(url_for(".page", name=name))
+
+
+@blueprint.post("/lift/<path:name>")
+@lead_only
+def lift_roll_back(name: str) -> ResponseReturnValue:
+    ModelRegistry(collection_or_404(name)).lift_roll_back()
+    return retrain(name)
