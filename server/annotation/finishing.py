@@ -1,17 +1,16 @@
 """Marking many documents done, or reopening them."""
 
 import logging
-from collections.abc import Iterable
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from ner.errors import UserError
-from ner.messages import Message, first_few
-from server.annotation import actions
+from ner.messages import Message, first_few, plural
+from server.annotation import actions, history
+from server.annotation.stepping import OpenStep, take_step
 from server.documents import scanning
-from server.documents.locking import LockedDocument, change_document, lock_document
-from server.documents.records import Action
-from server.documents.state import DocumentState
+from server.documents.locking import lock_document
 from server.project import Collection, Project
 from server.storage.documents import DocumentRow
 
@@ -65,25 +64,9 @@ def _rows_by_path(collection: Collection) -> dict[str, list[DocumentRow]]:
 def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftovers | None) -> int:
     """Mark documents done, and say how many. If any has suggestions that nobody decides on, none is marked."""
     chosen = select(project, paths)
-    waiting = [f"{collection.name}/{row.name} ({row.pending})" for collection, row in chosen if row.pending]
-    if waiting and leftovers is None:
-        raise UserError(
-            "Suggestions are still pending in %(documents)s.",
-            documents=first_few(waiting, 5),
-            terminal="Review them in Brat, or say `--accept` or `--reject`.",
-            page=Message("Review them in Brat."),
-        )
-
-    def finish(locked: LockedDocument) -> DocumentState:
-        actions.finish(locked, Action("done"), leftovers)
-        return locked.state
-
-    without_names = 0
-    for collection, row in chosen:
-        state = change_document(collection, row.name, finish)
-        actions.confirm_sources(collection, actions.accepted_sources(state), Action("review"))
-        without_names += not any(state.side(line) == "target" for line in state.annotations.entities.values())
-    if without_names > len(chosen) / 2:
+    _refuse_pending(chosen, leftovers)
+    steps = [finish(collection, rows, leftovers, "") for collection, rows in _by_collection(chosen).items()]
+    if (without_names := sum(map(count_without_names, steps))) > len(chosen) / 2:
         log.warning(
             "No name is marked in %s of them, so the model will learn that they hold none. "
             "If nobody has read them, reopen them with `done --undo`.",
@@ -93,8 +76,57 @@ def finish_all(project: Project, paths: Iterable[str], leftovers: actions.Leftov
 
 
 def reopen_all(project: Project, paths: Iterable[str]) -> int:
-    """Reopen those of the documents that are done, and say how many."""
+    """Take back the Done of those of the documents that are done, and say how many."""
     chosen = [(collection, row) for collection, row in select(project, paths) if row.done]
-    for collection, row in chosen:
-        change_document(collection, row.name, partial(actions.reopen, action=Action("reopen")))
+    for collection, rows in _by_collection(chosen).items():
+        reopen(collection, rows, "")
     return len(chosen)
+
+
+def finish(
+    collection: Collection, rows: Sequence[DocumentRow], leftovers: actions.Leftovers | None, author: str
+) -> OpenStep:
+    """Mark documents done, all or none, as one step."""
+    _refuse_pending([(collection, row) for row in rows], leftovers)
+    description = plural("finishing %(count)s document", "finishing %(count)s documents", len(rows))
+    with take_step(collection, author, description, cause="done", bulk=True) as step:
+        for row in rows:
+            step.change(row.name, lambda locked: actions.finish(locked, step.action, leftovers))
+    return step
+
+
+def reopen(
+    collection: Collection, rows: Sequence[DocumentRow], author: str, *, keep_verdicts: bool = False
+) -> OpenStep:
+    """Reopen documents as one step. What their Done accepted or rejected is pending again, unless `keep_verdicts`."""
+    description = plural("reopening %(count)s document", "reopening %(count)s documents", len(rows))
+    with take_step(collection, author, description, cause="reopen", bulk=True) as step:
+        for row in rows:
+            history.reopen(step, row.name, keep_verdicts=keep_verdicts)
+    return step
+
+
+def count_without_names(step: OpenStep) -> int:
+    """How many of the documents that a step finished have no name on their target side."""
+    return sum(
+        state.annotations.done and not any(state.side(line) == "target" for line in state.annotations.entities.values())
+        for state in (locked.state for locked in step.documents.values())
+    )
+
+
+def _refuse_pending(chosen: Iterable[tuple[Collection, DocumentRow]], leftovers: actions.Leftovers | None) -> None:
+    waiting = [f"{collection.name}/{row.name} ({row.pending})" for collection, row in chosen if row.pending]
+    if waiting and leftovers is None:
+        raise UserError(
+            "Suggestions are still pending in %(documents)s.",
+            documents=first_few(waiting, 5),
+            terminal="Review them in Brat, or say `--accept` or `--reject`.",
+            page=Message("Review them in Brat."),
+        )
+
+
+def _by_collection(chosen: Iterable[tuple[Collection, DocumentRow]]) -> dict[Collection, list[DocumentRow]]:
+    grouped: dict[Collection, list[DocumentRow]] = {}
+    for collection, row in chosen:
+        grouped.setdefault(collection, []).append(row)
+    return grouped

@@ -7,10 +7,11 @@ from functools import partial
 
 from brat_plugin import standoff
 from ner.errors import UserError
-from ner.messages import Message
+from ner.messages import Message, plural
 from ner.spans import Span
 from server.annotation import actions
-from server.documents.locking import LockedDocument, change_document
+from server.annotation.stepping import take_step
+from server.documents.locking import LockedDocument
 from server.documents.records import Action
 from server.project import Collection
 from server.quality.consistency import Place, normalised_name
@@ -30,15 +31,17 @@ def retype(collection: Collection, places: Iterable[Place], kind: str, author: s
     for document, span in places:
         if span.type != kind:
             by_document[document.name][span] = normalised_name(document.text, span)
-    outcome = Outcome(Action("review", author, bulk=sum(map(len, by_document.values())) > 1))
-    for name, spans in by_document.items():
-        try:
-            changed = change_document(collection, name, partial(_retype, spans=spans, kind=kind, action=outcome.action))
-        except UserError as error:
-            outcome.refusals.append(error.message)
-        else:
-            outcome.changed += changed
-            outcome.documents.add(name)
+    count = sum(map(len, by_document.values()))
+    retyping = plural("making %(count)s span %(type)s", "making %(count)s spans %(type)s", count, type=kind)
+    removing = plural("removing %(count)s span", "removing %(count)s spans", count)
+    with take_step(collection, author, retyping if kind else removing, bulk=count > 1) as step:
+        outcome = Outcome(step.action)
+        for name, spans in by_document.items():
+            try:
+                outcome.changed += step.change(name, partial(_retype, spans=spans, kind=kind, action=step.action))
+                outcome.documents.add(name)
+            except UserError as error:
+                outcome.refusals.append(error.message)
     return outcome
 
 

@@ -7,10 +7,6 @@ from typing import NamedTuple
 from brat_plugin import standoff
 from brat_plugin.standoff import Line
 from brat_plugin.standoff.annotations import Annotations
-from brat_plugin.standoff.documents import MAX_SIZE, Changed, signature
-from ner.errors import UserError
-from ner.runtime.files import write_atomically
-from ner.runtime.os_errors import cause_of
 from ner.spans import Bounds, Span, Suggestion
 from server.documents.locking import LockedDocument
 from server.documents.offsets import TextEdit
@@ -44,20 +40,12 @@ def replace_text(
     Those stay in the file for the lead to mend or drop on Problems, unless `drop_stranded`. Without `needs_review`, a
     done document stays gold though it gains words. `map_bounds` is for a caller who knows where each word went.
     """
-    old, done_digest = locked.state, locked.record.done_digest
+    old, done = locked.state, locked.state.annotations.done
     if text == old.text:
         return []
     followed = follow(old, text, drop_stranded=drop_stranded, map_bounds=map_bounds)
-    _save_text(locked, text)
-    if not needs_review and old.annotations.done:
-        locked.update(done_digest=locked.record.digest)
-    try:
-        action = replace(action, cause="repair")
-        locked.write(followed.annotations, action, suggestions=followed.suggestions, done=old.annotations.done)
-    except (Changed, UserError):
-        locked.update(done_digest=done_digest)
-        _save_text(locked, old.text)
-        raise
+    action = replace(action, cause="repair", vouches=done and not needs_review)
+    locked.write(followed.annotations, action, suggestions=followed.suggestions, done=done, text=text)
     return followed.stranded
 
 
@@ -113,29 +101,3 @@ def _with_moved_source(suggestion: Suggestion, name: str, map_bounds: MapBounds)
         return suggestion
     bounds = map_bounds(source.span.bounds)
     return suggestion._replace(source=source._replace(span=Span(*bounds, source.span.type)) if bounds else None)
-
-
-def _save_text(locked: LockedDocument, text: str) -> None:
-    """The ledger keeps the earlier text, so after a crash at this point `repair` moves the spans."""
-    files, expected, content = locked.files, locked.state.text, text.encode()
-    if len(content) > MAX_SIZE:
-        raise UserError(
-            "%(file)s is larger than %(most)s MB. Split the document into parts.",
-            file=f"{files.label}.txt",
-            most=MAX_SIZE // 10**6,
-        )
-
-    def check() -> None:
-        if files.read_text() != expected:
-            raise Changed
-
-    try:
-        write_atomically(files.txt, content, check=check)
-    except OSError as error:
-        raise UserError(
-            "%(document)s.txt cannot be written (%(cause)s). It is unchanged; mend that.",
-            document=files.label,
-            cause=cause_of(error),
-        ) from error
-    locked.update(signature=signature(files.stem))  # The write is ours, so there is no other writer to wait for.
-    locked.sync_from_disk()

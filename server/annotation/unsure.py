@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+from ner.documents import Document
 from ner.errors import UserError
+from ner.messages import Message
+from ner.parallel import Verse
+from ner.spans import overlap
 from server.annotation import actions
-from server.documents.locking import LockedDocument, change_document
+from server.annotation.stepping import take_step
+from server.documents.locking import LockedDocument
 from server.documents.recorded import recorded_state
 from server.documents.records import Action
 from server.documents.state import DocumentState
@@ -22,6 +27,8 @@ class UnsureSpan(NamedTuple):
     note: str
     #: Empty where the ledger no longer knows who flagged it.
     author: str
+    #: In parallel text, the verse in whose translation it stands.
+    verse: Verse | None
 
 
 def unsure_spans(collection: Collection, row: DocumentRow) -> list[UnsureSpan]:
@@ -29,36 +36,42 @@ def unsure_spans(collection: Collection, row: DocumentRow) -> list[UnsureSpan]:
     if (state := recorded_state(collection, row.name)) is None:
         return []
     annotations, found = state.annotations, []
+    verses = _verses(collection, state)
     for line in sorted(
         (line for key, line in annotations.entities.items() if key in annotations.unsure), key=lambda e: e.span
     ):
         flagged = collection.ledger.snapshots.last_adding(row.id, f"\tUnsure {line.id}\n".encode(errors="replace"))
         note = annotations.note(line.id)
         words = quote(state.text, *line.span.bounds)
-        found.append(
-            UnsureSpan(
-                row.name, line.id, line.type, words, note.tail if note else "", flagged.author if flagged else ""
-            )
-        )
+        verse = next((each for each in verses if each.target and overlap(each.target.segment, line.span)), None)
+        about = note.tail if note else "", flagged.author if flagged else ""
+        found.append(UnsureSpan(row.name, line.id, line.type, words, *about, verse))
     return found
 
 
 def settle(collection: Collection, document: str, entity: str, kind: str, author: str) -> Action:
     """Keep a flagged span under a type, or remove it if the type is empty. Returns the step, for undoing."""
-    action = Action("review", author)
 
-    def decide(locked: LockedDocument) -> DocumentState:
+    def decide(locked: LockedDocument) -> None:
         annotations = locked.state.annotations
         if entity not in annotations.unsure or entity not in annotations.entities:
             raise UserError("That span of %(document)s has been settled by somebody else.", document=locked.files.label)
         span = annotations.entities[entity].span
         if not kind:
-            actions.reject(locked, {entity}, action)
+            actions.reject(locked, {entity}, step.action)
         elif kind == span.type:
-            actions.accept(locked, {entity}, action)
+            actions.accept(locked, {entity}, step.action)
         else:
-            actions.correct(locked, entity, span._replace(type=kind), action)
-        return locked.state
+            actions.correct(locked, entity, span._replace(type=kind), step.action)
 
-    actions.confirm_sources(collection, actions.accepted_sources(change_document(collection, document, decide)), action)
-    return action
+    with take_step(collection, author, Message("settling an unsure span"), document=document) as step:
+        step.change(document, decide)
+    return step.action
+
+
+def _verses(collection: Collection, state: DocumentState) -> list[Verse]:
+    """The verses that have their translation in this document, also those that somebody is unsure of."""
+    source = collection.task.source_document(state.name)
+    states = filter(None, (state, source and recorded_state(collection, source)))
+    verses = collection.task.verses(Document(each.name, each.text, tuple(each.segments)) for each in states)
+    return [verse for verse in verses if verse.target and verse.target.document.name == state.name]

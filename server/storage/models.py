@@ -50,7 +50,7 @@ class Trial(NamedTuple):
 
 class Models(Table):
     def add(self, collection: str, model: ModelRow, learnt: Iterable[int]) -> ModelRow:
-        """`learnt` holds the IDs of the done documents. While another model is pinned, this one stays out of service."""
+        """`learnt` holds the IDs of the done documents. While a model is pinned, this one stays out of service."""
         columns = model._asdict() | {"refusal": to_json(model.refusal) if model.refusal else ""}
         del columns["documents"], columns["in_service"], columns["is_best"]
         with self._database.transaction():

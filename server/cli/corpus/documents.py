@@ -54,7 +54,7 @@ def suggest(name: str | None) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--accept", is_flag=True, help="Accept the suggestions that are still pending.")
 @click.option("--reject", is_flag=True, help="Reject them.")
-@click.option("--undo", is_flag=True, help="Reopen the documents instead.")
+@click.option("--undo", is_flag=True, help="Reopen them instead. What Done accepted or rejected is pending again.")
 def done(paths: tuple[str, ...], accept: bool, reject: bool, undo: bool) -> None:
     """Mark documents done, so that they are learnt from and exported.
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from ner.crf.suggester import CrfSuggester
 from ner.model import Model
 from projector.suggester import ProjectionSuggester
@@ -49,15 +51,55 @@ def test_a_model_that_cannot_be_used_is_not_put_into_service(news, monkeypatch):
     assert in_service(news) == 1
 
 
-def test_a_roll_back_holds_until_there_is_more_to_learn(news):
+def test_a_roll_back_holds_until_it_is_lifted(news):
     news.run("done", "c/a", "--accept")
     news.run("suggest")
     news.run("models", "c", "--use", "1")
-    news.run("suggest")
-    assert in_service(news) == 1
     news.run("done", "c/sub/b", "--accept")
+    assert "while the roll-back holds" in news.run("suggest").stderr
+    assert in_service(news) == 1 and "--lift" in news.run("status").stdout
+    news.run("models", "c", "--lift")
     news.run("suggest")
-    assert in_service(news) == 3
+    assert news.status("c")["model"] == {"version": 4, "documents": 3}
+
+
+def test_the_best_model_and_one_that_was_rolled_back_to_are_never_pruned(news):
+    news.run("train", "c", "--full")
+    news.run("models", "c", "--use", "1", "--lift")
+    news.run("done", "c/taught", "--undo")
+    with news.project() as project:
+        models = ModelRegistry(project.collection("c"))
+        news.run("train", "c")
+        for _ in range(12):
+            models.add(b"", set(), seconds=0, full=False, basis="", refusal=None)
+        assert [version for version in range(1, 6) if models.is_kept(version)] == [1, 2]
+
+
+def test_a_slow_slide_is_judged_against_the_best_model_and_the_unread_documents_are_named(news):
+    news.write("c/unfinished", unlabelled := (news.data / "c/taught.txt").read_text() * 2)
+    for number in range(6):
+        news.write(f"c/unread{number}", unlabelled[: len(unlabelled) // 6])
+        news.run("done", f"c/unread{number}")
+        said = news.run("suggest").stderr
+    assert "not put into service" in said and "without their names: unread0, unread1" in said
+    assert len(news.pending("c/unfinished")) >= 0.9 * 48
+    assert "held back" in news.run("status").stdout
+
+    news.run("done", *(f"c/unread{number}" for number in range(6)), "--undo")
+    news.run("suggest")
+    assert news.status("c")["held_back"] is None
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_document_that_is_annotated_again_is_scored_again(news, paused):
+    news.run("done", "c/a", "--reject")
+    news.run("suggest")
+    assert news.status("c")["f1"] is None
+    news.run("done", "c/a", "--undo")
+    news.run("done", "c/a", "--accept")
+    if not paused:
+        news.run("suggest")
+    assert news.status("c")["f1"] == 100
 
 
 def test_reopening_the_last_done_document_unlearns_it(news):

@@ -21,8 +21,12 @@ def test_retraining_says_when_nothing_is_new_and_an_earlier_model_can_be_put_bac
         eventually(lambda: lead.client.get("/progress/c").status_code == 204)
         assert lead.open("").notices == [outcome]
     assert lead.press("Roll back to this").notices[0].startswith("Model 1 is in service")
-    assert [row[-1] for row in lead.rows] == ["Put into service", "In service"]
+    assert [row[-1] for row in lead.rows] == ["Put into service Best so far", "In service"]
+    assert lead.open("?asked=1").notices == ["Model 1 is in service, and stays until you lift the roll-back."]
     assert ModelRegistry(served.project.collection("c")).in_service().version == 1
+    lead.press("Lift the roll-back")
+    eventually(lambda: lead.client.get("/progress/c").status_code == 204)
+    assert "roll-back" not in lead.open("").text
 
 
 def test_documents_without_suggestions_are_scored_apart(news, site):
