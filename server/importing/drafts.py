@@ -11,6 +11,7 @@ from ner.errors import UserError
 from ner.formats.format import Format
 from ner.formats.labelled import Labelled, concatenate
 from ner.formats.reading import MAX_SENTENCES, Contents, InputFile
+from ner.formats.records import Record
 from ner.messages import Message
 from ner.spans import stripped
 
@@ -32,6 +33,22 @@ class Draft:
     labelled: bool
     #: Whether its name identifies it, as a chapter's does. Otherwise it takes another name if that one is in use.
     fixed_name: bool = False
+    records: Sequence[Record] = ()
+    #: Its sentences, if each is a record that belongs to no document of the corpus, and so can come in by itself.
+    loose: Sequence[Labelled] = ()
+
+    @classmethod
+    def of(cls, document: Labelled, *, fixed_name: bool = False, loose: Sequence[Labelled] = ()) -> "Draft":
+        """Silver spans come in as suggestions, so that they cannot pass for human work."""
+        text = document.text
+        spans = sorted({trimmed for span in document.spans if (trimmed := stripped(text, span)).start < trimmed.end})
+        annotations = (
+            Annotations().with_suggestions(spans, text)
+            if document.silver
+            else Annotations(standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
+        )
+        labelled = not (document.unlabelled or document.silver)
+        return cls(document.document, text, annotations, labelled, fixed_name, document.records, loose)
 
 
 @dataclass
@@ -48,16 +65,10 @@ class Drafts:
         self.left_out += contents.left_out
         return contents
 
-    def add(self, document: Labelled, label: str, *, fixed_name: bool = False) -> None:
-        """Silver spans come in as suggestions, so that they cannot pass for human work."""
-        text = document.text
-        spans = sorted({trimmed for span in document.spans if (trimmed := stripped(text, span)).start < trimmed.end})
-        self.left_out[_EMPTY_SPANS] += len(document.spans) - len(spans)
-        annotations = Annotations(standoff.text_bound(f"T{number}", span, text) for number, span in enumerate(spans, 1))
-        annotations = Annotations().with_suggestions(spans, text) if document.silver else annotations
-        self.append(
-            Draft(document.document, text, annotations, not (document.unlabelled or document.silver), fixed_name), label
-        )
+    def add(self, document: Labelled, label: str, *, fixed_name: bool = False, loose: Sequence[Labelled] = ()) -> None:
+        draft = Draft.of(document, fixed_name=fixed_name, loose=loose)
+        self.left_out[_EMPTY_SPANS] += len(document.spans) - len(draft.annotations.entities)
+        self.append(draft, label)
 
     def add_sentences(self, sentences: Iterable[Labelled], name: str, label: str) -> None:
         """Put each on a line of the document that it names. `name` is the default, and prefixes one such as `-001`."""
@@ -74,9 +85,9 @@ class Drafts:
             whole = name + document if document.startswith("-") else document or name
             parts = list(_parts(group))
             for number, part in enumerate(parts, 1):
-                text = concatenate(part, "\n")
                 title = f"{whole}-{number:03}" if len(parts) > 1 else whole
-                self.add(text._replace(text=f"{text.text}\n", document=title), label)
+                is_loose = not document and all(each.records or not each.unlabelled for each in part)
+                self.add(one_a_line(part, title), label, loose=part if is_loose else ())
 
     def append(self, draft: Draft, label: str) -> None:
         if len(draft.text) > MAX_LINE and len(line := max(draft.text.splitlines(), key=len)) > MAX_LINE:
@@ -103,6 +114,11 @@ class Drafts:
                 most=MAX_DOCUMENTS,
             )
         self.documents.append(draft)
+
+
+def one_a_line(sentences: Sequence[Labelled], name: str) -> Labelled:
+    document = concatenate(sentences, "\n")
+    return document._replace(text=f"{document.text}\n", document=name)
 
 
 def _parts(sentences: Sequence[Labelled]) -> Iterator[Sequence[Labelled]]:

@@ -1,27 +1,24 @@
-"""Adding drafts to a collection: none twice, none over another document, and all or none."""
+"""Writing new documents into a collection: none over another, and all or none."""
 
 import contextlib
-import hashlib
 import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
 from brat_plugin.config import conf
 from brat_plugin.standoff.annotations import Annotations
-from brat_plugin.standoff.documents import DocumentFiles, document_names, is_hidden
+from brat_plugin.standoff.documents import DocumentFiles, is_hidden
 from ner.errors import UserError
+from ner.formats import records
 from ner.messages import Message
 from ner.runtime.files import write_atomically
 from ner.suggester import Progress
 from server.documents.locking import document_lock
 from server.importing.drafts import Draft
 from server.project import Collection
-from server.storage.texts import digest
 
 #: In bytes, for each part of a name.
 _LONGEST_NAME = 200
@@ -32,51 +29,19 @@ class Store:
 
     def __init__(self, collection: Collection) -> None:
         self._collection, self._folder = collection, collection.folder
-        #: For each draft that the collection has already or that an earlier draft repeats, that document.
-        self.repeated: list[str] = []
-        #: The documents that have a draft's text and lack its labels, and those that have its name and another text.
-        self.relabelled: list[str] = []
-        self.differing: list[str] = []
 
-    def new_among(self, drafts: Sequence[Draft], into: str) -> list[Draft]:
-        """The drafts that are not there yet, under free names. A document counts with every text it has had."""
-        names = set(document_names(self._folder))
-        earlier = {
-            key: name
-            for key, name in self._collection.ledger.texts.document_names(self._collection.name).items()
-            if name in names
-        }
-        present = dict(self._fingerprints(names))
-        taken = {name.casefold() for name in names}
-        new, seen = [], dict[tuple[bytes, str], str]()
-        for draft in drafts:
-            name, key = _safe_name(f"{into}/{draft.name}"), _fingerprint(draft.text)
-            # Two annotators' copies of one text, or the source file of two pairs, are two documents.
-            identity = (key, name) if draft.labelled or draft.fixed_name else (key, "")
-            if duplicate := present.get(key) or earlier.get(digest(draft.text)):
-                self.repeated.append(duplicate)
-                if draft.annotations.human and not self._has_labels(duplicate):
-                    self.relabelled.append(duplicate)
-            elif identity in seen:
-                self.repeated.append(seen[identity])
-            elif draft.fixed_name and name.casefold() in taken:
-                self.differing.append(name)
-            else:
-                spellings = (f"{name}-{number}" if number > 1 else name for number in count(1))
-                name = next(each for each in spellings if each.casefold() not in taken and self._is_free(each, draft))
-                taken.add(name.casefold())
-                seen[identity] = name
-                new.append(replace(draft, name=name))
-        return new
-
-    @contextlib.contextmanager
-    def keeping_configuration(self) -> Iterator[None]:
-        """If anything inside fails, the `.conf` files are put back as they were."""
+    def configuration(self) -> dict[Path, bytes]:
+        """The `.conf` files that an import may change."""
         data = self._collection.project.data
         paths = {*self._folder.rglob("*.conf"), *(conf.nearest(data, self._folder, name) for name in conf.FILES)}
-        before = {path.resolve(): path.read_bytes() for path in paths if path and path.is_file()}
+        return {path.resolve(): path.read_bytes() for path in paths if path and path.is_file()}
+
+    @contextlib.contextmanager
+    def keeping_configuration(self) -> Iterator[dict[Path, bytes]]:
+        """If anything inside fails, the `.conf` files are put back as they were."""
+        before = self.configuration()
         try:
-            yield
+            yield before
         except BaseException:
             for path, content in before.items():
                 if path.read_bytes() != content:
@@ -91,7 +56,10 @@ class Store:
             staging.mkdir()
             for index, draft in enumerate(drafts):
                 progress(Message("writing"), index / len(drafts))
-                for suffix, content in ((".ann", draft.annotations.to_bytes()), (".txt", draft.text.encode())):
+                contents = {".ann": draft.annotations.to_bytes(), ".txt": draft.text.encode()}
+                if draft.records:
+                    contents[records.SUFFIX] = records.serialise(draft.text, draft.records)
+                for suffix, content in contents.items():
                     (path := staging / f"{index}{suffix}").write_bytes(content)
                     self._copy_access(path, 0o666)
             for index, draft in enumerate(drafts):
@@ -105,7 +73,7 @@ class Store:
             shutil.rmtree(staging, ignore_errors=True)
 
     def _move_in(self, staged: Path, draft: Draft, made: list[Path]) -> None:
-        files = self._files(draft.name)
+        files = self.files(draft.name)
         for folder in (self._folder / inside for inside in reversed(Path(draft.name).parents[:-1])):
             if folder.is_symlink():
                 raise UserError(
@@ -119,11 +87,14 @@ class Store:
                 made.append(folder)
                 self._copy_access(folder, 0o2777)
         with document_lock(self._collection, draft.name):
-            if not self._is_free(draft.name, draft):
+            if not self.is_free(draft.name, draft):
                 raise UserError(
                     "%(document)s appeared during the import, so nothing was imported. Run it again.",
                     document=files.label,
                 )
+            (records_path := Path(files.stem + records.SUFFIX)).unlink(missing_ok=True)
+            if draft.records:
+                made.append(Path(f"{staged}{records.SUFFIX}").replace(records_path))
             for path in (files.ann, files.txt):
                 if not (path.exists() and path.stat().st_size):
                     staged.with_suffix(path.suffix).replace(path)
@@ -137,36 +108,28 @@ class Store:
         with contextlib.suppress(PermissionError):
             path.chmod(folder.st_mode & bits)
 
-    def _is_free(self, name: str, draft: Draft) -> bool:
+    def is_free(self, name: str, draft: Draft) -> bool:
         """An `.ann` with no text is kept. It may stay with a draft that has its spans, as after a killed import."""
-        files = self._files(name)
+        files = self.files(name)
         if any(os.path.lexists(files.stem + suffix) for suffix in (".txt", ".a1", ".a2")):
             return False
         content = files.read_annotations()
-        return not content or _span_keys(Annotations.parse(content)) == _span_keys(draft.annotations)
+        return not content or span_keys(Annotations.parse(content)) == span_keys(draft.annotations)
 
-    def _has_labels(self, name: str) -> bool:
-        return bool(Annotations.parse(self._files(name).read_annotations()).human)
-
-    def _fingerprints(self, names: set[str]) -> Iterator[tuple[bytes, str]]:
-        for name in sorted(names):
+    def read_texts(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
+        for name in names:
             with contextlib.suppress(UserError, OSError):  # `check` reports documents that cannot be read.
-                yield _fingerprint(self._files(name).read_text()), name
+                yield name, self.files(name).read_text()
 
-    def _files(self, name: str) -> DocumentFiles:
+    def files(self, name: str) -> DocumentFiles:
         return DocumentFiles(f"{self._folder}/{name}", f"{self._collection.name}/{name}")
 
 
-def _span_keys(annotations: Annotations) -> set[tuple[object, ...]]:
+def span_keys(annotations: Annotations) -> set[tuple[object, ...]]:
     return {(line.fragments, line.tail) for line in annotations.entities.values()}
 
 
-def _fingerprint(text: str) -> bytes:
-    """The same for texts that differ only in white space, a byte-order mark or the composition of letters."""
-    return hashlib.blake2b(" ".join(normalize("NFC", text.lstrip("\ufeff")).split()).encode(), digest_size=12).digest()
-
-
-def _safe_name(name: str) -> str:
+def safe_name(name: str) -> str:
     """A path inside the collection that Brat shows, that fits in its links, and that any file system takes."""
     parts = []
     for part in filter(None, (part.strip(". ") for part in normalize("NFC", name).split("/"))):

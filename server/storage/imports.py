@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ner.spans import Span
@@ -28,9 +28,9 @@ class ImportedDocument(NamedTuple):
     name: str
     digest: str
     work: str
-    old_text: str | None
-    old_annotations: bytes | None
-    records: str
+    old_text: str | None = None
+    old_annotations: bytes | None = None
+    old_records: bytes | None = None
 
 
 class Predictions(NamedTuple):
@@ -63,14 +63,14 @@ class Imports(Table):
 
     def listed(self, collection: str) -> list[ImportRow]:
         """The newest first."""
-        sql = f"SELECT {', '.join(ImportRow._fields)} FROM imports WHERE collection = ? ORDER BY id DESC"
+        sql = f"SELECT {', '.join(ImportRow._fields)} FROM imports WHERE collection = ? AND documents ORDER BY id DESC"
         rows = self._database.query(sql, collection)
         return [ImportRow(*row)._replace(files=json.loads(row[3]), configuration=json.loads(row[6])) for row in rows]
 
     def forget(self, identifier: int) -> None:
-        """For an import that failed, and left nothing."""
-        self._database.query("DELETE FROM imported_documents WHERE import = ?", identifier)
-        self._database.query("DELETE FROM imports WHERE id = ?", identifier)
+        """For an import that failed and left nothing: it is not listed, and its texts count as taken back."""
+        self._database.query("UPDATE imported_documents SET taken_back = 1 WHERE import = ?", identifier)
+        self._database.update("imports", identifier, documents=0)
 
     def mark_taken_back(self, identifier: int) -> None:
         self._database.update("imports", identifier, taken_back=True)
@@ -83,14 +83,11 @@ class Imports(Table):
         sql = f"SELECT {_DOCUMENT_COLUMNS} FROM imported_documents WHERE import = ? AND NOT taken_back ORDER BY name"
         return [ImportedDocument(*row) for row in self._database.query(sql, identifier)]
 
-    def mark_document_taken_back(self, identifier: int, name: str) -> None:
-        sql = "UPDATE imported_documents SET taken_back = 1 WHERE import = ? AND name = ?"
-        self._database.query(sql, identifier, name)
-
-    def with_records(self, collection: str) -> list[ImportedDocument]:
-        """The oldest first. One that was taken back is among them, as it may have been restored from the bin."""
-        sql = f"SELECT {_DOCUMENT_COLUMNS} FROM {_JOINED} WHERE collection = ? AND records != '[]' ORDER BY import"
-        return [ImportedDocument(*row) for row in self._database.query(sql, collection)]
+    def mark_documents_taken_back(self, identifier: int, names: Sequence[str]) -> None:
+        sql = (
+            "UPDATE imported_documents SET taken_back = 1 WHERE import = ? AND name IN (SELECT value FROM json_each(?))"
+        )
+        self._database.query(sql, identifier, json.dumps(names))
 
     def digests_taken_back(self, collection: str) -> set[str]:
         sql = f"SELECT digest FROM {_JOINED} WHERE collection = ? AND imported.taken_back"
@@ -118,7 +115,7 @@ class Imports(Table):
             for system, text, spans in self._database.query(sql, document)
         ]
 
-    def predicted_documents(self, collection: str, identifier: int) -> Iterable[str]:
+    def predicted_documents(self, collection: str, identifier: int) -> list[str]:
         sql = """
             SELECT name FROM predictions JOIN documents ON documents.id = document
             WHERE import = ? AND collection = ? AND presence = 'present' ORDER BY name

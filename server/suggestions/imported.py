@@ -23,13 +23,15 @@ def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Seque
     if not imported:
         return own
     merged = {each.span: each for each in own if each.span.bounds not in state.rejected}
+    named = set[tuple[Span, str]]()
     for system, text, spans in imported:
         edit = None if text == state.text else TextEdit(text, state.text)
         for old, confidence in spans.items():
             bounds = edit.map_bounds(old.bounds) if edit else old.bounds
-            if bounds is None or bounds in state.rejected:
+            if bounds is None or bounds in state.rejected or (span := Span(*bounds, old.type), system) in named:
                 continue
-            if earlier := merged.get(span := Span(*bounds, old.type)):
+            named.add((span, system))
+            if earlier := merged.get(span):
                 merged[span] = earlier._replace(reason=Message(_BOTH.id, reason=earlier.reason, system=system))
             elif not any(overlap(span, other) for other in merged):
                 merged[span] = Suggestion(span, confidence, Message(_THEIRS.id, system=system))

@@ -1,10 +1,13 @@
-"""`import` and `fetch`."""
+"""`import`, `imports` and `fetch`."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ner.errors import UserError
+from ner.messages import first_few
 from server.cli.root import cli, counted, open_project, progress_bar, say
 from server.formats import IMPORT_FORMATS
 from server.importing.public_corpora import CORPORA
@@ -19,21 +22,45 @@ if TYPE_CHECKING:
 @click.option("--source", multiple=True, metavar="PATH", help="The source side. With a table as PATH, its column.")
 @click.option("--target", multiple=True, metavar="PATH", help="The translation. With a table as PATH, its column.")
 @click.option("--done", is_flag=True, help="Mark labelled documents done, which makes them training data.")
-@click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1251 or utf-16.")
+@click.option("--encoding", metavar="NAME", help="Such as cp1251, where the one that is detected is wrong.")
 @click.option(
     "--format",
     type=click.Choice(list(IMPORT_FORMATS)),
     help="What the files are, where their names and contents mislead.",
 )
 @click.option("--into", metavar="FOLDER", default="", help="A folder inside the collection for the new documents.")
-def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target: tuple[str, ...], **rest: Any) -> None:
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Correct a guess that --dry-run shows.")
+@click.option("--separate", is_flag=True, help="Add likely duplicates and new versions as documents of their own.")
+@click.option(
+    "--predictions-of",
+    "system",
+    metavar="SYSTEM",
+    help="The files hold this system's predictions for documents that are there. They become suggestions.",
+)
+@click.option("--dry-run", is_flag=True, help="Show what was understood and what would be left out. Store nothing.")
+def import_(
+    name: str,
+    paths: tuple[Path, ...],
+    source: tuple[str, ...],
+    target: tuple[str, ...],
+    settings: tuple[str, ...],
+    system: str | None,
+    dry_run: bool,
+    **rest: Any,
+) -> None:
     """Add documents from files, folders or archives.
 
-    It reads USFM, verse tables, line-aligned text, saved web pages, plain text, CoNLL, JSONL and Brat folders.
-    Nothing is overwritten, and nothing is added twice.
+    It reads Bibles, tables, saved web pages, Word files, plain text, labelled corpora and Brat folders.
+    Nothing is added twice, and a new version of a document keeps the work on it. `imports` takes an import back.
     """
-    from server.importing.importer import ImportOptions, import_files
+    from server.importing.importer import import_files, preview_import
+    from server.importing.reading import ALL_FILES, ImportOptions
 
+    if any("=" not in each for each in settings):
+        raise click.UsageError("Write `--set KEY=VALUE`. `--dry-run` lists the keys.")
+    if system is not None and not system.strip():
+        raise click.UsageError("Give `--predictions-of` the name of the system.")
+    rest |= {"corrections": {ALL_FILES: dict(each.split("=", 1) for each in settings)}, "system": system or ""}
     if source == target and not paths:  # One table holds both sides.
         paths, source, target = tuple(map(Path, source)), (), ()
     if not (paths or source or target):
@@ -45,8 +72,38 @@ def import_(name: str, paths: tuple[Path, ...], source: tuple[str, ...], target:
     else:
         options = ImportOptions(source_column="".join(source), target_column="".join(target), **rest)
     with progress_bar(name) as progress:
-        report = import_files(open_project().collection(name), paths, options, progress)
-    _print_report(report, name)
+        run = preview_import if dry_run else import_files
+        report = run(open_project().collection(name), paths, options, progress)
+    if dry_run:
+        _print_preview(report, name, options.system)
+    elif options.system:
+        say("\n".join([*map(str, report.notes), f"Imported {_predictions(report, name)}."]))
+    else:
+        _print_report(report, name)
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--take-back", "number", type=int, metavar="NUMBER", help="Take back the import with this number.")
+def imports(name: str, number: int | None) -> None:
+    """List a collection's imports, or take one back.
+
+    Its documents go into the bin, and those that it updated get their earlier text. A document that somebody has worked
+    on since stays as it is.
+    """
+    from server.importing.taking_back import take_back
+
+    collection = open_project().collection(name)
+    if number is not None:
+        say(" ".join(map(str, take_back(collection, number).sentences())))
+        return
+    rows = collection.ledger.imports.listed(collection.name)
+    for row in rows:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(row.time))
+        what = f"predictions of {row.system} for " * bool(row.system) + counted(row.documents, "document")
+        click.echo(f"{row.id}  {when}  {what} from {first_few(row.files, 3)}{'  (taken back)' * row.taken_back}")
+    if not rows:
+        say(f"Nothing has been imported into {name}.")
 
 
 @cli.command()
@@ -67,10 +124,41 @@ def fetch(corpus: str, name: str | None, folder: Path | None) -> None:
 
 
 def _print_report(report: "ImportReport", name: str) -> None:
-    for note in report.notes:
-        say(str(note))
+    say("\n".join(_outcome(report, name, "Skipped", "Imported")))
+
+
+def _print_preview(report: "ImportReport", name: str, system: str) -> None:
+    for guess, files in report.guesses:
+        others = "; ".join(f"{value} ({label})" for value, label in guess.choices.items() if value != guess.value)
+        shown = guess.choices.get(guess.value, guess.value) or "not clear"
+        click.echo(f"{guess.question} of {first_few(files, 3)}: {shown}  [--set {guess.key}={guess.value or '…'}]")
+        if others and guess.key != "format":
+            click.echo(f"  or: {others}")
+    if report.error:
+        raise UserError(report.error)
+    for document, segment, runs in report.samples:
+        place = f"{document} {segment.reference} {segment.side}" if segment.reference else document
+        click.echo(f"{place}: {''.join(f'[{kind} {words}]' if kind else words for words, kind in runs)}")
+    if report.types:
+        click.echo(f"Types: {', '.join(f'{kind} {count:,}' for kind, count in report.types.most_common())}.")
+    lines = (
+        [*map(str, report.notes), f"Would import {_predictions(report, name)}."]
+        if system
+        else _outcome(report, name, "Would skip", "Would import")
+    )
+    click.echo("\n".join([*lines, "Nothing was stored."]))
+
+
+def _outcome(report: "ImportReport", name: str, skipped: str, imported: str) -> list[str]:
+    lines = [*map(str, report.notes)]
     if report.repeated:
-        say(f"Skipped {counted(report.repeated, 'repeated document')}: no text comes into {name} twice.")
+        lines.append(f"{skipped} {counted(report.repeated, 'repeated document')}: no text comes into {name} twice.")
+    versions = f" and {counted(len(report.updated), 'new version')}" if report.updated else ""
     spans = f", with {counted(report.spans, 'span')}" if report.spans else ""
     done = f" Marked done: {report.done:,}." if report.done else ""
-    say(f"Imported {counted(len(report.documents), 'document')} into {name}{spans}.{done}")
+    return [*lines, f"{imported} {counted(len(report.documents), 'document')}{versions} into {name}{spans}.{done}"]
+
+
+def _predictions(report: "ImportReport", name: str) -> str:
+    documents = counted(len(report.updated), "document")
+    return f"{counted(report.spans, 'prediction')} as suggestions for {documents} of {name}"

@@ -6,7 +6,7 @@ CREATE TABLE imports (
     author        TEXT NOT NULL,
     files         TEXT NOT NULL,              -- JSON: what the lead called them
     system        TEXT NOT NULL,              -- whose predictions it brought; empty for an import of documents
-    documents     INTEGER NOT NULL,           -- how many it added, updated or made predictions for
+    documents     INTEGER NOT NULL,           -- how many it added, updated or made predictions for; 0 if it failed
     configuration TEXT NOT NULL,              -- JSON: the .conf files that it changed -> [before, after]
     taken_back    INTEGER NOT NULL DEFAULT 0
 );
@@ -19,7 +19,7 @@ CREATE TABLE imported_documents (
     work            TEXT NOT NULL,            -- a digest of the human annotations as the import left them
     old_text        TEXT,                     -- of a document that it updated
     old_annotations BLOB,
-    records         TEXT NOT NULL,            -- JSON: [text, tokens, fields] of each record that brought tokens or fields
+    old_records     BLOB,
     taken_back      INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (import, name)
 );

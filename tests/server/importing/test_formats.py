@@ -3,11 +3,10 @@ from pkgutil import resolve_name
 
 import pytest
 
-from ner.errors import UserError
 from ner.messages import Audience, to_json
 from server.formats import EXPORT_FORMATS, IMPORT_FORMATS
-from server.importing.importer import ImportOptions
-from server.importing.upload import import_uploads
+from server.importing.importer import preview_import
+from server.importing.upload import Upload
 
 FORMATS = IMPORT_FORMATS | EXPORT_FORMATS
 
@@ -35,9 +34,9 @@ def test_bible_book_comes_into_a_collection_in_one_language_by_chapter(desk):
 )
 def test_refused_upload_is_called_by_its_own_name_and_a_page_advises_no_option(desk, name, content):
     collection = desk.workspace.project().collection("c")
-    with pytest.raises(UserError) as refusal:
-        import_uploads(collection, ImportOptions(), [(name, io.BytesIO(content))], [], [])
-    shown = refusal.value.message.render(Audience(on_page=True))
+    upload = Upload.save(collection, {"files": [(name, io.BytesIO(content))]}, {})
+    refusal = preview_import(collection, upload.paths(), upload.options()).error
+    shown = refusal.render(Audience(on_page=True))
     assert name in shown
     assert "--" not in shown
-    assert "brat-assist-upload" not in to_json(refusal.value.message)
+    assert upload.key not in to_json(refusal)

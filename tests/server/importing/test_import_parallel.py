@@ -61,11 +61,11 @@ def test_ranges_are_merged_and_gaps_are_summarised_by_book(bible):
     assert "no source, and came in without one: 1 (ACT 1)" in said
 
 
-def test_chapter_that_is_there_is_kept(bible):
+def test_chapter_that_is_there_is_mended_and_not_repeated(bible):
     sides(bible, ENGLISH, EWONDO)
     assert "1 repeated" in sides(bible, ENGLISH, EWONDO)
-    assert "another text for them: MAT-002" in sides(bible, ENGLISH, EWONDO.replace("Toa", "Tobo"))
-    assert bible.texts() == {"MAT-002": CHAPTER}
+    assert "keep the work on them: MAT-002" in sides(bible, ENGLISH, EWONDO.replace("Toa", "Tobo"))
+    assert bible.texts() == {"MAT-002": CHAPTER.replace("Toa", "Tobo")}
 
 
 @pytest.mark.parametrize(

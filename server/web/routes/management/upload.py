@@ -1,17 +1,17 @@
-"""Importing uploaded files into a collection."""
+"""Uploading files, previewing and importing them, and taking an import back."""
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ner.errors import UserError
-from ner.messages import Message
-from server.formats import IMPORT_FORMATS
-from server.importing.importer import ImportOptions
-from server.importing.upload import import_uploads
+from ner.messages import Message, joined
+from server.importing import taking_back
+from server.importing.importer import import_files, preview_import
+from server.importing.upload import FIELDS, Upload
 from server.web.dashboard.forms import submit_once, take_result
 from server.web.dashboard.menus import MenuItem, add_to_menu
-from server.web.dashboard.pages import notify, redirect_to_same_page, render_collection_page
-from server.web.guard import MAX_UPLOAD, collection_or_404, current_sidecar, lead_only
+from server.web.dashboard.pages import notify, notify_on_error, paginate, render_collection_page
+from server.web.guard import MAX_UPLOAD, collection_or_404, current_account, current_sidecar, lead_only
 
 blueprint = Blueprint("upload", __name__)
 add_to_menu(blueprint, MenuItem(Message("Upload"), 80))
@@ -19,39 +19,85 @@ add_to_menu(blueprint, MenuItem(Message("Upload"), 80))
 
 @blueprint.get("/upload/<path:name>")
 @lead_only
-def page(name: str, error: Message | None = None) -> str:
-    limits = {"megabytes": MAX_UPLOAD // 10**6, "formats": IMPORT_FORMATS}
-    return render_collection_page(
-        "management/upload.html", collection_or_404(name), error=error, **limits, **take_result()
-    )
+def page(name: str) -> ResponseReturnValue:
+    """The preview of the upload that the address names, or else the form and the list of imports."""
+    collection, result = collection_or_404(name), take_result()
+    if "upload" not in request.args or result:
+        imports = paginate(collection.ledger.imports.listed(name), 20)
+        return render_collection_page(
+            "management/upload.html", collection, megabytes=MAX_UPLOAD // 10**6, imports=imports, **result
+        )
+    with notify_on_error():
+        upload = Upload.find(collection, request.args["upload"])
+        report = preview_import(collection, upload.paths(), options := upload.options())
+        guesses = upload.name_guesses(report.guesses)
+        return render_collection_page(
+            "management/preview.html", collection, upload=upload, options=options, report=report, guesses=guesses
+        )
+    return _to_page(name)
 
 
 @blueprint.post("/upload/<path:name>")
 @lead_only
-def upload(name: str) -> ResponseReturnValue:
+def send(name: str) -> ResponseReturnValue:
+    """A button of the preview, or else new files."""
     collection, form = collection_or_404(name), request.form
-    options = ImportOptions(
-        source_column=form.get("source_column", "").strip(),
-        target_column=form.get("target_column", "").strip(),
-        done="done" in form,
-        encoding=form.get("encoding", "").strip() or None,
-        format=form["format"] if form.get("format") in IMPORT_FORMATS else None,
-        into=form.get("into", "").strip(),
-    )
-    files, source, target = (
-        [(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
-        for field in ("files", "source", "target")
-    )
-    if not (files or source or target):
-        notify(Message("Choose some files first."), failed=True)
-        return redirect_to_same_page()
+    with notify_on_error():
+        if "upload" in form:
+            return _answer_preview(name, form["upload"])
+        sent = {
+            field: [(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
+            for field in FIELDS
+        }
+        if not any(sent.values()):
+            raise UserError("Choose some files first.")
+        options = {"done": "done" in form, "system": form.get("system", "").strip()}
+        if "system" in form and not options["system"]:
+            raise UserError("Say which system made the predictions.")
+        return _to_page(name, Upload.save(collection, sent, options).key)
+    return _to_page(name)
+
+
+@blueprint.post("/take-back/<int:number>/<path:name>")
+@lead_only
+def take_back(name: str, number: int) -> ResponseReturnValue:
+    collection = collection_or_404(name)
+    with notify_on_error():
+        result = taking_back.take_back(collection, number, current_account().name)
+        current_sidecar().runner(name).notice([*result.removed, *result.reverted])
+        notify(joined(result.sentences()), failed=bool(result.kept))
+    return _to_page(name)
+
+
+def _answer_preview(name: str, key: str) -> ResponseReturnValue:
+    collection, form = collection_or_404(name), request.form
+
+    def corrected() -> Upload:
+        upload = Upload.find(collection, key)
+        boxes = {each: each in form for each in ("done", "separate", "swapped")}
+        texts = {each: form.get(each, "").strip() for each in ("into", "source_column", "target_column")}
+        upload.correct(boxes | texts, form)
+        return upload
 
     def store() -> dict[str, object]:
-        report = import_uploads(collection, options, files, source, target)
-        current_sidecar().runner(name).notice(report.documents)
-        return {"report": report}
+        upload, author = corrected(), current_account().name
+        options = upload.options()
+        report = import_files(collection, upload.paths(), options, author=author, previewed=form["previewed"])
+        upload.drop()
+        current_sidecar().runner(name).notice([*report.documents, *report.updated])
+        return {"report": report, "options": options}
 
-    try:
-        return submit_once(store)
-    except UserError as error:
-        return page(name, error.message), 400
+    if form.get("action") == "drop":
+        Upload.find(collection, key).drop()
+        return _to_page(name)
+    if form.get("action") == "import":
+        with notify_on_error():
+            submit_once(store)
+            return _to_page(name)
+    else:
+        corrected()
+    return _to_page(name, key)
+
+
+def _to_page(name: str, key: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for(".page", name=name, upload=key))
