@@ -31,8 +31,49 @@ JSONL = Format(
     reader="ner.formats.jsonl:read_file",
     exports="segments",
     writer="ner.formats.jsonl:write_segments",
-    description=Message("One sentence a line, as doccano reads it"),
+    description=Message("One sentence or record a line, for Python programs"),
     options=("split", "tokens", "scheme", "side"),
+    holds_records=True,
+)
+DOCCANO = Format(
+    "doccano",
+    "doccano",
+    (".jsonl",),
+    exports="segments",
+    writer="ner.formats.jsonl:write_for_doccano",
+    description=Message("JSON Lines, with offsets as doccano counts them"),
+    options=("split", "side"),
+    holds_records=True,
+)
+LABEL_STUDIO = Format(
+    "label-studio",
+    "Label Studio",
+    (".json",),
+    recogniser="ner.formats.tools.label_studio:is_label_studio",
+    shares_suffix=True,
+    reader="ner.formats.tools.label_studio:read_file",
+    exports="segments",
+    writer="ner.formats.tools.label_studio:write_segments",
+    description=Message("Tasks with their annotations, in JSON"),
+    options=("split", "side"),
+    holds_records=True,
+)
+WEBANNO = Format(
+    "webanno",
+    "WebAnno TSV (INCEpTION)",
+    other_suffixes=(".tsv",),
+    recogniser="ner.formats.tools.webanno:is_webanno",
+    reader="ner.formats.tools.webanno:read_file",
+)
+WORD = Format("word", "Word", WORD_SUFFIXES, reader="ner.formats.office:read_word")
+ARTICLES = Format(
+    "articles",
+    Message("Table of articles"),
+    other_suffixes=(".csv", ".tsv", ".tab"),
+    recogniser="ner.formats.prose.articles:is_articles",
+    heuristic=True,
+    one_language=True,
+    reader="ner.formats.prose.articles:read_file",
 )
 CONLL = Format(
     "conll",
@@ -57,4 +98,4 @@ BRAT = Format(
     options=("split",),
 )
 
-FORMATS = (TEXT, HTML, JSONL, CONLL, BRAT)
+FORMATS = (TEXT, WORD, HTML, JSONL, CONLL, DOCCANO, LABEL_STUDIO, WEBANNO, ARTICLES, BRAT)

@@ -35,7 +35,7 @@ class Format:
     writer: str = ""
     #: What the export is for, to a lead who chooses one.
     description: Message | str = ""
-    #: The export options that apply. A format with `scheme` and without `tokens` always has tags.
+    #: The export options that apply.
     options: tuple[Literal["split", "tokens", "scheme", "side"], ...] = ()
     #: False for a summary, which is not expected to hold every annotation.
     is_corpus: bool = True
@@ -45,6 +45,10 @@ class Format:
     @property
     def export_suffix(self) -> str:
         return self.suffixes[0] if self.writer else ""
+
+    @property
+    def always_has_tags(self) -> bool:
+        return "scheme" in self.options and "tokens" not in self.options
 
     @property
     def needs_parallel_text(self) -> bool:

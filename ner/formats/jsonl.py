@@ -2,82 +2,74 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
-from unicodedata import normalize
+from types import UnionType
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from ner.errors import UserError
+from ner.formats import offsets, tags
 from ner.formats.labelled import Labelled, Pair, lines_of
+from ner.formats.offsets import Marked
 from ner.formats.reading import Contents, InputFile
-from ner.formats.tags import decode
 from ner.formats.writing import WriteContext
 from ner.messages import Message
 from ner.spans import Span
-from ner.tokens import tokenise
 
 MAX_BRACKETS = 3_000_000
+RELATIONS = Message("relations")
 _LINE_BREAKS = [(each.encode(), json.dumps(each)[1:-1].encode()) for each in "\x85\u2028\u2029"]
-_SPAN_KEYS = ("label", "labels", "entities", "spans")
+_SPAN_KEYS = ("label", "labels", "entities", "spans", "ents", "annotations")
+_TAG_KEYS = ("ner_tags", "tags", "ner", "labels")
 _UNREVIEWED_SOURCE = Message("labels of source verses that nobody reviewed")
+_NOT_ACCEPTED = Message("records that were rejected or ignored")
+_REJECTED_SPANS = Message("spans that were rejected")
+_NO_TEXT = Message("records with no text")
+
+
+class Place(NamedTuple):
+    """Where a record is: its number in an array, or else its line."""
+
+    is_array: bool
+    number: int
+
+    def error(self, file: InputFile, fault: Message) -> UserError:
+        number = self.number
+        place = (
+            Message("record %(number)d", number=number) if self.is_array else Message("line %(number)d", number=number)
+        )
+        return UserError(
+            "%(file)s, %(place)s, %(fault)s. Mend or remove it.", file=file.label, place=place, fault=fault
+        )
+
+
+class _Entry(NamedTuple):
+    """A record whose offsets are still as the file counts them."""
+
+    place: Place
+    segment: Labelled | Pair
+    marked: Marked | None
 
 
 def is_jsonl(file: InputFile) -> bool:
-    return bool(re.match(r'\s*\{\s*"', file.text()))
+    return bool(re.match(r'\s*\[?\s*\{\s*"', file.text()))
 
 
 def read_file(file: InputFile) -> Contents:
-    return Contents(read(file.text(), file.label))
+    """Each record of any form that this module writes, and of doccano and Prodigy. An array will do too."""
+    return read_records(file, list(parse(file)), Counter())
 
 
-def read(text: str, label: str) -> list[Labelled | Pair]:
-    """Each record of any form that this module writes, and of doccano's older and newer ones. An array will do too."""
+def parse(file: InputFile) -> Iterator[tuple[Place, dict[str, Any]]]:
+    text = file.text()
     if text.count("[") + text.count("{") > MAX_BRACKETS:
         raise UserError(
             "%(file)s has more than %(most)s lists and objects. Split it, and import the parts.",
-            file=label,
+            file=file.label,
             most=MAX_BRACKETS,
         )
-    found = []
-    for is_array, number, record in _records(text, label):
-        try:
-            found.append(_record(record))
-        except UserError as error:
-            place = (
-                Message("record %(number)d", number=number) if is_array else Message("line %(number)d", number=number)
-            )
-            raise UserError(
-                "%(file)s, %(place)s, %(fault)s. Mend or remove it.", file=label, place=place, fault=error.message
-            ) from None
-    if _offsets_assume_nfc([each for each in found if isinstance(each, Labelled) and not each.document]):
-        return [
-            each._replace(text=normalize("NFC", each.text)) if isinstance(each, Labelled) else each for each in found
-        ]
-    return found
-
-
-def _offsets_assume_nfc(sentences: Sequence[Labelled]) -> bool:
-    """Whether the letters were decomposed after labelling: the spans cut words, and do not once they are composed."""
-    as_written = composed = 0
-    for sentence in sentences:
-        if sentence.spans and (text := normalize("NFC", sentence.text)) != sentence.text:
-            if max(span.end for span in sentence.spans) > len(text):
-                return False
-            as_written += _count_cut_tokens(sentence.text, sentence.spans)
-            composed += _count_cut_tokens(text, sentence.spans)
-    return as_written > 1 + 4 * composed
-
-
-def _count_cut_tokens(text: str, spans: Sequence[Span]) -> int:
-    """How many of the spans' ends are not those of a token."""
-    tokens = tokenise(text)
-    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
-    return sum((span.start not in starts) + (span.end not in ends) for span in spans)
-
-
-def _records(text: str, label: str) -> Iterator[tuple[bool, int, object]]:
-    """Each record, after whether it is in an array, and its number in that array or else its line."""
     whole = text.lstrip().startswith(("[", "{\n", "{\r"))
     for number, line in enumerate([text] if whole else lines_of(text), 1):
         if not line.strip():
@@ -85,80 +77,174 @@ def _records(text: str, label: str) -> Iterator[tuple[bool, int, object]]:
         try:
             content = json.loads(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
-            where = number + getattr(error, "lineno", 1) - 1
             cause = getattr(error, "msg", "It is nested too deeply, or holds too long a number")
             raise UserError(
                 "%(file)s, line %(line)d, is not JSON. Mend or remove that line.",
-                file=label,
-                line=where,
+                file=file.label,
+                line=number + getattr(error, "lineno", 1) - 1,
                 terminal=f"({cause})",
             ) from None
-        if whole and isinstance(content, list):
-            yield from ((True, index, record) for index, record in enumerate(content, 1))
-        else:
-            yield False, number, content
+        is_array = whole and isinstance(content, list)
+        for index, record in enumerate(content, 1) if is_array else [(number, content)]:
+            if fault := _fault(record):
+                raise Place(is_array, index).error(file, fault)
+            yield Place(is_array, index), record
 
 
-def _record(record: Any) -> Labelled | Pair:
-    """Its errors are phrases, which `read` completes with the file and the place."""
+def _fault(record: object) -> Message | None:
+    """Why a record could not be written again."""
     if not isinstance(record, dict):
-        raise UserError("is not a JSON object")
-    document, reference = _string(record.get("document")), _string(record.get("reference"))
-    metadata = Labelled("", (), document, reference, record.get("silver") is True)
-    if "text" not in record and "source" in record and "target" in record:
-        return Pair(*(_labelled(metadata, record[side], record.get(f"{side}_spans")) for side in ("source", "target")))
-    listed = [record[key] for key in _SPAN_KEYS if record.get(key) is not None]
-    if not listed and "tokens" in record and (key := next((k for k in ("ner_tags", "tags") if k in record), None)):
-        tokens, tags = record["tokens"], record[key]
-        if not (_are_strings(tokens) and _are_strings(tags) and len(tokens) == len(tags)):
-            raise UserError("needs as many `%(key)s` as `tokens`, by name, such as B-PER, and not by number", key=key)
-        text, spans = decode(tokens, tags)
-        return metadata._replace(text=_string(text), spans=spans)
-    return _labelled(
-        metadata, record.get("text", record.get("data")), next(filter(None, listed), [] if listed else None)
+        return Message("is not a JSON object")
+    try:
+        to_json(record)
+    except ValueError as error:
+        if "surrogate" in str(error):
+            return Message("holds half of a character (a lone surrogate)")
+        return Message("is nested too deeply")
+    return None
+
+
+def read_records(
+    file: InputFile, records: Sequence[tuple[Place, dict[str, Any]]], left_out: Counter[Message]
+) -> Contents:
+    entries, notes = list[_Entry](), list[Message]()
+    for place, record in records:
+        if record.get("answer") in ("reject", "ignore"):
+            left_out[_NOT_ACCEPTED] += 1
+            continue
+        try:
+            entries.append(_Entry(place, *_read_record(dict(record), left_out)))
+        except UserError as error:
+            raise place.error(file, error.message) from None
+    first = records[0][1] if records else {}
+    # Every export of doccano has `Comments`, and it counts as a browser does. Every export of ours has `document`.
+    usual = offsets.UTF16 if "Comments" in first else offsets.CHARACTERS
+    marked = [entry.marked for entry in entries if entry.marked]
+    counting = offsets.choose_counting(file, marked, notes, usual, trusted="document" in first)
+    segments = [_located(entry, counting, file) for entry in entries]
+    kept = [each for each in segments if isinstance(each, Pair) or each.text.strip()]
+    left_out[_NO_TEXT] += len(segments) - len(kept)
+    return Contents(_apart_from_gold(kept), notes, left_out)
+
+
+def _located(entry: _Entry, counting: str, file: InputFile) -> Labelled | Pair:
+    place, segment, marked = entry
+    if isinstance(segment, Pair) or not marked:
+        return segment
+    spans = offsets.locate(marked, counting)
+    for span, (written, quoted) in zip(spans, marked.spans, strict=True):
+        if not offsets.holds(marked.text, span, quoted):
+            raise place.error(file, _misplaced(marked.text, written, quoted))
+    return segment._replace(spans=spans, records=[segment.records[0]._replace(spans=spans)])
+
+
+def _misplaced(text: str, span: Span, quoted: str) -> Message:
+    if quoted:
+        return Message("has a span on %(words)s, which is not in its text", words=repr(quoted[:40]))
+    return Message(
+        "has a span from %(start)d to %(end)d in a text of %(length)d characters",
+        start=span.start,
+        end=span.end,
+        length=len(text),
     )
 
 
-def _labelled(metadata: Labelled, text: object, spans: object) -> Labelled:
+def _apart_from_gold(segments: list[Labelled | Pair]) -> list[Labelled | Pair]:
+    """Records that nobody labelled get documents of their own, or they would keep the rest from being done."""
+    unnamed = [each for each in segments if isinstance(each, Labelled) and not each.document]
+    if len({(each.silver, each.unlabelled) for each in unnamed}) < 2:
+        return segments
+    return [
+        each._replace(document="-suggested" if each.silver else "-unlabelled" * each.unlabelled)
+        if isinstance(each, Labelled) and not each.document
+        else each
+        for each in segments
+    ]
+
+
+def _read_record(fields: dict[str, Any], left_out: Counter[Message]) -> tuple[Labelled | Pair, Marked | None]:
+    """What is not taken out of `fields` is kept. Errors are phrases, which the caller completes with the place."""
+    document = _string(fields.pop("document")) if isinstance(fields.get("document"), str | int) else ""
+    silver = isinstance(fields.get("silver"), bool) and fields.pop("silver")
+    metadata = Labelled("", (), document, _string(fields.get("reference")), silver)
+    if "text" not in fields and "source" in fields and "target" in fields:
+        return Pair(
+            *(_side(metadata, fields[side], fields.get(f"{side}_spans")) for side in ("source", "target"))
+        ), None
+    if isinstance(fields.get("relations"), list) and fields["relations"]:
+        left_out[RELATIONS] += len(fields.pop("relations"))
+    tokens = fields.pop("tokens") if isinstance(fields.get("tokens"), list) else None
+    tag_key = next((key for key in _TAG_KEYS if tokens is not None and _is_list_of(fields.get(key), str | int)), "")
+    token_tags = fields.pop(tag_key, None) if tag_key else None
+    listed = [fields.pop(key) for key in _SPAN_KEYS if key in fields]
+    # WikiANN repeats the names as strings under `spans`.
+    listed = [each for each in listed if each is not None and not (tag_key and _is_list_of(each, str))]
+    text = fields.pop("text" if "text" in fields else "data", None)
+    if tokens is not None and token_tags is not None and not listed:
+        if not (_is_list_of(tokens, str) and _is_list_of(token_tags, str) and len(tokens) == len(token_tags)):
+            raise UserError(
+                "needs as many `%(key)s` as `tokens`, by name, such as B-PER, and not by number", key=tag_key
+            )
+        left_out[tags.EMPTY_TOKENS] += sum(not token.strip() for token in tokens)
+        decoded = tags.decode(tokens, [tag or tags.OUTSIDE for tag in token_tags], _string(text), fields)
+        return metadata._replace(text=decoded.text, spans=decoded.spans, records=decoded.records), None
+    marked = _marked(text, next(filter(None, listed), []), left_out)
+    words = [_string(each.get("text") if isinstance(each, dict) else each) for each in tokens or ()]
+    spelt, bounds = tags.locate_tokens([word for word in words if word.strip()], marked.text)
+    segment = metadata._replace(text=marked.text, unlabelled=not listed and fields.get("answer") != "accept")
+    return segment.as_record(fields, bounds if spelt == marked.text else ()), marked
+
+
+def _side(metadata: Labelled, text: object, spans: object) -> Labelled:
+    marked = _marked(text, spans or [], Counter())
+    for span, quoted in marked.spans:
+        if not offsets.holds(marked.text, span, quoted):
+            raise UserError(_misplaced(marked.text, span, quoted))
+    return metadata._replace(text=marked.text, spans=[span for span, _ in marked.spans], unlabelled=spans is None)
+
+
+def _marked(text: object, spans: object, left_out: Counter[Message]) -> Marked:
     if not isinstance(text, str):
         raise UserError("has no `text`")
-    if not isinstance(spans, list | None):
+    if not isinstance(spans, list):
         raise UserError("has labels that are not a list of [start, end, type]")
-    return metadata._replace(
-        text=_string(text), spans=[_span(each, text) for each in spans or ()], unlabelled=spans is None
-    )
+    kept = [each for each in spans if not (isinstance(each, dict) and each.get("answer") == "reject")]
+    left_out[_REJECTED_SPANS] += len(spans) - len(kept)
+    return Marked(text, [(_span(each), _string(each.get("text")) if isinstance(each, dict) else "") for each in kept])
 
 
-def _span(content: object, text: str) -> Span:
+def _span(content: object) -> Span:
     match content:
         case (
             [int(start), int(end), str(kind)]
             | {"start": int(start), "end": int(end), "label": str(kind)}
             | {"start_offset": int(start), "end_offset": int(end), "label": str(kind)}
         ) if kind.strip():
-            if not 0 <= start <= end <= len(text):
-                raise UserError(
-                    "has a span from %(start)d to %(end)d in a text of %(length)d characters",
-                    start=start,
-                    end=end,
-                    length=len(text),
-                )
-            return Span(int(start), int(end), _string(kind.strip()))
+            return Span(int(start), int(end), kind.strip())
     raise UserError("has a label that is not [start, end, type]")
 
 
 def _string(content: object) -> str:
-    """A string that UTF-8 can hold: JSON can also spell half of an emoji."""
-    string = str(content) if isinstance(content, str | int) else ""
-    try:
-        string.encode()
-    except UnicodeEncodeError:
-        raise UserError("holds half of a character (a lone surrogate)") from None
-    return string
+    return str(content) if isinstance(content, str | int) else ""
 
 
-def _are_strings(content: object) -> bool:
-    return isinstance(content, list) and all(isinstance(each, str) and each for each in content)
+def _is_list_of(content: object, kind: type | UnionType) -> bool:
+    return isinstance(content, list) and all(isinstance(each, kind) for each in content)
+
+
+def write_for_doccano(segments: Sequence[Labelled], context: WriteContext) -> bytes:
+    """Offsets count UTF-16 units, as its page does. `Comments` is in its own exports too, and tells that on import."""
+    lines = []
+    for segment in segments:
+        context.count(segment, ())
+        record: dict[str, object] = {"text": segment.text, "label": offsets.to_utf16(segment.text, segment.spans)}
+        record = context.with_fields(record | _origin(segment, context), segment)
+        lines.append(to_line(record | {"Comments": record.get("Comments", [])}))
+    return b"".join(lines)
+
+
+def _origin(segment: Labelled, context: WriteContext) -> dict[str, object]:
+    return {"document": segment.document} | ({"silver": segment.silver} if context.silver else {})
 
 
 def write_segments(segments: Sequence[Labelled], context: WriteContext) -> bytes:
@@ -170,9 +256,8 @@ def write_segments(segments: Sequence[Labelled], context: WriteContext) -> bytes
             record |= {"spans": _span_objects(segment), "tokens": tagged.tokens, "ner_tags": tagged.tags}
         else:
             record["label"] = segment.spans
-        record["document"] = segment.document
         context.count(segment, ())
-        lines.append(_line(record | {"silver": segment.silver} if context.silver else record))
+        lines.append(to_line(context.with_fields(record | _origin(segment, context), segment)))
     return b"".join(lines)
 
 
@@ -191,11 +276,11 @@ def write_pairs(pairs: Sequence[Pair], context: WriteContext) -> bytes:
             "target_spans": _span_objects(target),
         }
         context.count(target, ())
-        lines.append(_line(record | {"silver": source.silver or target.silver} if context.silver else record))
+        lines.append(to_line(record | {"silver": source.silver or target.silver} if context.silver else record))
     return b"".join(lines)
 
 
-def _line(record: dict[str, object]) -> bytes:
+def to_line(record: dict[str, object]) -> bytes:
     """One line, even for a reader that cuts lines as `str.splitlines` does."""
     line = to_json(record)  # Much faster than `json` on lists of tokens.
     for character, escaped in _LINE_BREAKS:

@@ -15,6 +15,8 @@ from ner.messages import Message, Value
 _DELIMITERS = "\t|;,"
 #: How many rows tell the delimiter, and how far down the header may be.
 _SAMPLE = 50
+# A cell may hold a whole article, and the size of a file is limited elsewhere.
+csv.field_size_limit(2**31 - 1)
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
@@ -32,11 +34,12 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def read_table(text: str, label: Value, is_header: Callable[[list[str]], bool]) -> Table:
+def read_table(text: str, label: Value, is_header: Callable[[list[str]], bool], *, as_written: bool = False) -> Table:
     """The rows of a table, without a byte-order mark, blank rows, repeated headers or a title above the table.
 
     Cells may be separated by commas, semicolons, tabs or bars, and rows may differ in length. The header is the first
     row near the top that `is_header` accepts, given its cells as `Table.header` holds them. Errors name `label`.
+    With `as_written`, the header that is returned keeps its capitals.
     """
     text = text.removeprefix("\ufeff")
     if declared := _DECLARATION.match(text):
@@ -45,6 +48,7 @@ def read_table(text: str, label: Value, is_header: Callable[[list[str]], bool]) 
     rows = _read_rows(text, label, delimiter)
     for index, row in enumerate(rows[:_SAMPLE]):
         if is_header(header := [cell.strip().lower() for cell in row.cells]):
+            header = [cell.strip() for cell in row.cells] if as_written else header
             return Table(header, [other for other in rows[index:] if other.cells != row.cells])
     # With no header, a title is known only by having one cell where most rows have more.
     wide = [sum(bool(cell.strip()) for cell in row.cells) > 1 for row in rows[:_SAMPLE]]

@@ -1,17 +1,20 @@
 """Spans as one tag for each token, and back."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from ner.formats.labelled import Labelled
+from ner.messages import Message
 from ner.spans import Bounds, Span, overlap
 
 Scheme = Literal["bio2", "bioes", "bilou"]
 #: For the schemes that mark them, the prefixes of a name of one token and of the last token of a longer one.
 _ENDS = {"bioes": ("S", "E"), "bilou": ("U", "L")}
 OUTSIDE = "O"
+EMPTY_TOKENS = Message("empty tokens")
+_BETWEEN_TOKENS = "\ufeff\u200b" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 class Tagged(NamedTuple):
@@ -27,7 +30,7 @@ def encode(sentence: Labelled, bounds: Sequence[Bounds], scheme: Scheme) -> Tagg
     kept, left_out = _drop_overlaps(sentence.spans)
     pieces = _split_tokens(bounds, kept)
     if not text.isprintable():  # Control characters count as tokens, and some of them as white space.
-        pieces = [piece for piece in pieces if not text[piece[0]].isspace()]
+        pieces = [piece for piece in pieces if text[piece[0] : piece[1]].strip()]
     tags = [OUTSIDE] * len(pieces)
     for span in kept:
         first, after = bisect_left(pieces, (span.start,)), bisect_left(pieces, (span.end,))
@@ -60,38 +63,37 @@ def _split_tokens(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bound
     return pieces
 
 
-def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "") -> tuple[str, list[Span]]:
-    """A text and its spans, from tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`.
-
-    The tokens are joined by spaces, unless they spell the `text` that is given.
-    """
-    if not _match_text(tokens, text):
-        text = " ".join(tokens)
+def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "", fields: Mapping[str, object] = {}) -> Labelled:
+    """A record from tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`, and a blank token is dropped."""
+    text, bounds = locate_tokens([token for token in tokens if token.strip()], text)
     spans: list[Span] = []
-    continued, end = "", 0
+    continued, places = "", iter(bounds)
     for token, tag in zip(tokens, tags, strict=True):
-        start = text.index(token, end)
-        end = start + len(token)
-        if tag == OUTSIDE:
-            continued = ""
-            continue
         prefix, kind = (tag[0], tag[2:]) if has_prefix(tag) else ("I", tag)
-        if kind == continued and prefix in "IMEL":
+        continues = kind == continued and prefix in "IMEL"
+        if not token.strip():
+            continued = kind if continues and prefix in "IM" else ""
+            continue
+        start, end = next(places)
+        if continues:
             spans[-1] = Span(spans[-1].start, end, kind)
-        else:
+        elif tag != OUTSIDE:
             spans.append(Span(start, end, kind))
-        continued = kind if prefix in "BIM" else ""
-    return text, spans
+        continued = kind if prefix in "BIM" and tag != OUTSIDE else ""
+    return Labelled(text, spans).as_record(fields, bounds)
 
 
-def _match_text(tokens: Iterable[str], text: str) -> bool:
-    """Whether the text is these tokens in order, with nothing but white space around them."""
-    end = 0
+def locate_tokens(tokens: Sequence[str], text: str = "") -> tuple[str, list[Bounds]]:
+    """A text and the bounds of these tokens in it: `text` if they spell it, or else the tokens joined by spaces."""
+    bounds, end = [], 0
     for token in tokens:
-        if (start := text.find(token, end)) < 0 or text[end:start].strip():
-            return False
-        end = start + len(token)
-    return not text[end:].strip()
+        if (start := text.find(token, end)) < 0 or text[end:start].strip(_BETWEEN_TOKENS):
+            break
+        bounds.append((start, end := start + len(token)))
+    if len(bounds) == len(tokens) and not text[end:].strip(_BETWEEN_TOKENS):
+        return text, bounds
+    ends = accumulate(len(token) + 1 for token in tokens)
+    return " ".join(tokens), [(end - 1 - len(token), end - 1) for token, end in zip(tokens, ends, strict=True)]
 
 
 def has_prefix(tag: str) -> bool:

@@ -1,7 +1,7 @@
 """Taking a corpus out, for other tools to train on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -126,7 +126,7 @@ def _formats_with(option: str) -> list[str]:
 def _settings(collection: Collection, options: ExportOptions) -> str:
     applicable = options.file_format().options
     one_side = collection.task.is_parallel and "side" in applicable
-    has_tags = options.tokens or ("scheme" in applicable and "tokens" not in applicable)
+    has_tags = options.tokens or options.file_format().always_has_tags
     words = (
         options.format,
         f"{options.scheme.upper()} tags" * has_tags,
@@ -149,17 +149,24 @@ class _Writer:
     def files(self) -> dict[str, bytes]:
         """The content of each file, by its name as `Output.write` takes it."""
         format = self._options.file_format()
+        if format.is_corpus:
+            self._count_imported(format)
         if format.exports == "documents":
             return self._brat()
         if format.is_corpus:
             self._count_unwritable()
         if format.exports == "pairs":
-            return self._write(format, list(self._selected.pairs()), lambda pair: pair)
+            return self._write(format, list(self._selected.pairs()), lambda pair: pair, list)
         segments = list(self._selected.targets()) if self._options.side == "target" else self._sources()
-        return self._write(format, segments, lambda segment: (segment,))
+        join = self._selected.whole_records if format.holds_records else list
+        return self._write(format, segments, lambda segment: (segment,), join)
 
     def _write(
-        self, format: Format, items: list[_Item], sides_of: Callable[[_Item], Sequence[Labelled]]
+        self,
+        format: Format,
+        items: list[_Item],
+        sides_of: Callable[[_Item], Sequence[Labelled]],
+        join: Callable[[list[_Item]], Iterable[_Item]],
     ) -> dict[str, bytes]:
         """A file for each split that gets anything. An item goes with its last side, which is the translation."""
         splits, options = self._splits, self._options
@@ -173,7 +180,7 @@ class _Writer:
                 by_split[splits.of(sides[-1].document)].append(item)
         tokenise = self._collection.task.tokens
         context = WriteContext(self._silver, options.tokens, options.scheme, tokenise, self._count, self._left_out)
-        contents = {split: resolve_name(format.writer)(group, context) for split, group in by_split.items()}
+        contents = {split: resolve_name(format.writer)([*join(group)], context) for split, group in by_split.items()}
         suffix = ".silver" * self._silver + format.export_suffix
         return {split and split + suffix: content for split, content in contents.items() if split in self.counts}
 
@@ -210,6 +217,16 @@ class _Writer:
             files |= {str(Path(split, name)): content for name, content in configuration.items()}
         return files
 
+    def _count_imported(self, format: Format) -> None:
+        """Count what the import could not keep, and what of the rest this format has no place for."""
+        for record in (record for selected in self._selected.documents.values() for record in selected.records):
+            for what, count in record.left_out.items():
+                self._left_out[Message("%(what)s, at import", what=Message(what))] += count
+            if not format.holds_records:
+                self._left_out[Message("fields of imported records, such as `id`")] += len(record.fields)
+            if record.tokens and not (self._options.tokens or format.always_has_tags):
+                self._left_out[Message("the tokenisation of imported sentences")] += 1
+
     def _count_unwritable(self) -> None:
         """Count what only Brat's format holds."""
         found = self._left_out
@@ -220,6 +237,7 @@ class _Writer:
                     found[Message("the link between the parts of spans with a gap")] += 1
                 elif line.targets and line.type not in (SUGGESTED, UNSURE):
                     found[Message("relations, events, attributes and notes")] += 1
+            found[Message("suffixes at the end of names")] += selected.count_trimmed()
             found[Message("spans outside every segment, as in a title")] += selected.span_segments.count(None)
 
     def _count(self, sentence: Labelled, left_out: Sequence[Span]) -> None:

@@ -1,21 +1,24 @@
 """Which documents and segments an export may hold, and an account of what stays out."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 from ner.documents import Document
 from ner.errors import UserError
 from ner.formats.labelled import Labelled, Pair
+from ner.formats.records import Record
 from ner.messages import Message
-from ner.spans import Segment, Span, overlap, segment_at
+from ner.spans import Segment, Span, overlap, segment_at, stripped
 from ner.suggester import Progress
 from ner.task import Task
 from server.documents import gold, scanning
 from server.documents.locking import lock_document
 from server.documents.state import DocumentState
+from server.exporting.imported import ImportedRecords
 from server.project import Collection
 
 UNSURE = Message("segments with a span flagged as unsure")
@@ -30,6 +33,8 @@ class SelectedDocument:
     id: int
     state: DocumentState
     silver: bool
+    #: What it was imported from, in text order.
+    records: Sequence[Record] = ()
 
     @cached_property
     def document(self) -> Document:
@@ -37,7 +42,19 @@ class SelectedDocument:
         state, annotations = self.state, self.state.annotations
         pending = (line for key, line in annotations.pending.items() if self.silver and key not in state.misaligned)
         spans = state.spans + [span for line in pending for span in line.spans(state.text)]
-        return state.task.document(state.name, state.text, spans, segments=state.segments)
+        document = state.task.document(state.name, state.text, spans, segments=state.segments)
+        if untrimmed := self._untrimmed:
+            return replace(document, spans=tuple(sorted(untrimmed.get(span, span) for span in document.spans)))
+        return document
+
+    @cached_property
+    def _untrimmed(self) -> dict[Span, Span]:
+        """The spans that still stand as they were imported, by what the task would trim them to."""
+        state = self.state
+        imported = {span.shifted(record.start).bounds for record in self.records for span in record.spans}
+        drawn = (span for line in state.annotations.human.values() for span in line.spans(state.text))
+        trimmed = {state.task.trim(state.text, span): span for span in drawn if span.bounds in imported}
+        return {name: span for name, span in trimmed.items() if name != span}
 
     @cached_property
     def done(self) -> bool:
@@ -50,10 +67,11 @@ class SelectedDocument:
 
     @cached_property
     def units(self) -> list[Segment]:
-        """The segments, with those joined that a name runs across."""
+        """The segments, with those joined that a name or an imported sentence of tokens runs across."""
         segments, joined = self.state.segments, set[int]()
-        for span, first in zip(self.document.spans, self.span_segments, strict=True):
-            if first is not None and span.end > segments[first].end:
+        tokenised = (self._extent(record) for record in self.records if record.tokens)
+        for span in (*self.document.spans, *tokenised):
+            if (first := segment_at(segments, span.start)) is not None and span.end > segments[first].end:
                 joined.update(range(first + 1, (segment_at(segments, span.end - 1) or 0) + 1))
         units: list[Segment] = []
         for index, segment in enumerate(segments):
@@ -68,7 +86,35 @@ class SelectedDocument:
         """The ID in the `.ann` of each span of `document`. Of equal spans, a human one counts."""
         state, annotations = self.state, self.state.annotations
         lines = (*annotations.pending.values(), *annotations.human.values())
-        return {state.task.trim(state.text, span): line.id for line in lines for span in line.spans(state.text)}
+        ids = {state.task.trim(state.text, span): line.id for line in lines for span in line.spans(state.text)}
+        return ids | {span: ids[name] for name, span in self._untrimmed.items()}
+
+    def count_trimmed(self) -> int:
+        """How many human spans come out shorter than they were drawn, white space aside."""
+        text, kept = self.state.text, set(self.document.spans)
+        lines = (line for key, line in self.state.annotations.human.items() if key not in self.state.annotations.unsure)
+        drawn = (stripped(text, span) for line in lines for span in line.spans(text))
+        return sum(span.start < span.end and span not in kept for span in drawn)
+
+    def _extent(self, record: Record) -> Span:
+        return stripped(self.state.text, Span(record.start, record.end, ""))
+
+    def _records_in(self, segment: Segment) -> Sequence[Record]:
+        first = bisect_right(self.records, segment.start, key=lambda record: record.end)
+        return self.records[first : bisect_left(self.records, segment.end, key=lambda record: record.start)]
+
+    def whole_records(self, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
+        """These sentences of the document, with each imported record in one piece if all of it is among them."""
+        sizes = Counter(found[0].number for unit in self.units if len(found := self._records_in(unit)) == 1)
+        records = {record.number: record for record in self.records}
+        for numbers, group in groupby(sentences, key=lambda each: [record.number for record in each.records]):
+            parts, whole = list(group), None
+            if len(numbers) == 1 and len(parts) == sizes[numbers[0]]:
+                record = records[numbers[0]]
+                segment = Segment(record.start, record.end, reference=parts[0].reference)
+                is_cut = len(parts[0].text) != record.length
+                whole = self.labelled(segment, Counter(), silver=parts[0].silver) if is_cut else None
+            yield from [whole] if whole else parts
 
     def is_unsure(self, segment: Segment) -> bool:
         return bool(self._unsure_spans) and any(overlap(segment, span) for span in self._unsure_spans)
@@ -85,14 +131,16 @@ class SelectedDocument:
         return inside
 
     def labelled(self, segment: Segment, left_out: Counter[Message], *, silver: bool) -> Labelled | None:
-        """The segment with LF line ends, unless it must stay out."""
+        """The segment, unless it must stay out. It has LF line ends, unless it was imported as a record."""
         if (spans := self._spans_in(segment)) is None or self.is_unsure(segment):
             left_out[_OVERRUN if spans is None else UNSURE] += 1
             return None
         text, stored = self.state.text[segment.start : segment.end], [span.shifted(segment.start) for span in spans]
-        if "\r\n" in text:
+        records = [record._replace(start=record.start - segment.start) for record in self._records_in(segment)]
+        if "\r\n" in text and not records:
             spans = [Span(a - text.count("\r\n", 0, a), b - text.count("\r\n", 0, b), kind) for a, b, kind in spans]
-        return Labelled(text.replace("\r\n", "\n"), spans, self.state.name, segment.reference, silver, stored=stored)
+            text = text.replace("\r\n", "\n")
+        return Labelled(text, spans, self.state.name, segment.reference, silver, stored=stored, records=records)
 
     @cached_property
     def _unsure_spans(self) -> list[Span]:
@@ -120,12 +168,19 @@ class Selection:
         return sorted((+self.left_out).items(), key=lambda item: str(item[0]))
 
     def targets(self) -> Iterator[Labelled]:
-        for selected in self.documents.values():
+        """Imported documents come in the order of their file, and the others by name."""
+        imported = iter(sorted((each for each in self.documents.values() if each.records), key=_place_in_file))
+        for selected in (next(imported) if each.records else each for each in self.documents.values()):
             for segment in selected.units:
                 if segment.side == "target" and (
                     sentence := selected.labelled(segment, self.left_out, silver=not selected.done)
                 ):
                     yield sentence
+
+    def whole_records(self, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
+        for name, group in groupby(sentences, key=lambda each: each.document):
+            selected = self.documents[name]
+            yield from selected.whole_records(list(group)) if selected.records else group
 
     def pairs(self) -> Iterator[Pair]:
         """The verses that have both sides.
@@ -155,7 +210,7 @@ def select(collection: Collection, *, silver: bool, progress: Progress) -> Selec
     wanted = {row.name for row in rows if row.reviewable and (silver or row.exclusion is None)}
     group_of = collection.task.document_group
     groups = set(map(group_of, wanted))
-    selection = Selection(collection.task)
+    selection, records = Selection(collection.task), ImportedRecords(collection)
     for index, row in enumerate(rows):
         progress(Message("reading"), index / len(rows))
         is_source_file = not row.reviewable and group_of(row.name) in groups
@@ -170,8 +225,12 @@ def select(collection: Collection, *, silver: bool, progress: Progress) -> Selec
         if why in gold.EXPLANATIONS and (why == "misplaced" or not silver):
             selection.skipped[row.name] = gold.EXPLANATIONS[why]
         elif is_source_file or (row.reviewable and (silver or why is None)):
-            selection.documents[row.name] = SelectedDocument(row.id, state, silver)
+            selection.documents[row.name] = SelectedDocument(row.id, state, silver, records.of(state))
     return selection
+
+
+def _place_in_file(selected: SelectedDocument) -> tuple[str, int]:
+    return selected.records[0].file, selected.records[0].number
 
 
 def _read(collection: Collection, name: str) -> DocumentState:

@@ -1,0 +1,160 @@
+"""Offsets as other tools count them, and finding which way a file's were counted."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+from ner.formats.reading import InputFile
+from ner.messages import Message
+from ner.spans import Span
+from ner.tokens import tokenise
+
+CHARACTERS, UTF16 = "characters", "utf-16"
+
+
+class Marked(NamedTuple):
+    """A text with its spans as a file counts them, each with the words that it quotes, if any."""
+
+    text: str
+    spans: Sequence[tuple[Span, str]]
+
+
+class _Counting(NamedTuple):
+    title: Message
+    #: It differs from counting characters only in a text where this is found.
+    applies: Callable[[str], object]
+    #: The units that each character counts for.
+    widths: Callable[[str], list[int]]
+    #: Few tools count so, and so it takes more than one span that cuts a word to show it.
+    is_rare: bool = False
+
+
+def _utf16_widths(text: str) -> list[int]:
+    return [1 + (character > "\uffff") for character in text]
+
+
+def _without_cr(text: str, widths: list[int]) -> list[int]:
+    return [0 if text.startswith("\r\n", index) else width for index, width in enumerate(widths)]
+
+
+def _composed_widths(text: str) -> list[int]:
+    """A letter counts for what it and its marks compose into, and so an offset never falls between them."""
+    widths, start = [0] * len(text), 0
+    for end in range(1, len(text) + 1):
+        if end == len(text) or not combining(text[end]):
+            widths[end - 1], start = len(normalize("NFC", text[start:end])), end
+    return widths
+
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]").search
+_COUNTINGS = {
+    CHARACTERS: _Counting(Message("characters"), lambda text: False, lambda text: [1] * len(text)),
+    UTF16: _Counting(Message("UTF-16 units, as a browser counts"), _ASTRAL, _utf16_widths),
+    "no-cr": _Counting(
+        Message("characters, with a Windows line end as one"),
+        lambda text: "\r\n" in text,
+        lambda text: _without_cr(text, [1] * len(text)),
+    ),
+    "utf-16-no-cr": _Counting(
+        Message("UTF-16 units, with a Windows line end as one"),
+        lambda text: "\r\n" in text or _ASTRAL(text),
+        lambda text: _without_cr(text, _utf16_widths(text)),
+    ),
+    "with-cr": _Counting(
+        Message("characters, with each line end as two"),
+        lambda text: "\n" in text and "\r" not in text,
+        lambda text: [1 + (character == "\n") for character in text],
+        is_rare=True,
+    ),
+    "composed": _Counting(
+        Message("letters with their accents"),
+        lambda text: normalize("NFC", text) != text,
+        _composed_widths,
+        is_rare=True,
+    ),
+    "bytes": _Counting(
+        Message("UTF-8 bytes"),
+        lambda text: not text.isascii(),
+        lambda text: [len(character.encode()) for character in text],
+        is_rare=True,
+    ),
+}
+#: A span outside its text, or off the words that it quotes, weighs as much as this many that cut a word.
+_IMPOSSIBLE = 1000
+#: How many texts tell whether a way of counting fits.
+_SAMPLE = 200
+
+
+def to_utf16(text: str, spans: Sequence[Span]) -> list[Span]:
+    if not _ASTRAL(text):
+        return list(spans)
+    units = [0, *accumulate(_utf16_widths(text))]
+    return [Span(units[start], units[end], kind) for start, end, kind in spans]
+
+
+def recount(marked: Marked, counting: str) -> list[Span]:
+    """The spans in code points. An offset past the end of the text stays past it."""
+    spans = [span for span, _ in marked.spans]
+    if not (spans and _COUNTINGS[counting].applies(marked.text)):
+        return spans
+    units = [0, *accumulate(_COUNTINGS[counting].widths(marked.text))]
+    return [Span(*(bisect_left(units, at) if at >= 0 else at for at in span[:2]), span.type) for span in spans]
+
+
+def choose_counting(
+    file: InputFile, texts: Sequence[Marked], notes: list[Message], usual: str = CHARACTERS, *, trusted: bool = False
+) -> str:
+    """The way of counting under which the spans hold what they quote, and cut the fewest words.
+
+    The `usual` one of the file's tool wins a tie. For a `trusted` file, every other is as unlikely as a rare one.
+    """
+    best, possible = usual, {CHARACTERS, usual}
+    for name, counting in _COUNTINGS.items():
+        applies = (counting.applies, _COUNTINGS[best].applies)
+        differing = (each for each in texts if each.spans and any(test(each.text) for test in applies))
+        if name == best or not (sample := list(islice(differing, _SAMPLE))):
+            continue
+        ours, theirs = (sum(_count_faults(each, way) for each in sample) for way in (best, name))
+        if ours > (1 + 4 * theirs if counting.is_rare or trusted else 2 * theirs):
+            best = name
+        if theirs < _IMPOSSIBLE or best == name:
+            possible.add(name)
+    if len(possible) > 1 or "offsets" in file.corrections:
+        choices = {name: counting.title for name, counting in _COUNTINGS.items()}
+        best = file.guess("offsets", Message("Offsets count"), best, choices)
+    if any(each.spans and _COUNTINGS[best].applies(each.text) for each in texts):
+        notes.append(Message("The offsets of %(file)s count %(unit)s.", file=file.label, unit=_COUNTINGS[best].title))
+    return best
+
+
+def locate(marked: Marked, counting: str) -> list[Span]:
+    """The spans in code points. One that is off the words that it quotes moves to the nearest place that has them."""
+    spans = recount(marked, counting)
+    for index, (span, (_, quoted)) in enumerate(zip(spans, marked.spans, strict=True)):
+        if not holds(marked.text, span, quoted) and (words := quoted.split()):
+            places = (match.span() for match in re.finditer(r"\s+".join(map(re.escape, words)), marked.text))
+            spans[index] = Span(*min(places, key=lambda at: abs(at[0] - span.start), default=span.bounds), span.type)
+    return spans
+
+
+def holds(text: str, span: Span, quoted: str) -> bool:
+    """Whether the span is inside the text, on the words that it quotes. Label Studio quotes a line end as `\\n`."""
+    return 0 <= span.start <= span.end <= len(text) and (
+        not quoted or _key(text[span.start : span.end]) == _key(quoted)
+    )
+
+
+def _key(words: str) -> str:
+    return "".join(normalize("NFC", words).replace("\\n", "").split())
+
+
+def _count_faults(marked: Marked, counting: str) -> int:
+    tokens = tokenise(marked.text)
+    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+    return sum(
+        (span.start not in starts) + (span.end not in ends) if holds(marked.text, span, quoted) else _IMPOSSIBLE
+        for span, (_, quoted) in zip(recount(marked, counting), marked.spans, strict=True)
+    )

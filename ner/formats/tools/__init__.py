@@ -1,0 +1,1 @@
+"""The own formats of other annotation tools."""
