@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import UnionType
 from typing import Any, NamedTuple
 
@@ -135,7 +135,8 @@ def _located(entry: _Entry, counting: str, file: InputFile) -> Labelled | Pair:
     for span, (written, quoted) in zip(spans, marked.spans, strict=True):
         if not offsets.holds(marked.text, span, quoted):
             raise place.error(file, _misplaced(marked.text, written, quoted))
-    return segment._replace(spans=spans, records=[segment.records[0]._replace(spans=spans)])
+    confidences = {span: value for span, value in zip(spans, marked.confidences, strict=True) if value is not None}
+    return segment._replace(spans=spans, records=[segment.records[0]._replace(spans=spans)], confidences=confidences)
 
 
 def _misplaced(text: str, span: Span, quoted: str) -> Message:
@@ -210,7 +211,13 @@ def _marked(text: object, spans: object, left_out: Counter[Message]) -> Marked:
         raise UserError("has labels that are not a list of [start, end, type]")
     kept = [each for each in spans if not (isinstance(each, dict) and each.get("answer") == "reject")]
     left_out[_REJECTED_SPANS] += len(spans) - len(kept)
-    return Marked(text, [(_span(each), _string(each.get("text")) if isinstance(each, dict) else "") for each in kept])
+    objects = [each if isinstance(each, dict) else {} for each in kept]
+    scores = (each.get("confidence", each.get("score")) for each in objects)
+    return Marked(
+        text,
+        [(_span(each), _string(about.get("text"))) for each, about in zip(kept, objects, strict=True)],
+        [score if isinstance(score, float | int) and 0 <= score <= 1 else None for score in scores],
+    )
 
 
 def _span(content: object) -> Span:
@@ -280,7 +287,7 @@ def write_pairs(pairs: Sequence[Pair], context: WriteContext) -> bytes:
     return b"".join(lines)
 
 
-def to_line(record: dict[str, object]) -> bytes:
+def to_line(record: Mapping[str, object]) -> bytes:
     """One line, even for a reader that cuts lines as `str.splitlines` does."""
     line = to_json(record)  # Much faster than `json` on lists of tokens.
     for character, escaped in _LINE_BREAKS:

@@ -22,6 +22,8 @@ class Labelled(NamedTuple):
     stored: Sequence[Span] = ()
     #: The records of a corpus that this text is made of.
     records: Sequence[Record] = ()
+    #: Of the spans that a model made, where the file gives them.
+    confidences: Mapping[Span, float] = {}
 
     def as_record(self, fields: Mapping[str, object] = {}, tokens: Sequence[Bounds] = ()) -> "Labelled":
         """The same text as one record, which an export gives back whole."""
@@ -38,13 +40,17 @@ class Pair(NamedTuple):
 def concatenate(parts: Iterable[Labelled], separator: str) -> Labelled:
     """One text with all the spans. It is silver, or unlabelled, if any part is."""
     listed, spans, records, offset = list(parts), list[Span](), list[Record](), 0
+    confidences: dict[Span, float] = {}
     for part in listed:
         spans += [span.shifted(offset) for span in part.spans]
+        confidences |= {span.shifted(offset): value for span, value in part.confidences.items()}
         records += [record._replace(start=record.start + offset) for record in part.records]
         offset += len(part.text) + len(separator)
     silver, unlabelled = any(part.silver for part in listed), any(part.unlabelled for part in listed)
     text = separator.join(part.text for part in listed)
-    return listed[0]._replace(text=text, spans=spans, silver=silver, unlabelled=unlabelled, records=records)
+    return listed[0]._replace(
+        text=text, spans=spans, silver=silver, unlabelled=unlabelled, records=records, confidences=confidences
+    )
 
 
 def lines_of(text: str) -> list[str]:

@@ -70,8 +70,8 @@ def read_sheets(file: InputFile, notes: list[Message]) -> list[InputFile]:
 def _as_tsv(rows: list[list[Any]]) -> bytes:
     """A single column is quoted, so that its commas cannot pass for delimiters."""
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if len(rows[0]) == 1 else csv.QUOTE_MINIMAL
-    csv.writer(text, delimiter="\t", quoting=quoting).writerows(map(_as_typed, row) for row in rows)
+    writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL if len(rows[0]) == 1 else csv.QUOTE_MINIMAL)
+    writer.writerows(map(_as_typed, row) for row in rows)
     return text.getvalue().encode()
 
 

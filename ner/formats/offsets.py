@@ -20,6 +20,8 @@ class Marked(NamedTuple):
 
     text: str
     spans: Sequence[tuple[Span, str]]
+    #: For each span, what a model that made it says of it.
+    confidences: Sequence[float | None] = ()
 
 
 class _Counting(NamedTuple):
@@ -101,7 +103,10 @@ def recount(marked: Marked, counting: str) -> list[Span]:
     if not (spans and _COUNTINGS[counting].applies(marked.text)):
         return spans
     units = [0, *accumulate(_COUNTINGS[counting].widths(marked.text))]
-    return [Span(*(bisect_left(units, at) if at >= 0 else at for at in span[:2]), span.type) for span in spans]
+    return [
+        Span(start if start < 0 else bisect_left(units, start), bisect_left(units, end), kind)
+        for start, end, kind in spans
+    ]
 
 
 def choose_counting(

@@ -37,6 +37,11 @@ class Record(NamedTuple):
         return self.start + self.length
 
     @property
+    def key(self) -> tuple[str, int]:
+        """Tells records apart, and sorts them as they were imported."""
+        return self.file, self.number
+
+    @property
     def split(self) -> str:
         """`train`, `dev` or `test` if the name of its file says so, or else that of a folder above it; else empty."""
         found = _SPLIT.findall(self.file.lower())

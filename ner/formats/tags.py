@@ -64,7 +64,7 @@ def _split_tokens(bounds: Sequence[Bounds], spans: Iterable[Span]) -> list[Bound
 
 
 def decode(tokens: Sequence[str], tags: Iterable[str], text: str = "", fields: Mapping[str, object] = {}) -> Labelled:
-    """A record from tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`, and a blank token is dropped."""
+    """A record from tags in IO, BIO1, BIO2, BIOES or BILOU. A bare type counts as `I-`. Blank tokens are dropped."""
     text, bounds = locate_tokens([token for token in tokens if token.strip()], text)
     spans: list[Span] = []
     continued, places = "", iter(bounds)

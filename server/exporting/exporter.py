@@ -180,7 +180,8 @@ class _Writer:
                 by_split[splits.of(sides[-1].document)].append(item)
         tokenise = self._collection.task.tokens
         context = WriteContext(self._silver, options.tokens, options.scheme, tokenise, self._count, self._left_out)
-        contents = {split: resolve_name(format.writer)([*join(group)], context) for split, group in by_split.items()}
+        write: Callable[[list[_Item], WriteContext], bytes] = resolve_name(format.writer)
+        contents = {split: write(list(join(group)), context) for split, group in by_split.items()}
         suffix = ".silver" * self._silver + format.export_suffix
         return {split and split + suffix: content for split, content in contents.items() if split in self.counts}
 

@@ -105,12 +105,12 @@ class SelectedDocument:
 
     def whole_records(self, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
         """These sentences of the document, with each imported record in one piece if all of it is among them."""
-        sizes = Counter(found[0].number for unit in self.units if len(found := self._records_in(unit)) == 1)
-        records = {record.number: record for record in self.records}
-        for numbers, group in groupby(sentences, key=lambda each: [record.number for record in each.records]):
+        sizes = Counter(found[0].key for unit in self.units if len(found := self._records_in(unit)) == 1)
+        records = {record.key: record for record in self.records}
+        for keys, group in groupby(sentences, key=lambda each: [record.key for record in each.records]):
             parts, whole = list(group), None
-            if len(numbers) == 1 and len(parts) == sizes[numbers[0]]:
-                record = records[numbers[0]]
+            if len(keys) == 1 and len(parts) == sizes[keys[0]]:
+                record = records[keys[0]]
                 segment = Segment(record.start, record.end, reference=parts[0].reference)
                 is_cut = len(parts[0].text) != record.length
                 whole = self.labelled(segment, Counter(), silver=parts[0].silver) if is_cut else None
@@ -169,7 +169,9 @@ class Selection:
 
     def targets(self) -> Iterator[Labelled]:
         """Imported documents come in the order of their file, and the others by name."""
-        imported = iter(sorted((each for each in self.documents.values() if each.records), key=_place_in_file))
+        imported = iter(
+            sorted((each for each in self.documents.values() if each.records), key=lambda each: each.records[0].key)
+        )
         for selected in (next(imported) if each.records else each for each in self.documents.values()):
             for segment in selected.units:
                 if segment.side == "target" and (
@@ -180,7 +182,7 @@ class Selection:
     def whole_records(self, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
         for name, group in groupby(sentences, key=lambda each: each.document):
             selected = self.documents[name]
-            yield from selected.whole_records(list(group)) if selected.records else group
+            yield from selected.whole_records(list(group))
 
     def pairs(self) -> Iterator[Pair]:
         """The verses that have both sides.
@@ -227,10 +229,6 @@ def select(collection: Collection, *, silver: bool, progress: Progress) -> Selec
         elif is_source_file or (row.reviewable and (silver or why is None)):
             selection.documents[row.name] = SelectedDocument(row.id, state, silver, records.of(state))
     return selection
-
-
-def _place_in_file(selected: SelectedDocument) -> tuple[str, int]:
-    return selected.records[0].file, selected.records[0].number
 
 
 def _read(collection: Collection, name: str) -> DocumentState:

@@ -38,10 +38,10 @@ def adopt_types(
             most=MAX_TYPES,
             types=examples,
         )
-    known = list(collection.types())
+    known = collection.types()
     if imported and _is_untouched(collection) and (theirs := _synonyms(imported, Types(known))):
         renamed = {ours: name for name, ours in reversed([*theirs.items()]) if declarable(name)}
-        known = [renamed.get(kind, kind) for kind in known]
+        known = tuple(renamed.get(kind, kind) for kind in known)
         if renamed:
             notes.append(Message("The collection had no spans yet, so its types are now %(types)s.", types=known))
             if not dry_run:

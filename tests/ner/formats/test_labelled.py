@@ -1,14 +1,20 @@
 import json
+from pathlib import PurePosixPath
 from unicodedata import normalize
 
 import pytest
 
 from ner.errors import UserError
 from ner.formats import conll, jsonl
+from ner.formats.reading import InputFile
 
 TOKENS = ["Ann", "Bob", "saw", "New", "York"]
 NAMES = [("Ann", "PER"), ("Bob", "PER"), ("New York", "LOC")]
 BIO2 = "B-PER B-PER O B-LOC I-LOC"
+
+
+def read(module, text):
+    return module.read_file(InputFile(PurePosixPath("file"), "file", text.encode())).segments
 
 
 def names(sentences):
@@ -34,18 +40,18 @@ def rows(pattern, tags=BIO2):
     ids=["bio2", "bio1", "bioes", "bilou", "conll-2003", "numbered", "spreadsheet"],
 )
 def test_conll_in_any_scheme_and_layout(text):
-    assert names(conll.read(text, "file")) == NAMES
+    assert names(read(conll, text)) == NAMES
 
 
 def test_conll_comments_give_documents_and_spacing_and_a_hash_may_be_a_token():
-    [first, second] = conll.read("# newdoc id = a\n# text = Ann, #\nAnn B-PER\n, O\n# O\n\na\u202fb O\n", "file")
+    [first, second] = read(conll, "# newdoc id = a\n# text = Ann, #\nAnn B-PER\n, O\n# O\n\na\u202fb O\n")
     assert (first.text, first.document, second.text) == ("Ann, #", "a", "a\u202fb")
 
 
 @pytest.mark.parametrize("line", ["Bob", "Bob B-", "New York B-LOC"])
 def test_conll_line_without_a_tag_is_named(line):
     with pytest.raises(UserError, match="file, line 6,"):
-        conll.read(rows("{token} {tag}\n") + line, "file")
+        read(conll, rows("{token} {tag}\n") + line)
 
 
 @pytest.mark.parametrize(
@@ -58,17 +64,17 @@ def test_conll_line_without_a_tag_is_named(line):
     ],
 )
 def test_jsonl_in_each_form(text):
-    assert [each[:2] for each in jsonl.read(text, "file")] == [("Hi Ann", [(3, 6, "PER")])]
+    assert [each[:2] for each in read(jsonl, text)] == [("Hi Ann", [(3, 6, "PER")])]
 
 
 @pytest.mark.parametrize("spans", [[[0, 3, "PER"], [8, 11, "PER"]], [[0, 4, "PER"], [9, 12, "PER"]]])
 def test_jsonl_with_decomposed_letters_gives_the_names_whichever_way_they_were_counted(spans):
-    found = names(jsonl.read(json.dumps({"text": "Zoe\u0308 met Ann there", "label": spans}), "file"))
+    found = names(read(jsonl, json.dumps({"text": "Zoe\u0308 met Ann there", "label": spans})))
     assert [normalize("NFC", name) for name, _ in found] == ["Zoë", "Ann"]
 
 
 def test_jsonl_tells_no_names_from_no_labelling():
-    assert [each.unlabelled for each in jsonl.read('{"text": "a", "label": []}\n{"text": "a"}', "file")] == [
+    assert [each.unlabelled for each in read(jsonl, '{"text": "a", "label": []}\n{"text": "a"}')] == [
         False,
         True,
     ]
@@ -87,4 +93,4 @@ def test_jsonl_tells_no_names_from_no_labelling():
 )
 def test_jsonl_that_cannot_be_read_is_named(text):
     with pytest.raises(UserError, match="file, line 1,"):
-        jsonl.read(text, "file")
+        read(jsonl, text)
