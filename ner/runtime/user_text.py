@@ -13,6 +13,8 @@ from ner.runtime.files import decode
 _CODE_PAGES = ("utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "gb18030")
 #: What Windows Explorer writes the names of a ZIP's files in, in the same places.
 _DOS_CODE_PAGES = ("cp850", "cp866", "gb18030")
+#: Text in these is valid UTF-8 too.
+_SEVEN_BIT = ("iso-2022", "utf-7")
 _ADVICE = Message(
     "Save it as UTF-8.",
     terminal="Or import it apart from other encodings, with `--encoding cp1251` or the like.",
@@ -46,7 +48,8 @@ def read_text(content: bytes, label: Value) -> tuple[str, str]:
 def detect_encoding(content: bytes, label: Value, declared: str = "") -> str:
     """A web page's `declared` encoding counts unless the bytes are UTF-8: editors convert a page and leave its head."""
     _refuse_other_kinds(content, label)
-    if content.startswith(codecs.BOM_UTF8) or (b"\0" not in content and _is_utf8(content)):
+    may_be_utf8 = b"\0" not in content and not declared.startswith(_SEVEN_BIT)
+    if content.startswith(codecs.BOM_UTF8) or (may_be_utf8 and _is_utf8(content)):
         return "utf-8"
     return declared or _likeliest_encoding(content, _CODE_PAGES)
 
