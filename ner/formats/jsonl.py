@@ -122,6 +122,10 @@ def read_records(
     marked = [entry.marked for entry in entries if entry.marked]
     counting = offsets.choose_counting(file, marked, notes, usual, trusted="document" in first)
     segments = [_located(entry, counting, file) for entry in entries]
+    if moved := sum(offsets.count_misplaced(each, counting) for each in marked):
+        notes.append(
+            Message("Moved onto the words that they quote: %(count)s spans of %(file)s.", count=moved, file=file.label)
+        )
     kept = [each for each in segments if isinstance(each, Pair) or each.text.strip()]
     left_out[_NO_TEXT] += len(segments) - len(kept)
     return Contents(_apart_from_gold(kept), notes, left_out)

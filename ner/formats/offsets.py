@@ -145,6 +145,11 @@ def locate(marked: Marked, counting: str) -> list[Span]:
     return spans
 
 
+def count_misplaced(marked: Marked, counting: str) -> int:
+    spans = zip(recount(marked, counting), marked.spans, strict=True)
+    return sum(not holds(marked.text, span, quoted) for span, (_, quoted) in spans)
+
+
 def holds(text: str, span: Span, quoted: str) -> bool:
     """Whether the span is inside the text, on the words that it quotes. Label Studio quotes a line end as `\\n`."""
     return 0 <= span.start <= span.end <= len(text) and (

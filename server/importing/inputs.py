@@ -44,8 +44,8 @@ _UNPACKING_ERRORS = (
 )
 #: How far down in an archive the folders of saved pages are looked for.
 _DEEPEST = 20
-#: White space and byte-order marks.
-_BLANK = b" \t\r\n\xef\xbb\xbf\xff\xfe"
+#: White space and byte-order marks, also in UTF-16.
+_BLANK = b" \0\t\r\n\xef\xbb\xbf\xff\xfe"
 _UTF8_NAME = 0x800
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 
