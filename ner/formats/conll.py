@@ -228,5 +228,6 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
             numbered = min(columns) > 1 and 10 * sum(row[0][:1].isdigit() for row in rows if row) > 8 * len(rows)
             plain = [row for row in rows if OUTSIDE in row[1:] and not any(map(has_prefix, row[1:]))]
             width = mode(map(len, plain)) if plain else max(columns) + 1
-            return _Layout(delimiter, int(numbered), min(columns), max(width, max(columns) + 1), sorted(columns))
+            width = max(width, min(columns) + 1)
+            return _Layout(delimiter, int(numbered), min(columns), width, sorted(i for i in columns if i < width))
     return None

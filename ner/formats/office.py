@@ -47,7 +47,7 @@ def read_sheets(file: InputFile, notes: list[Message]) -> list[InputFile]:
 
     tables = {}
     with _opening(file):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
         for about in workbook.sheets_metadata:
             label = f"{file.label}: {about.name}"
             if about.visible != SheetVisibleEnum.Visible:

@@ -55,8 +55,8 @@ def detect_encoding(content: bytes, label: Value, declared: str = "") -> str:
 
 
 def file_name_encoding(names: bytes) -> str:
-    """Of the names in an archive, joined by spaces."""
-    return "utf-8" if _is_utf8(names) else _likeliest_encoding(names, _DOS_CODE_PAGES)
+    """Of an archive's names. They are repeated, as one short name is too little to judge by."""
+    return "utf-8" if _is_utf8(names) else _likeliest_encoding(b" ".join([names] * 8), _DOS_CODE_PAGES)
 
 
 def decode_as(content: bytes, label: Value, encoding: str) -> str:

@@ -1,12 +1,12 @@
 """The records that documents were imported from, found again after a rename or an edit of the text."""
 
+import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 
 from brat_plugin.standoff.documents import document_names
 from ner.formats import records
@@ -14,6 +14,9 @@ from ner.formats.records import Record
 from ner.spans import Bounds, Span
 from server.documents.state import DocumentState
 from server.project import Collection
+
+#: Texts are compared by line, what differs by word, and then by character, so that no line borrows another's letters.
+_UNITS = (r"[^\n]*\n|[^\n]+", r"\S+\s*|\s+", ".")
 
 
 class ImportedRecords:
@@ -43,7 +46,7 @@ class ImportedRecords:
 
 def _follow_edit(found: Sequence[Record], old: str, new: str) -> Iterator[Record]:
     """The records of which half is left, each on whole lines, with the tokens and spans that nothing has touched."""
-    moved, done = _character_map(old, new), 0
+    moved, done = dict(_surviving(old, new)), 0
 
     def follow(record: Record, bounds: Bounds, origin: int) -> Bounds | None:
         start, end = (record.start + offset for offset in bounds)
@@ -67,14 +70,15 @@ def _in_context(text: str, start: int, end: int) -> tuple[bool, str, bool]:
     return text[max(start - 1, 0) : start].isalnum(), text[start:end], text[end : end + 1].isalnum()
 
 
-def _character_map(old: str, new: str) -> dict[int, int]:
-    """Where each character that survives now stands. Lines are matched first, so that none borrows from another."""
-    lines = [text.splitlines(keepends=True) for text in (old, new)]
-    before, after = ([0, *accumulate(map(len, each))] for each in lines)
-    moved: dict[int, int] = {}
-    for _, first, last, new_first, new_last in SequenceMatcher(None, lines[0], lines[1]).get_opcodes():
-        start, new_start = before[first], after[new_first]
-        edits = Levenshtein.opcodes(old[start : before[last]], new[new_start : after[new_last]], score_hint=64)
-        for block in edits.as_matching_blocks():
-            moved.update((start + block.a + step, new_start + block.b + step) for step in range(block.size))
-    return moved
+def _surviving(old: str, new: str, units: Sequence[str] = _UNITS) -> Iterator[tuple[int, int]]:
+    """The old and the new offset of each character that survives an edit."""
+    pieces = [re.findall(units[0], text, re.DOTALL) for text in (old, new)]
+    before, after = ([0, *accumulate(map(len, each))] for each in pieces)
+    done, new_done = 0, 0
+    for block in Indel.opcodes(pieces[0], pieces[1]).as_matching_blocks():
+        start, new_start, end = before[block.a], after[block.b], before[block.a + block.size]
+        if units[1:] and start > done and new_start > new_done:
+            inside = _surviving(old[done:start], new[new_done:new_start], units[1:])
+            yield from ((done + offset, new_done + new_offset) for offset, new_offset in inside)
+        done, new_done = end, new_start + end - start
+        yield from zip(range(start, done), range(new_start, new_done), strict=True)

@@ -84,7 +84,7 @@ def test_name_that_is_marked_later_splits_only_its_own_token(desk):
 def test_imported_name_keeps_its_suffix_and_a_drawn_one_that_loses_it_is_counted(mongolian):
     name = "ᠬᠣᠲᠠ\u202fᠶᠢᠨ"
     bring_records(mongolian, [{"text": f"{name} ᠭᠠᠵᠠᠷ", "label": [[0, len(name), "LOC"]]}])
-    mongolian.finish(b=f"[{name}|LOC] ᠨᠡᠷ᠎ᠡ")
+    mongolian.finish(b=f"[LOC {name}] ᠨᠡᠷ᠎ᠡ")
     mongolian.export()
     assert mongolian.names() == [(name, "LOC"), ("ᠬᠣᠲᠠ", "LOC")]
     assert "| suffixes at the end of names | 1 |" in card(mongolian)
@@ -119,7 +119,7 @@ def test_offsets_are_counted_as_each_consumer_counts(desk):
 @pytest.mark.parametrize("form", ["jsonl", "doccano", "label-studio", "conll", "brat"])
 def test_downloaded_zip_imports_again(desk, form, split):
     bring_records(desk, [RECORDS[0] | {"relations": [{}]}])
-    desk.finish(b="[Eda|LOC] is far.", c="So is [Umo|LOC].")
+    desk.finish(b="[LOC Eda] is far.", c="So is [LOC Umo].")
     name, content = packed_export(desk.workspace.project().collection("c"), ExportOptions(form, split=split))
     with content:
         path = desk.file(name, content.read())
