@@ -60,6 +60,10 @@ declare const URLHash: { parse(hash: string): { arguments: BratArguments } };
 declare const WebFont: { load(config: { custom: object }): void };
 declare const jQuery: {
   ajaxPrefilter(
-    filter: (request: { data: string }, given: object, reply: { done(use: (answer: BratReply) => void): void }) => void,
+    filter: (
+      request: { data: string; timeout: number; error(): void; success(answer: object): void },
+      given: object,
+      reply: { done(use: (answer: BratReply) => void): void },
+    ) => void,
   ): void;
 };

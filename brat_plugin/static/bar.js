@@ -23,6 +23,7 @@ export class Bar {
   #left = el("span", { id: "assist-left" });
   #current = el("span", { id: "assist-current", role: "status" });
   #notice = el("span", { id: "assist-notice", role: "status" });
+  #undo = el("span.assist-quiet", { id: "assist-undo" });
   #saving = el("span", { id: "assist-saving" });
   #corner = el("span.assist-group");
   #buttons = el("div.assist-row", { id: "assist-buttons" });
@@ -32,7 +33,8 @@ export class Bar {
   /** @param {Plugin} plugin */
   constructor(plugin) {
     this.plugin = plugin;
-    const status = el("div.assist-row", {}, this.#left, this.#current, this.#notice, this.#saving, this.#corner);
+    const parts = [this.#left, this.#current, this.#notice, this.#undo, this.#saving, this.#corner];
+    const status = el("div.assist-row", {}, ...parts);
     this.element = el("div.assist", { id: "assist-bar" }, this.#alert, this.#verse, status, this.#buttons);
     // A button that took the keyboard's focus would also take the next Enter.
     this.element.onmousedown = (event) => event.preventDefault();
@@ -87,6 +89,9 @@ export class Bar {
     fill(this.#current, ready ? describeFocus(ready, this.plugin) : [outside]);
     fill(this.#verse, ready ? sourceVerse(ready) : []);
     this.#verse.hidden = !ready?.view.sourceText;
+    const top = ready && served && this.plugin.stack.top.undo;
+    const undoes = top ? _("Z undoes %(step)s", { step: top.description ?? _("your last step") }) : "";
+    Object.assign(this.#undo, { textContent: undoes, title: undoes });
     this.#saving.textContent = outbox.waiting.length ? _("Saving…") : ready && !outbox.refused.length ? _("Saved") : "";
     const problem = isOutside ? [] : describeFailure(this.plugin);
     fill(this.#trouble, problem);
@@ -99,6 +104,7 @@ function countsLeft({ view, pending, entities }) {
   const unsure = entities.filter(({ status }) => status === "unsure").length;
   return [
     el("strong", {}, view.status.done ? _("✓ Done") : _("%(count)s left", { count: pending.length })),
+    view.others.length && el("mark", {}, _("Also here: %(names)s", { names: view.others.join(", ") })),
     unsure && quiet(_("%(count)s unsure", { count: unsure })),
     view.unread.length && quiet(_("Only the underlined sentences are new and need review.")),
   ];
@@ -170,13 +176,14 @@ function sourceVerse({ view, verse, source, sourceText }) {
 }
 
 /** @param {Plugin} plugin */
-function describeFailure({ outbox: { failure, waiting, refused }, served }) {
+function describeFailure({ outbox: { failure, waiting, refused, disputed }, served }) {
   const kept =
     waiting.length && _("Steps not saved yet: %(count)s. They are kept, and you can go on.", { count: waiting.length });
   if (failure?.kind === "signedOut") {
     return [served ? _("You are signed out.") : _("Log in from Brat's menu."), " ", kept];
   }
   if (failure) return [failure.message || _("The server cannot be reached."), " ", kept];
+  if (disputed) return [disputed.refusal, " ", _("Whose decision should stand?")];
   if (!refused.length) return [];
   return [_("Steps that could not be saved: %(count)s.", { count: refused.length }), " ", refused[0].refusal];
 }

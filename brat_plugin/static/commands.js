@@ -203,6 +203,13 @@ function unsureAndUndoCommands({ review, decisions, types }) {
       help: _("Undo your last step"),
       run: () => decisions.undo(),
     },
+    {
+      id: "redo",
+      keys: ["Y", "Shift+Z", "Ctrl+Y", "Ctrl+Shift+Z"],
+      label: "↷",
+      help: _("Redo the step that you have undone"),
+      run: () => decisions.redo(),
+    },
   ];
 }
 
@@ -268,12 +275,13 @@ function failureCommands({ outbox, served }) {
   };
   return [
     ...(served ? [signIn] : []),
+    ...(served ? disputeCommands(outbox) : []),
     {
       id: "retry",
       keys: ["T"],
       label: _("Try again"),
       help: _("Try to save again"),
-      when: () => outbox.failure || outbox.refused.length,
+      when: () => outbox.failure || (outbox.refused.length && !outbox.disputed),
       run: () => outbox.retry(),
     },
     {
@@ -281,8 +289,31 @@ function failureCommands({ outbox, served }) {
       keys: ["Shift+T"],
       label: _("Give up"),
       help: _("Give up the steps that were refused"),
-      when: () => outbox.refused.length,
+      when: () => outbox.refused.length && !outbox.disputed,
       run: () => outbox.discard(),
+    },
+  ];
+}
+
+/** @type {(outbox: Plugin["outbox"]) => Command[]} */
+function disputeCommands(outbox) {
+  const when = () => outbox.disputed;
+  return [
+    {
+      id: "mine",
+      keys: ["Shift+K"],
+      label: _("Keep mine"),
+      help: _("Replace your colleague's decision with yours"),
+      when,
+      run: () => outbox.settleDispute("mine"),
+    },
+    {
+      id: "theirs",
+      keys: ["Shift+T"],
+      label: _("Keep theirs"),
+      help: _("Let your colleague's decision stand"),
+      when,
+      run: () => outbox.settleDispute("theirs"),
     },
   ];
 }

@@ -12,27 +12,21 @@ import { inOrder, overlap } from "./text.js";
  */
 
 /** @type {Effect} */
-const NO_EFFECT = { before: [], after: [] };
+export const NO_EFFECT = { before: [], after: [] };
 
 /** @type {(entity: Entity) => Entity} */
 const settled = (entity) => ({ ...entity, status: "settled" });
 
 export class Decisions {
-  /** @type {{id: string, effect: Effect, focus: Focus}[]} the steps taken on this page, for undoing them at once */
-  #taken = [];
-  /** @type {Set<string>} */
-  #undone = new Set();
-  /** @type {string | null} the ID of an entity that gets the focus when an undo has brought it back */
-  awaited = null;
-
   /**
    * @param {import("./review.js").Review} review
-   * @param {import("./outbox.js").Outbox} outbox
+   * @param {import("./stack.js").Stack} stack
    * @param {(message: string) => void} say
    */
-  constructor(review, outbox, say) {
+  constructor(review, stack, say) {
     this.review = review;
-    this.outbox = outbox;
+    this.stack = stack;
+    this.outbox = stack.outbox;
     this.say = say;
   }
 
@@ -142,7 +136,6 @@ export class Decisions {
    * @param {"accept" | "reject" | null} leftovers
    */
   finish(shown, leftovers) {
-    this.forget();
     this.review.focusOn({});
     const effect = { before: shown, after: leftovers === "accept" ? shown.map(settled) : [] };
     this.outbox.send(
@@ -161,28 +154,45 @@ export class Decisions {
     this.outbox.send(this.review.path, { kind: "reopen" }, NO_EFFECT);
   }
 
-  /** Take back the latest step: one of this page's, or else one that only the server knows of. */
+  /** Take back the annotator's latest step, wherever it was taken. */
   undo() {
-    const { review } = this;
-    if (review.resized) return review.dropResize();
-    const own = this.#taken.pop();
-    const earlier = review.view.undoable.find(({ step }) => !this.#undone.has(step));
-    const undoes = own?.id ?? earlier?.step;
-    if (!undoes) return this.say(_("There is nothing to undo."));
-    this.#undone.add(undoes);
+    if (this.review.resized) return this.review.dropResize();
+    const { undo } = this.stack.top;
+    if (!undo) return this.say(_("There is nothing to undo."));
+    const own = this.#takenHere(undo.step);
     const { before, after, dismissed } = own?.effect ?? NO_EFFECT;
-    this.outbox.discard(undoes);
-    this.outbox.send(review.path, { kind: "undo", undoes }, { before: after, after: before, restored: dismissed });
-    this.say(_("Undone."));
-    if (!own) return void (this.awaited = earlier?.entity ?? null);
+    const isRefused = this.outbox.refused.some(({ step }) => step.id === undo.step);
+    this.outbox.discard(undo.step);
+    if (!isRefused) this.#move("undo", undo.step, { before: after, after: before, restored: dismissed });
+    if (!own) return;
     const focused = own.focus.entity;
-    const entity = focused && review.entities.find((each) => same(each, focused));
-    review.focusOn(entity ? { entity } : { ...own.focus, entity });
+    const entity = focused && this.review.entities.find((each) => same(each, focused));
+    this.review.focusOn(entity ? { entity } : { ...own.focus, entity });
   }
 
-  /** After an edit that was not made with our keys, only the server knows which step is the latest. */
-  forget() {
-    this.#taken = [];
+  redo() {
+    const { redo } = this.stack.top;
+    if (!redo) return this.say(_("There is nothing to redo."));
+    this.review.dropResize();
+    this.#move("redo", redo.step, this.#takenHere(redo.step)?.effect ?? NO_EFFECT);
+  }
+
+  /**
+   * @param {"undo" | "redo"} kind
+   * @param {string} undoes
+   * @param {Effect} effect
+   */
+  #move(kind, undoes, effect) {
+    this.outbox.send(this.review.path, { kind, undoes }, effect);
+  }
+
+  /**
+   * What a step did on this page, if its undo can be shown ahead of the server's answer.
+   * @param {string} id
+   */
+  #takenHere(id) {
+    const taken = this.stack.taken.get(id);
+    return taken?.path === this.review.path && !this.review.view.status.done ? taken : undefined;
   }
 
   /** A decision that takes in the focus is about the bounds that it shows. */
@@ -239,9 +249,8 @@ export class Decisions {
   #take(step, effect) {
     const { focus, path } = this.review;
     const hints = (effect.dismissed ?? []).map(({ start, end }) => [start, end]);
-    this.awaited = null;
     this.review.nesting = false;
-    this.#taken.push({ id: this.outbox.send(path, { ...step, hints }, effect), effect, focus });
+    this.stack.taken.set(this.outbox.send(path, { ...step, hints }, effect), { path, effect, focus });
   }
 
   #moveOn() {

@@ -1,29 +1,67 @@
 // Telling the sidecar what the page showed when an edit was made with Brat's own tools.
-// See server/annotation/brat_edits.py.
+// An edit that cannot be sent waits in the outbox. See server/annotation/brat_edits.py.
 
+import { newStepId } from "./outbox.js";
+import { displacedBy } from "./rules.js";
 import { entitiesOf } from "./stock.js";
 import { checksum, overlap } from "./text.js";
 
 /**
- * @import { Entity } from "./review.js"
+ * @import { Effect, Entity } from "./review.js"
  * @typedef {{source: BratDocument | null, entities?: Entity[], nested?: boolean}} Shown
  *   the document as Brat drew it, and the entities if the plugin shows newer ones
+ * @typedef {(id: string, path: string, unsent?: {params: Record<string, string>, effect: Effect}) => void} Queue
  */
 
 const EDIT = /^(create|delete|split|reverse)(Span|Arc|Comment)$/;
+/** In milliseconds: how long Brat's page is held up by a link that has gone silent. */
+const PATIENCE = 10000;
 
 /**
  * @param {() => Shown} shown
  * @param {() => void} redraw called when an edit is refused, since the page may be out of date
+ * @param {Queue} [queue] called when an edit is saved, or cannot be sent
  */
-export function describeEdits(shown, redraw) {
+export function describeEdits(shown, redraw, queue) {
   jQuery.ajaxPrefilter((request, given, reply) => {
     const fields = new URLSearchParams(request.data);
     const { source, ...newer } = shown();
-    if (!EDIT.test(fields.get("action") ?? "") || !source) return;
-    request.data += `&${new URLSearchParams({ seen: JSON.stringify(describe(fields, source, newer)) })}`;
-    reply.done((answer) => answer.exception && redraw());
+    const action = fields.get("action") ?? "";
+    if (!EDIT.test(action) || !source) return;
+    const [step, path] = [newStepId(), (source.collection + source.document).replace(/^\/+/, "")];
+    fields.set("seen", JSON.stringify({ ...describe(fields, source, newer), step }));
+    request.data = String(fields);
+    reply.done((answer) => (answer.exception ? redraw() : queue?.(step, path)));
+    if (!queue) return;
+    const effect = effectOf(fields, newer.entities ?? entitiesOf(source), newer.nested);
+    request.timeout = PATIENCE;
+    request.error = () => {
+      queue(step, path, { params: Object.fromEntries(fields), effect });
+      // With these, Brat stops waiting, ends the move of a span, and reports nothing.
+      request.success({ exception: action === "createSpan" ? "spanOffsetOverlapError" : true, messages: [] });
+    };
   });
+}
+
+/**
+ * What an edit does to the entities, to show until it is saved.
+ * @param {URLSearchParams} fields
+ * @param {Entity[]} entities
+ * @param {boolean | undefined} nested
+ * @returns {Effect}
+ */
+function effectOf(fields, entities, nested) {
+  const from = entities.find(({ id }) => id && id === fields.get("id"));
+  const before = from ? [from] : [];
+  if (fields.get("action") === "deleteSpan") return { before, after: [] };
+  if (fields.get("action") !== "createSpan") return { before: [], after: [] };
+  const offsets = JSON.parse(fields.get("offsets") ?? "[]").flat();
+  const to = { start: Math.min(...offsets), end: Math.max(...offsets) };
+  const others = entities.filter((each) => each !== from);
+  return {
+    before: [...before, ...displacedBy(others, { from, to, nested })],
+    after: [{ id: null, side: "target", ...from, ...to, type: fields.get("type") ?? "", status: "settled" }],
+  };
 }
 
 /**

@@ -3,7 +3,7 @@
 import { Bar } from "./bar.js";
 import { Drawing, dialogIsOpen, joinSuffixes, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
-import { Decisions } from "./decisions.js";
+import { Decisions, NO_EFFECT } from "./decisions.js";
 import { _, bratElement, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
 import { keyName, takesText } from "./keys.js";
@@ -11,10 +11,11 @@ import { Outbox } from "./outbox.js";
 import { Pane } from "./pane.js";
 import { Review } from "./review.js";
 import { Sidecar } from "./sidecar.js";
+import { Stack } from "./stack.js";
 import { Stock, entitiesOf } from "./stock.js";
 
 /**
- * @import { Answer, Step } from "./outbox.js"
+ * @import { Answer, Move, Step } from "./outbox.js"
  * @import { Entity } from "./review.js"
  */
 
@@ -35,6 +36,9 @@ export function start(account, strings) {
 
 /** @type {(collection: string, name: string) => string} */
 const pathOf = (collection, name) => (collection + name).replace(/^\/+/, "");
+
+/** @param {string} path */
+const goTo = (path) => location.assign(`#/${path.split("/").map(encodeURIComponent).join("/")}`);
 
 /**
  * The login is the sidecar's, so Brat's own button must end that one.
@@ -83,6 +87,7 @@ export class Plugin {
     this.sidecar = account === null ? null : new Sidecar(account);
     const server = this.sidecar ?? new Stock();
     this.outbox = new Outbox(server, account ?? "", (...change) => this.#onOutboxChange(...change));
+    this.stack = new Stack(this.outbox);
     this.drawing = new Drawing(() => !this.outbox.waiting.length && !this.outbox.failure);
     this.pane = new Pane(this);
     this.bar = new Bar(this);
@@ -95,7 +100,11 @@ export class Plugin {
         entities: this.#entitiesBeforeDialog,
         nested: this.review?.nesting,
       });
-      describeEdits(shown, () => this.drawing.invalidate());
+      describeEdits(
+        shown,
+        () => this.drawing.invalidate(),
+        (...edit) => this.#queueEdit(...edit),
+      );
     }
     addEventListener("beforeunload", (event) => {
       if (this.outbox.waiting.length) event.preventDefault();
@@ -165,7 +174,7 @@ export class Plugin {
   /** @param {Review | null} review */
   #open(review) {
     this.review = review;
-    this.decisions = review && new Decisions(review, this.outbox, (message) => this.bar.say(message));
+    this.decisions = review && new Decisions(review, this.stack, (message) => this.bar.say(message));
     this.#revealed = false;
     this.#updateCommands();
     this.pane.prepare(review?.text);
@@ -182,6 +191,14 @@ export class Plugin {
     this.drawing.invalidate();
   }
 
+  /** @type {import("./edits.js").Queue} */
+  #queueEdit(id, path, unsent) {
+    // One that was saved is queued too, with nothing to do: so it is on the undo stack before the next view comes.
+    if (unsent) this.outbox.send(path, { kind: "edit", params: unsent.params }, unsent.effect, id);
+    else this.outbox.send(path, { kind: "edit", keep: "theirs" }, NO_EFFECT, id);
+    if (unsent) this.#show();
+  }
+
   /**
    * Take in an edit that was made in Brat's own dialog, ahead of the server's next view.
    * @param {Entity[]} entities
@@ -195,8 +212,7 @@ export class Plugin {
     this.bar.say("");
     decisions.reportRemoved((this.#entitiesBeforeDialog ?? []).filter(({ id }) => id && !drawn.has(id) && this.served));
     review.nesting = false;
-    review.view = { ...review.view, entities: merged, undoable: [] };
-    decisions.forget();
+    review.view = { ...review.view, entities: merged };
     this.#onOutboxChange();
     if (review.focus.entity?.status !== "pending") review.focusOn({});
     this.outbox.sync();
@@ -217,31 +233,51 @@ export class Plugin {
       const unsaved = outbox.waiting.filter((each) => each.path === review.path).map(({ effect }) => effect);
       review.update(view, unsaved);
     }
+    if (answer?.view) this.stack.saved = answer.view;
     if (!path && !outbox.failure) return;
-    const awaited = fresh && steps.length && review?.entities.find(({ id }) => id && id === this.decisions?.awaited);
+    const moves = answer ? steps.flatMap((step) => this.#reportMove(step, answer)) : [];
+    const move = fresh && moves.at(-1);
+    const awaited = move && move.path === path && review?.entities.find(({ id }) => id && id === move.entity);
     if (review && answer && fresh) {
       if (!old) review.focusOn(firstFocus(review));
       if (!old && this.#openedAutomatically) this.#startReadingDelay();
       if (!old) this.#openedAutomatically = false;
       if (old?.status.done !== fresh.status.done) this.#updateCommands();
       if (fresh.status.checksum !== review.text.checksum) this.drawing.invalidate();
+      if (steps.some(({ params }) => params)) this.drawing.invalidate();
       if (awaited) review.focusOn({ entity: awaited });
       for (const step of steps) if (["done", "next"].includes(step.kind)) this.#openNext(step, answer);
+      if (move && move.path !== path) goTo(move.path);
     }
     this.#show({ reveal: !this.#revealed || Boolean(awaited) });
+  }
+
+  /**
+   * Say what an undo or a redo did. One that is refused is not tried again.
+   * @param {Step} step
+   * @param {Answer} answer
+   * @returns {Move[]} where to look, unless the page has shown it already
+   */
+  #reportMove({ id, undoes }, { refused, moves = {} }) {
+    if (!undoes) return [];
+    this.outbox.discard(id);
+    this.bar.say(refused[id] ?? moves[id]?.message ?? "");
+    const isShown = this.stack.taken.get(undoes)?.path === this.review?.path;
+    return moves[id] && !isShown ? [moves[id]] : [];
   }
 
   /**
    * @param {Step} step
    * @param {Answer} answer
    */
-  #openNext({ id }, { refused, next }) {
+  #openNext({ id }, { refused, disputed, next }) {
+    if (disputed?.includes(id)) return;
     this.outbox.discard(id);
     if (!next) return this.bar.say(refused[id] ?? _("No other document is waiting."));
     if (this.review?.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
     this.#openedAutomatically = true;
     this.#startReadingDelay();
-    location.assign(`#/${next.split("/").map(encodeURIComponent).join("/")}`);
+    goTo(next);
   }
 
   /** The second press of a double one must not finish the document that the first brought up. */
@@ -282,7 +318,8 @@ export class Plugin {
       this.review.nesting = false;
       return this.#show();
     }
-    const command = this.groups.flatMap(({ commands }) => commands).find(({ keys }) => keys.includes(key));
+    const bound = this.groups.flatMap(({ commands }) => commands).filter(({ keys }) => keys.includes(key));
+    const command = bound.find((each) => this.allows(each)) ?? bound[0];
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();
@@ -296,7 +333,10 @@ export class Plugin {
     const spanId = event.target instanceof SVGElement && event.target.dataset.spanId;
     const entity = review.entities.find(({ id }) => id && id === spanId);
     const word = this.drawing.wordAt(event);
+    // The label above a hint still leads to the source span itself.
+    const hint = word && !review.nesting && review.hintAt(word);
     if (entity) this.point(() => ({ entity }), { reveal: false });
+    else if (hint) this.point(() => ({ hint }), { reveal: false });
     else if (word) this.point(() => review.at(word), { reveal: false });
   }
 }

@@ -7,13 +7,20 @@
  *   id?: string | null, type: string, words: string, status?: Entity["status"], document?: string,
  * }} Seen see `Seen` in server/annotation/seen.py
  * @typedef {{
- *   kind: "accept" | "reject" | "correct" | "add" | "doubt" | "spread" | "undo" | "done" | "next" | "reopen",
+ *   kind: "accept" | "reject" | "correct" | "add" | "doubt" | "spread" | "edit" | "undo" | "redo" | "done" | "next"
+ *     | "reopen",
  *   spans?: Seen[], to?: Seen, overlapped?: Seen[], nested?: boolean, checksum?: number, note?: string,
  *   leftovers?: "accept" | "reject" | null, hints?: number[][], undoes?: string,
+ *   params?: Record<string, string>, keep?: "mine" | "theirs",
  * }} NewStep
- * @typedef {NewStep & {id: string}} Step see `Step` in server/annotation/steps.py
- * @typedef {{path: string, step: Step, effect: Effect, time: number, refusal?: string}} QueuedStep
- * @typedef {{view?: View, refused: Record<string, string>, next?: string | null}} Answer
+ * @typedef {NewStep & {id: string}} Step see `Step` in server/annotation/keys.py
+ * @typedef {{path: string, step: Step, effect: Effect, time: number, refusal?: string, disputed?: boolean}} QueuedStep
+ *   a `disputed` step was refused because a colleague has decided otherwise
+ * @typedef {{message: string, path: string, entity: string | null}} Move what an undo or a redo did, and where
+ * @typedef {{
+ *   view?: View, refused: Record<string, string>, disputed?: string[], moves?: Record<string, Move>,
+ *   next?: string | null,
+ * }} Answer
  * @typedef {{exchange(path: string, steps: Step[]): Promise<Answer>}} Server throws `Failure`
  */
 
@@ -21,6 +28,8 @@ const FORMAT = 1;
 /** In milliseconds. It is also how soon a failed save is tried again. */
 const HEARTBEAT = 2000;
 const STEPS_AT_ONCE = 20;
+
+export const newStepId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
 
 export class Failure extends Error {
   /**
@@ -77,8 +86,7 @@ export class Outbox {
    * @param {NewStep} step
    * @param {Effect} effect
    */
-  send(path, step, effect) {
-    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
+  send(path, step, effect, id = newStepId()) {
     this.#clock = Math.max(this.#clock + 1, Date.now());
     const queued = { path, step: { ...step, id }, effect, time: this.#clock };
     this.#queue.push(queued);
@@ -90,6 +98,19 @@ export class Outbox {
 
   retry() {
     for (const queued of this.refused) this.#store(Object.assign(queued, { refusal: undefined }));
+    this.changed();
+    this.sync();
+  }
+
+  /** The first refused step, if the annotator has to choose between it and a colleague's decision. */
+  get disputed() {
+    return this.refused.find((queued) => queued.disputed);
+  }
+
+  /** @param {"mine" | "theirs"} keep */
+  settleDispute(keep) {
+    const queued = this.disputed;
+    if (queued) this.#store(Object.assign(queued, { step: { ...queued.step, keep }, refusal: undefined }));
     this.changed();
     this.sync();
   }
@@ -144,6 +165,7 @@ export class Outbox {
     }
     for (const queued of batch) {
       queued.refusal = answer.refused[queued.step.id];
+      queued.disputed = answer.disputed?.includes(queued.step.id);
       if (queued.refusal) this.#store(queued);
       else this.#remove(queued);
     }

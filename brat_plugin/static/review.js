@@ -11,10 +11,12 @@ import { Text, inOrder, overlap } from "./text.js";
  * }} Entity one that was added here has no ID until it is saved
  * @typedef {Bounds & {source: [number, number] | null}} Verse a target segment, and where its source lies
  * @typedef {Bounds & {type: string, verse: number}} Hint a source span that found no counterpart
+ * @typedef {{step: string, description?: string}} Stacked a step that can be undone or redone
  * @typedef {{
  *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
- *   sourceText: string | null, undoable: {step: string, entity: string | null}[], unread: Bounds[],
- * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done
+ *   sourceText: string | null, undoable: Stacked[], redoable: Stacked[], others: string[], unread: Bounds[],
+ * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
+ *   `others` have it open too
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
  * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint}} Focus
  *   a hint; an entity with its bounds, perhaps resized; or words that may become a span, perhaps for a hint
@@ -31,6 +33,8 @@ const NO_VIEW = {
   hints: [],
   sourceText: null,
   undoable: [],
+  redoable: [],
+  others: [],
   unread: [],
 };
 
@@ -202,6 +206,11 @@ export class Review {
     const under = this.entities.filter((entity) => overlap(entity, word));
     const [entity] = under.sort((one, other) => one.end - one.start - (other.end - other.start));
     return entity && !this.nesting ? { entity } : this.selection(word);
+  }
+
+  /** @param {Bounds} bounds */
+  hintAt(bounds) {
+    return this.view.sourceText === null ? this.hints.find((hint) => overlap(hint, bounds)) : undefined;
   }
 
   /**

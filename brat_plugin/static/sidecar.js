@@ -21,13 +21,13 @@ export class Sidecar {
   async exchange(path, steps) {
     /** @param {0 | 1} index */
     const column = (index) => Object.fromEntries(Object.entries(this.#parts).map(([key, part]) => [key, part[index]]));
-    const { refused, parts, next } = await ask("plugin/review", {
+    const { parts, ...answer } = await ask("plugin/review", {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ document: path, account: this.account, steps, known: column(0) }),
     });
     Object.assign(this.#parts, parts);
-    return { view: /** @type {import("./review.js").View} */ (column(1)), refused, next };
+    return { ...answer, view: column(1) };
   }
 
   /**

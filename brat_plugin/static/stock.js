@@ -57,7 +57,7 @@ export class Stock {
     const { entities, text } = this.#document;
     const status = { done: false, reviewable: true, checksum: text.checksum };
     const verses = text.lines.map((line) => ({ ...line, source: null }));
-    const nothing = { hints: [], unread: [], sourceText: null, undoable: [] };
+    const nothing = { hints: [], unread: [], sourceText: null, undoable: [], redoable: [], others: [] };
     return { view: { status, verses, entities, ...nothing }, refused };
   }
 }

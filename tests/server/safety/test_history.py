@@ -1,9 +1,6 @@
 import json
-import time
+import re
 
-import pytest
-
-from ner.errors import UserError
 from ner.spans import Span
 from server.annotation import actions, history
 from server.annotation.steps import Seen, Step, apply_step
@@ -60,31 +57,20 @@ def test_history_prints_nothing_that_a_terminal_obeys(news):
     assert "\x1b" not in (listed := news.run("history", "c/a").stdout) and "[2J" in listed
 
 
-def test_snapshots_are_bounded_and_keep_the_state_before_each_loss(news, monkeypatch):
-    clock, before_loss = [time.time()], []
-    monkeypatch.setattr("server.documents.records.time", type("Clock", (), {"time": lambda: clock[0]}))
-    with news.project() as project, lock_document(project.collection("c"), "a") as locked:
-        for step in range(170):
-            clock[0] += 20_000
-            (actions.reopen if locked.state.annotations.done else finish)(locked, Action("review", "lead"))
-            if step in (20, 41):
-                actions.add(locked, Span(0, 9, "Location"), Action("review", "lead"))
-                before_loss.append(locked.ledger.snapshots.latest(locked.record.id).id)
-                news.ann("c/a").write_bytes(b"")
-                locked.sync_from_disk()
-    kept = [change["id"] for change in changes(news)]
-    assert 50 < len(kept) <= 100 and set(before_loss) <= set(kept)
-
-
-def finish(locked, action):
-    actions.finish(locked, action, "accept")
-
-
-def make_many_changes(collection, name):
-    """So many changes that the older snapshots are thinned out."""
-    with lock_document(collection, name) as locked:
-        for turn in range(110):
-            actions.correct(locked, "T9", Span(0, 9, ("Person", "Location")[turn % 2]), Action("review", "bob"))
+def test_the_finished_state_can_be_restored_after_112_spans_were_removed_one_by_one(news):
+    news.write("c/long", "Anna " * 112)
+    with news.project() as project, lock_document(project.collection("c"), "long") as locked:
+        for start in range(0, 560, 5):
+            actions.add(locked, Span(start, start + 4, "Person"), Action("review", "ann"))
+        finished = history.changes(locked)[0].id
+        for key in list(locked.state.annotations.human):
+            actions.reject(locked, {key}, Action("review", "bob"))
+        assert [len(locked.snapshot(each.id).human) for each in history.changes(locked)] == [
+            *range(112),
+            *range(112, -1, -1),
+        ]
+    news.run("history", "c/long", "--restore", finished)
+    assert len(news.human("c/long")) == 112
 
 
 def spread(collection, *names):
@@ -93,11 +79,11 @@ def spread(collection, *names):
     return step
 
 
-def test_a_step_whose_snapshot_was_thinned_out_is_undone_and_not_taken_twice(news):
+def test_a_step_whose_snapshot_an_earlier_release_thinned_out_is_undone_and_not_taken_twice(news):
     news.append("c/a", "T9\tLocation 0 9\tYesterday")
     with news.project() as project:
         step = spread(collection := project.collection("c"), "a", "sub/b")
-        make_many_changes(collection, "a")
+        project.ledger.documents._database.query("UPDATE snapshots SET content = NULL WHERE action = ?", step.id)
         assert step.id not in [change["action"] for change in changes(news)]
         history.undo_action(collection, step.id, "ann")
         apply_step(collection, "a", step, "ann")
@@ -111,8 +97,7 @@ def test_an_undo_says_that_a_document_has_moved_to_another_collection(news):
         for suffix in (".txt", ".ann"):
             (news.data / f"c/a{suffix}").rename(news.data / f"d/a{suffix}")
         news.run("status")
-        with pytest.raises(UserError, match="a is in another collection"):
-            history.undo_action(collection, step.id, "ann")
+        assert "a is in another collection" in str(history.undo_action(collection, step.id, "ann").message)
     assert (news.human("d/a"), news.human("c/sub/b")) == ([("flew", "Location")], [])
 
 
@@ -123,6 +108,6 @@ def test_an_undo_names_the_documents_that_it_had_to_leave(news):
         step = spread(collection := project.collection("c"), "a", "sub/b", "z", "zz")
         for path in ("c/a", "c/z", "c/zz"):
             news.ann(path).write_text(news.ann(path).read_text().replace("Location 15", "Person 15"))
-        with pytest.raises(UserError, match=r"c/a has been changed since.* not undone in z, zz either"):
-            history.undo_action(collection, step.id, "ann")
+        message = str(history.undo_action(collection, step.id, "ann").message)
+    assert re.match(r"1 span went back.*c/a has been changed since.* not undone in z, zz either", message)
     assert news.human("c/sub/b") == []
