@@ -333,10 +333,10 @@ export class Plugin {
     const spanId = event.target instanceof SVGElement && event.target.dataset.spanId;
     const entity = review.entities.find(({ id }) => id && id === spanId);
     const word = this.drawing.wordAt(event);
-    // The label above a hint still leads to the source span itself.
-    const hint = word && !review.nesting && review.hintAt(word);
-    if (entity) this.point(() => ({ entity }), { reveal: false });
-    else if (hint) this.point(() => ({ hint }), { reveal: false });
+    const clicked = entity ?? word;
+    const hint = clicked && !review.nesting && review.hintAt(clicked);
+    if (hint) this.point(() => ({ hint }), { reveal: false });
+    else if (entity) this.point(() => ({ entity }), { reveal: false });
     else if (word) this.point(() => review.at(word), { reveal: false });
   }
 }

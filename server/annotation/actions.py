@@ -126,9 +126,10 @@ def reopen(locked: LockedDocument, action: Action) -> None:
         locked.write(locked.state.annotations, replace(action, cause="reopen"), done=False)
 
 
-def accepted_sources(state: DocumentState) -> set[Source]:
+def accepted_sources(state: DocumentState, among: Ids[str] | None = None) -> set[Source]:
     """The source spans from which this document's accepted spans were projected."""
-    return _sources(state, state.annotations.human)
+    human = state.annotations.human.keys()
+    return _sources(state, human if among is None else human & among)
 
 
 def confirm_sources(collection: Collection, accepted: set[Source], action: Action) -> None:

@@ -74,6 +74,8 @@ def edit(
     with suppress(LedgerError):
         if _has_task(collection):
             step_id, seen = page.step if page else "", params.get("seen", "")
+            if (earlier := collection.ledger.steps.find(step_id)) and earlier.complete:
+                raise UserError("That edit is saved already.")
             with take_step(collection, user, _AN_EDIT, cause="edit", document=name, id=step_id, seen=seen) as step:
                 step.change(name, partial(change, step=step))
             return _with_document(brat, made[0], params, user)

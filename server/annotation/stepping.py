@@ -42,7 +42,7 @@ class OpenStep:
         self.documents: dict[str, LockedDocument] = {}
         self._patience = patience
         self._sources: set[Source] = set()
-        self._hints: list[tuple[int, Bounds]] = []
+        self._hints: list[tuple[int, Bounds, str]] = []
 
     def change(self, name: str, change: Callable[[LockedDocument], T]) -> T:
         """Change one document, in one write under `self.action`. If that raises, the document is untouched.
@@ -71,7 +71,9 @@ class OpenStep:
         self._sources |= actions.accepted_sources(locked.state)
 
     def dismiss_hint(self, locked: LockedDocument, bounds: Bounds) -> None:
-        self._hints.append((locked.record.id, bounds))
+        source_name = self.collection.task.source_document(locked.name) or locked.name
+        source = locked.ledger.documents.find(self.collection.name, source_name)
+        self._hints.append((locked.record.id, bounds, source.digest if source else ""))
 
     def finish(self, row: StepRow) -> None:
         for name in sorted({source.document for source in self._sources}):
@@ -79,7 +81,7 @@ class OpenStep:
                 self.change(name, partial(actions.accept_sources, sources=self._sources, action=self.action))
         ledger = self.collection.ledger
         with ledger.transaction():
-            dismissed = [ledger.dismissed_hints.add(document, bounds, row.id) for document, bounds in self._hints]
+            dismissed = [ledger.dismissed_hints.add(*hint, row.id) for hint in self._hints]
             has_effect = any(dismissed) or bool(ledger.snapshots.standing_places(row.id))
             if has_effect:
                 ledger.steps.clear_redoable(row.collection, row.author)

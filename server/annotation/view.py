@@ -11,6 +11,7 @@ from ner.messages import to_json
 from ner.spans import Bounds, Segment, Span, segment_at
 from server.annotation.seen import status_of, text_checksum
 from server.documents.locking import LockedDocument, lock_document
+from server.documents.records import follow_bounds
 from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
@@ -99,7 +100,8 @@ def _hints(
     """The source spans without a counterpart that nobody has dismissed, each with the index of its verse."""
     if locked.state.annotations.done or locked.collection.is_blind(locked.record.id):
         return []
-    dismissed = locked.ledger.dismissed_hints.of(locked.record.id)
+    ledger = locked.ledger
+    dismissed = follow_bounds(ledger, source.record.id, ledger.dismissed_hints.of(locked.record.id), source.state.text)
     sources = sorted((Segment(*bounds), index) for index, (_, bounds) in enumerate(verses) if bounds)
     segments = [segment for segment, _ in sources]
     return [

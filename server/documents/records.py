@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from brat_plugin import standoff
@@ -64,20 +64,26 @@ def read_state(
 ) -> DocumentState:
     """A document's files with the rejections and the done text that the ledger keeps."""
     ledger, text_digest = collection.ledger, digest(text)
-    rejected = set[Bounds]()
-    for old_digest, bounds in ledger.decisions.rejected_bounds(record.id).items():
-        if old_digest == text_digest:
-            rejected.update(bounds)
-        elif (old := ledger.texts.find(record.id, old_digest)) is not None:
-            from server.documents.offsets import TextEdit
-
-            rejected.update(filter(None, map(TextEdit(old, text).map_bounds, bounds)))
+    rejected = follow_bounds(ledger, record.id, ledger.decisions.rejected_bounds(record.id), text)
     state = DocumentState(
         record.name, collection.task, text, annotations, suggestions, frozenset(rejected), bool(record.lost)
     )
     if record.done_digest in ("", text_digest):
         return state
     return with_new_words(state, ledger.texts.find(record.id, record.done_digest) or "")
+
+
+def follow_bounds(ledger: Ledger, document: int, by_digest: Mapping[str, list[Bounds]], text: str) -> set[Bounds]:
+    """Where offsets into earlier versions of a document's text stand in this one."""
+    found = set[Bounds]()
+    for old_digest, bounds in by_digest.items():
+        if old_digest in ("", digest(text)):
+            found.update(bounds)
+        elif (old := ledger.texts.find(document, old_digest)) is not None:
+            from server.documents.offsets import TextEdit
+
+            found.update(filter(None, map(TextEdit(old, text).map_bounds, bounds)))
+    return found
 
 
 def annotations_after(ledger: Ledger, document: int, snapshot: int) -> Annotations | None:

@@ -68,6 +68,23 @@ class Decisions(Table):
             found.setdefault(digest, []).append((start, end))
         return found
 
+    def retracted_words(self, collection: str) -> set[str]:
+        """The words of the names that people marked, and then took back or removed."""
+        sql = f"""
+            SELECT DISTINCT words FROM decisions JOIN documents ON documents.id = document
+            WHERE {IN_COLLECTION} AND iif(kind = 'rejected', NOT undone AND NOT suggested, undone)
+        """
+        return {words for (words,) in self._database.query(sql, collection)}
+
+    def accepted_outside(self, document: int) -> list[tuple[str, str]]:
+        """The action and the entity of each acceptance that was no step, because another program wrote it."""
+        sql = """
+            SELECT action, entity FROM decisions JOIN snapshots ON snapshots.id = snapshot
+            WHERE decisions.document = ? AND NOT decisions.undone AND suggested AND kind != 'rejected'
+            AND NOT EXISTS (SELECT 1 FROM steps WHERE steps.id = action)
+        """
+        return self._database.query(sql, document)
+
     def highest_entity_number(self, document: int, below: int) -> int:
         """Among the IDs of the spans that were ever decided on; 0 if there is none."""
         sql = """

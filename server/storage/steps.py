@@ -63,15 +63,20 @@ class Steps(Table):
 class DismissedHints(Table):
     """Source spans of which an annotator has said that the translation does not name them."""
 
-    def add(self, document: int, bounds: Bounds, step: str) -> bool:
+    def add(self, document: int, bounds: Bounds, digest: str, step: str) -> bool:
         """False if somebody has dismissed it already."""
-        if is_new := bounds not in self.of(document):
-            self._database.insert("dismissed_hints", document=document, start=bounds[0], end=bounds[1], step=step)
+        if is_new := bounds not in self.of(document).get(digest, ()):
+            start, end = bounds
+            self._database.insert("dismissed_hints", document=document, start=start, end=end, digest=digest, step=step)
         return is_new
 
-    def of(self, document: int) -> set[Bounds]:
-        sql = "SELECT start, end FROM dismissed_hints WHERE document = ? AND NOT undone"
-        return set(self._database.query(sql, document))
+    def of(self, document: int) -> dict[str, list[Bounds]]:
+        """By the digest of the text that they are offsets into."""
+        sql = "SELECT digest, start, end FROM dismissed_hints WHERE document = ? AND NOT undone"
+        found: dict[str, list[Bounds]] = {}
+        for digest, start, end in self._database.query(sql, document):
+            found.setdefault(digest, []).append((start, end))
+        return found
 
     def set_undone(self, step: str, undone: bool) -> int:
         """Bring a step's hints back, or dismiss them again. Returns how many that changes."""

@@ -8,11 +8,17 @@ from server.documents.state import DocumentState, Suggestions
 
 
 def reconcile(
-    state: DocumentState, proposed: Iterable[Suggestion], types: Collection[str], *, is_open: bool
+    state: DocumentState,
+    proposed: Iterable[Suggestion],
+    types: Collection[str],
+    *,
+    is_open: bool,
+    retracted: Collection[str] = (),
 ) -> tuple[Annotations, Suggestions]:
     """The annotations and suggestions that the document should have. Human lines and done documents never change.
 
-    Somebody is looking at an open document, so it loses a suggestion only through what a person did there.
+    Somebody is looking at an open document, so it loses a suggestion only through what a person did there, or if
+    its ID is among the `retracted`.
     """
     annotations, text = state.annotations, state.text
     if annotations.done:
@@ -33,7 +39,7 @@ def reconcile(
 
     suggestions, withdrawn = dict(state.suggestions), set()
     for key, line in annotations.replaceable.items():
-        stays = line.span in wanted or (is_open and not _source_changed(state, key))
+        stays = line.span in wanted or (is_open and key not in retracted and not _source_changed(state, key))
         if stays and key not in state.misaligned and taken.claim(line.span):
             if line.span in wanted:
                 suggestions[key] = wanted[line.span]

@@ -3,19 +3,24 @@
 import json
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.messages import Message
 from ner.ranking import PendingDocument, rank
+from ner.spans import Source
 from ner.suggester import Proposal
 from server.annotation import actions
 from server.documents.locking import PATIENCE, LockedDocument, change_document
+from server.documents.recorded import recorded_state
 from server.documents.records import Action
 from server.documents.stable_files import DocumentBusy, DocumentMissing
 from server.project import Collection
+from server.suggestions.imported import with_predictions
 from server.suggestions.reconcile import reconcile
+from server.suggestions.retracted import retracted_suggestions
 from server.suggestions.session import ChangeSet, SuggesterSession
 
 log = logging.getLogger(__name__)
@@ -67,9 +72,9 @@ class SuggestionWriter:
             self._last_written.pop(name, None)
         for name in self.failures.keys() - self.session.documents.keys():
             del self.failures[name]
-        for name, sources in changes.sources.items():
+        for name in changes.sources:
             try:
-                actions.confirm_sources(self.collection, sources, Action("review"))
+                self._confirm_sources(name)
             except UserError as error:
                 self._record_failure(name, error)
         return changes
@@ -114,15 +119,33 @@ class SuggestionWriter:
         ranks = {name: place for place, name in enumerate(rank(self._pending))}
         self.collection.ledger.documents.set_ranks(self.collection.name, ranks)
 
+    def _confirm_sources(self, name: str) -> None:
+        """Accept the sources of what was accepted in another program, so that one undo takes both back."""
+        ledger = self.collection.ledger
+        record = ledger.documents.find(self.collection.name, name)
+        accepted = ledger.decisions.accepted_outside(record.id) if record else []
+        if accepted and (state := recorded_state(self.collection, name)):
+            pending = {source for source in actions.accepted_sources(state) if self._is_pending(source)}
+            for action, entity in accepted:
+                sources = actions.accepted_sources(state, {entity}) & pending
+                actions.confirm_sources(self.collection, sources, Action("review", id=action))
+
+    def _is_pending(self, source: Source) -> bool:
+        document = self.session.documents.get(source.document)
+        return document is not None and source.span not in document.spans
+
     def _write(self, locked: LockedDocument, proposal: Proposal, types: Sequence[str]) -> None:
         state = locked.state
         if state.text != self.session.documents[locked.name].text:
             raise DocumentBusy("%(document)s.txt has just changed.", document=locked.files.label)
         if state.annotations.done:
             return
+        proposal = replace(proposal, suggestions=with_predictions(locked, proposal.suggestions))
         if self.collection.is_blind(locked.record.id):
             proposal = Proposal()
-        annotations, suggestions = reconcile(state, proposal.suggestions, types, is_open=locked.record.is_open)
+        wanted, is_open = {suggestion.span for suggestion in proposal.suggestions}, locked.record.is_open
+        retracted = retracted_suggestions(locked, wanted) if is_open else set()
+        annotations, suggestions = reconcile(state, proposal.suggestions, types, is_open=is_open, retracted=retracted)
         # After a lost write the file gets a new stamp in any case, so that the next loss is recognised too.
         if annotations.to_bytes() == locked.record.content and annotations.revision == locked.record.revision:
             locked.update_suggestions(suggestions)
@@ -130,8 +153,7 @@ class SuggestionWriter:
             locked.write(annotations, Action("model"), suggestions=suggestions)
             self.written += 1
         locked.update(unmatched=json.dumps([*filter(state.needs_review, proposal.unmatched)]))
-        wanted = {suggestion.span for suggestion in proposal.suggestions}
-        if locked.record.is_open and any(line.span not in wanted for line in annotations.replaceable.values()):
+        if is_open and any(line.span not in wanted for line in annotations.replaceable.values()):
             self.deferred.add(locked.name)
         else:
             self.deferred.discard(locked.name)

@@ -33,6 +33,8 @@ ALTER TABLE snapshots ADD COLUMN new_text TEXT NOT NULL DEFAULT '';
 UPDATE snapshots SET finished = (cause = 'done') - (cause = 'reopen');
 
 ALTER TABLE dismissed_hints ADD COLUMN undone INTEGER NOT NULL DEFAULT 0;
+-- Of the text that its offsets are in; empty where that is not known.
+ALTER TABLE dismissed_hints ADD COLUMN digest TEXT NOT NULL DEFAULT '';
 CREATE INDEX dismissed_hints_by_step ON dismissed_hints (step);
 
 -- When each person's page last showed a document.

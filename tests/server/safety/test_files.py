@@ -310,7 +310,7 @@ def test_copy_takes_no_history_from_its_original(news):
         shutil.copy(news.data / f"c/a{suffix}", news.data / f"c/0{suffix}")
     (news.data / "c/a.txt").write_text("Yesterday Anna flew to Lima again. So.\n")
     news.run("status")
-    assert news.run("history", "c/a").stdout == before
+    assert news.run("history", "c/a").stdout.partition("\n")[2] == before  # The first row is the text edit.
 
 
 @pytest.mark.parametrize("seen_between", [True, False])
