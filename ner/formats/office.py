@@ -47,12 +47,12 @@ def read_sheets(file: InputFile, notes: list[Message]) -> list[InputFile]:
 
     tables = {}
     with _opening(file):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         for about in workbook.sheets_metadata:
             label = f"{file.label}: {about.name}"
             if about.visible != SheetVisibleEnum.Visible:
                 notes.append(Message("Skipped %(file)s: the sheet is hidden.", file=label))
-            elif end := (sheet := workbook.get_sheet_by_name(about.name)).end:
+            elif end := (sheet := workbook.get_sheet_by_name(about.name, load_merged_cells=False)).end:
                 if (end[0] + 1) * (end[1] + 1) > MAX_CELLS:
                     raise _too_large(label)
                 tables[about.name] = _as_tsv(sheet.to_python(skip_empty_area=False))

@@ -10,7 +10,7 @@ from ner.formats.labelled import concatenate
 from ner.formats.prose.plain import split_sentences
 from ner.formats.reading import Contents, InputFile
 from ner.formats.tables import Row, read_table
-from ner.messages import Message
+from ner.messages import Message, first_few
 
 _TEXT = ("text", "content", "body", "article", "sentence", "news", "texte", "contenu", "phrase", "текст", "агуулга")
 _TITLE = ("title", "headline", "titre", "заголовок", "гарчиг")
@@ -45,7 +45,7 @@ def read_file(file: InputFile) -> Contents:
     for row in rows:
         if any(cell.strip() for cell in row.cells[len(names) :]):
             raise UserError(
-                "%(file)s, line %(line)d, has more cells than there are headings. Check the quotation marks there.",
+                "%(file)s, line %(line)d, has more cells than other rows. Check the quotation marks there.",
                 file=file.label,
                 line=row.line,
             )
@@ -56,7 +56,14 @@ def read_file(file: InputFile) -> Contents:
     if articles and median(article.text.count("\n") for article in articles) > 0:
         width = max(3, len(str(len(articles))))
         articles = [article._replace(document=f"-{number:0{width}}") for number, article in enumerate(articles, 1)]
-    return Contents(articles, left_out=Counter({_NO_TEXT: len(rows) - len(articles)}))
+    others = [name for name in names if name not in (text_column, title_column)]
+    note = Message(
+        "The text of %(file)s is its column %(column)s. Kept for exports: %(others)s.",
+        file=file.label,
+        column=text_column,
+        others=first_few(others, 10),
+    )
+    return Contents(articles, [note] if others else [], Counter({_NO_TEXT: len(rows) - len(articles)}))
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -68,7 +75,7 @@ def _read_table(file: InputFile) -> tuple[list[str], list[Row]]:
     headings, rows = read_table(file.text(), file.label, _is_header, as_written=True)
     if not headings and len(rows) > 1 and len(rows[0].cells) > 1 and all(map(_looks_like_heading, rows[0].cells)):
         headings, rows = [cell.strip() for cell in rows[0].cells], rows[1:]
-    headings = headings or [""] * max((len(row.cells) for row in rows), default=0)
+    headings = headings or [""] * min((len(row.cells) for row in rows), default=0)
     names: dict[str, None] = {}
     for number, heading in enumerate(headings, 1):
         names[heading if heading and heading not in names else f"{heading} {number}".strip()] = None

@@ -52,8 +52,8 @@ def spacing_aside(sentence):
 @given(DOCUMENTS, st.sampled_from(["\n", "\r\n"]))
 def test_texts_and_spans_come_back_exactly(workspace, options, documents, line_end):
     first, second = round_trip("text", map(line_end.join, documents), options)
-    assert [each._replace(stored=()) for each in second.targets()] == [
-        each._replace(stored=()) for each in first.targets()
+    assert [each._replace(stored=(), records=()) for each in second.targets()] == [
+        each._replace(stored=(), records=()) for each in first.targets()
     ]
 
 
