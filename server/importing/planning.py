@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
-from unicodedata import normalize
 
 from rapidfuzz.distance import Levenshtein
 
@@ -17,7 +16,7 @@ from server.importing import versions
 from server.importing.drafts import Draft, one_a_line
 from server.importing.reading import NAMES_LISTED
 from server.importing.storing import Store, safe_name, span_keys
-from server.importing.versions import Update
+from server.importing.versions import Update, plain_lines
 from server.project import Collection
 from server.storage.texts import digest
 
@@ -153,16 +152,15 @@ class Plan:
         return text if versions.is_version(old, text) else None
 
     def _only_mends_or_adds(self, old: str, new: str) -> bool:
-        """A long corpus is cut into parts, so a record that a part gains or loses may have moved from or to another."""
-        before, after = _lines(old), _lines(new)
-        return all(
-            edit.tag != "delete"
-            and (after[edit.dest_pos] in before or not self._lines.holders(after[edit.dest_pos]) & self._texts.keys())
-            and (
-                edit.tag == "insert"
-                or Levenshtein.normalized_similarity(before[edit.src_pos], after[edit.dest_pos]) >= versions.SHARED
-            )
-            for edit in Levenshtein.editops(before, after)
+        """Whether most records stay, and none has moved from or to another part of a corpus that was cut into parts."""
+        before, after = plain_lines(old), plain_lines(new)
+        edits = Levenshtein.editops(before, after)
+        mended = [(before[edit.src_pos], after[edit.dest_pos]) for edit in edits if edit.tag == "replace"]
+        return (
+            len(after) == len(before) + sum(edit.tag == "insert" for edit in edits)
+            and 2 * len(mended) <= len(before)
+            and all(Levenshtein.normalized_similarity(*pair) >= versions.SHARED for pair in mended)
+            and all(self._texts.keys().isdisjoint(self._lines.holders(line)) for line in {*after} - {*before})
         )
 
     def _update(self, draft: Draft, text: str) -> None:
@@ -187,7 +185,7 @@ class Plan:
         return {
             index
             for index, record in enumerate(draft.loose)
-            if self._texts and not self._texts.keys().isdisjoint(self._lines.holders(*_lines(record.text)))
+            if self._texts and not self._texts.keys().isdisjoint(self._lines.holders(*plain_lines(record.text)))
         }
 
     def _may_be_duplicate(self, draft: Draft) -> bool:
@@ -212,7 +210,7 @@ class _LineIndex:
         self._sizes: dict[str, int] = {}
 
     def add(self, name: str, text: str) -> None:
-        lines = set(_lines(text))
+        lines = set(plain_lines(text))
         self._sizes[name] = sum(map(len, lines))
         for line in lines:
             if len(holders := self._holders[hash(line)]) < _MOST_SHARING:
@@ -224,7 +222,7 @@ class _LineIndex:
 
     def most_alike(self, text: str) -> str | None:
         """A document with which the text shares most of its lines, and that has little else."""
-        lines, shared = set(_lines(text)), Counter[str]()
+        lines, shared = set(plain_lines(text)), Counter[str]()
         for line in lines:
             for name in self._holders.get(hash(line), ()):
                 shared[name] += len(line)
@@ -233,12 +231,6 @@ class _LineIndex:
         return next(alike, None)
 
 
-def _lines(text: str) -> list[str]:
-    return [
-        joined for line in normalize("NFC", text.lstrip("\ufeff")).splitlines() if (joined := " ".join(line.split()))
-    ]
-
-
 def _fingerprint(text: str) -> bytes:
     """The same for texts that differ only in white space, a byte-order mark or the composition of letters."""
-    return hashlib.blake2b(" ".join(_lines(text)).encode(), digest_size=12).digest()
+    return hashlib.blake2b(" ".join(plain_lines(text)).encode(), digest_size=12).digest()

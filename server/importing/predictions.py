@@ -40,14 +40,15 @@ def match_predictions(
     for record in records:
         places = index.find(record)
         unplaced += not places
-        for span in (stripped(record.text, each) for each in record.spans if places):
+        for given in record.spans if places else ():
+            span, confidence = stripped(record.text, given), record.confidences.get(given, 0.0)
             if not (kind := types.resolve(span.type)):
                 left_out[Message("predictions of the type %(type)s, which the collection lacks", type=span.type)] += 1
             elif span.start < span.end:
                 start, end = (len(_squeezed(record.text[:offset])) for offset in span.bounds)
                 for name, first in places:
                     offsets = index.offsets(name)
-                    found[name][Span(offsets[first + start], offsets[first + end - 1] + 1, kind)] = 0.0
+                    found[name][Span(offsets[first + start], offsets[first + end - 1] + 1, kind)] = confidence
     if unplaced == len(records):
         raise UserError(
             "No text of these files is in %(collection)s. Predictions are for documents that are there already.",

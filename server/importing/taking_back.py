@@ -96,29 +96,40 @@ def revert_updates(collection: Collection, identifier: int, author: str) -> None
 
 
 def _take_documents_back(collection: Collection, row: ImportRow, author: str) -> TakenBack:
-    imports, result, added = collection.ledger.imports, TakenBack(), []
-    present, by_text = set(document_names(collection.folder)), collection.ledger.texts.document_names(collection.name)
-    added_again = imports.digests_added_after(collection.name, row.id)
-    deciding = {
-        each.document for each in collection.ledger.decisions.standing(collection.name) if each.time >= row.time
-    }
-    decided = {each.name for each in collection.documents() if each.id in deciding}
-    for imported in imports.documents(row.id):
-        name = imported.name if imported.name in present else by_text.get(imported.digest)
-        if name is None or imported.digest in added_again:
-            continue
+    ledger, group, result = collection.ledger, collection.task.document_group, TakenBack()
+    deciding = {each.document for each in ledger.decisions.standing(collection.name) if each.time >= row.time}
+    listed = collection.documents()
+    decided = {each.name for each in listed if each.id in deciding}
+    untouched: dict[str, str] = {}
+    for name, imported in (found := _locate(collection, row.id)).items():
         if name in decided or not _give_up(collection, name, imported, author):
             result.kept.append(name)
         elif imported.old_text is None:
-            result.removed.append(name)
-            added.append(imported.name)
+            untouched[name] = imported.name
         else:
             result.reverted.append(name)
-            imports.mark_documents_taken_back(row.id, [imported.name])
+            ledger.imports.mark_documents_taken_back(row.id, [imported.name])
+    # Work on one file of a pair needs the other.
+    others = (each.name for each in listed if each.name not in found and (each.done or each.spans))
+    needed = {*map(group, (*result.kept, *others))}
+    for name in untouched:
+        (result.kept if group(name) in needed else result.removed).append(name)
     if result.removed:
         discard_documents(collection, result.removed, author)
-        imports.mark_documents_taken_back(row.id, added)
+        ledger.imports.mark_documents_taken_back(row.id, [untouched[name] for name in result.removed])
     return result
+
+
+def _locate(collection: Collection, identifier: int) -> dict[str, ImportedDocument]:
+    """An import's documents by their present names, less those that are gone, or that a later import added again."""
+    imports = collection.ledger.imports
+    present, by_text = set(document_names(collection.folder)), collection.ledger.texts.document_names(collection.name)
+    added_again = imports.digests_added_after(collection.name, identifier)
+    return {
+        name: each
+        for each in imports.documents(identifier)
+        if (name := each.name if each.name in present else by_text.get(each.digest)) and each.digest not in added_again
+    }
 
 
 def _give_up(collection: Collection, name: str, imported: ImportedDocument, author: str) -> bool:

@@ -1,16 +1,20 @@
 """A fuller or mended version of a document: knowing one, and putting it in place without losing work."""
 
 import re
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
+from rapidfuzz import process
+from rapidfuzz.distance.Levenshtein import normalized_similarity as similarity
+
+from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
 from ner.formats import records
 from ner.runtime.files import write_atomically
-from ner.spans import overlap, segment_at
+from ner.spans import Span, overlap, segment_at
 from ner.task import Task
-from server.annotation.text_edits import follow, replace_text
+from server.annotation.text_edits import follow
 from server.documents.locking import LockedDocument
 from server.documents.offsets import TextEdit
 from server.documents.records import Action
@@ -35,12 +39,22 @@ class _Verse(NamedTuple):
     text: str
 
 
+def plain_lines(text: str) -> list[str]:
+    """The lines that are not blank, without differences of spacing, a byte-order mark or the composition of letters."""
+    lines = (" ".join(line.split()) for line in normalize("NFC", text.lstrip("\ufeff")).splitlines())
+    return [*filter(None, lines)]
+
+
 def is_version(old: str, new: str) -> bool:
-    """Whether the new text keeps most of the old one, in any order. It counts letters in threes, not words."""
-    before, after = (
-        Counter(word[i : i + 3] for word in text.split() for i in range(max(len(word) - 2, 1))) for text in (old, new)
-    )
-    return (before & after).total() >= SHARED * before.total()
+    """Whether the new text keeps most of the old one's lines, in any order, and perhaps mended or continued."""
+    before, after = plain_lines(old), plain_lines(new)
+    running, missing = " ".join(after), (1 - SHARED) * sum(map(len, before))
+    for line in before:
+        if line not in running and not process.extractOne(line, after, scorer=similarity, score_cutoff=SHARED):
+            missing -= len(line)
+            if missing < 0:
+                return False
+    return True
 
 
 def with_old_verses(task: Task, name: str, old: str, new: str) -> str:
@@ -89,27 +103,34 @@ def apply_update(locked: LockedDocument, update: Update, author: str) -> None:
             "%(document)s changed during the import, so nothing was imported. Run it again.",
             document=locked.files.label,
         )
-    replace_text(locked, update.text, Action("repair", author))
+    annotations, suggestions, _ = follow(old, update.text)
+    if draft.annotations.lines and not has_labels(old) and update.text == draft.text:
+        annotations, suggestions, vouches = annotations.with_lines(draft.annotations.lines), {}, draft.annotations.done
+    else:
+        annotations = _with_new_labels(old, annotations, update)
+        vouches = old.annotations.done and draft.annotations.done
+    action, done = Action("repair", author, vouches=vouches), vouches or old.annotations.done
+    locked.write(annotations, action, text=update.text, suggestions=suggestions, done=done)
     if draft.records:
         write_atomically(records_file(locked), records.serialise(draft.text, draft.records))
-    if not (draft.annotations.entities or draft.annotations.done):
-        return
-    state, action = locked.state, Action("found", author)
-    if not has_labels(old) and update.text == draft.text:
-        annotations = state.annotations.with_lines(draft.annotations.lines)
-        locked.write(annotations, action, suggestions={}, done=draft.annotations.done)
-        return
+
+
+def _with_new_labels(old: DocumentState, annotations: Annotations, update: Update) -> Annotations:
+    """With the draft's names in the segments that are new or changed, unless people have decided otherwise there."""
+    draft, text = update.draft, update.text
+    if not draft.annotations.human:
+        return annotations
     known = {old.text[segment.start : segment.end] for segment in old.segments}
-    is_new = [state.text[segment.start : segment.end] not in known for segment in state.segments]
-    annotations, edit = state.annotations.without(state.annotations.replaceable), TextEdit(draft.text, state.text)
+    new = [segment for segment in old.task.segments(old.name, text) if text[segment.start : segment.end] not in known]
+    rejected, edit = {*map(TextEdit(old.text, text).map_bounds, old.rejected)}, TextEdit(draft.text, text)
+    annotations = annotations.without(annotations.replaceable)
+    taken = [line.span for line in annotations.entities.values()]
     for line in draft.annotations.human.values():
         bounds = edit.map_bounds(line.span.bounds)
-        index = segment_at(state.segments, bounds[0]) if bounds else None
-        if bounds is None or index is None or not is_new[index] or bounds in state.rejected:
-            continue
-        if not any(overlap(bounds, other.span) for other in annotations.entities.values()):
-            annotations = annotations.with_span(line.span._replace(start=bounds[0], end=bounds[1]), state.text)
-    locked.write(annotations, action, done=state.annotations.done or (old.annotations.done and draft.annotations.done))
+        is_new = bounds and bounds not in rejected and segment_at(new, bounds[0]) is not None
+        if bounds and is_new and not any(overlap(bounds, other) for other in taken):
+            annotations = annotations.with_span(Span(*bounds, line.type), text)
+    return annotations
 
 
 def records_file(locked: LockedDocument) -> Path:

@@ -50,7 +50,8 @@ def import_(
 ) -> None:
     """Add documents from files, folders or archives.
 
-    It reads Bibles, tables, saved web pages, Word files, plain text, labelled corpora and Brat folders.
+    It reads Bibles, sheets, saved web pages, Word files, plain text, CoNLL, JSONL, Label Studio's JSON, WebAnno TSV
+    and Brat folders.
     Nothing is added twice, and a new version of a document keeps the work on it. `imports` takes an import back.
     """
     from server.importing.importer import import_files, preview_import

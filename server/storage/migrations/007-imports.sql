@@ -29,6 +29,6 @@ CREATE TABLE predictions (
     import   INTEGER NOT NULL REFERENCES imports,
     document INTEGER NOT NULL REFERENCES documents,
     text     TEXT NOT NULL,                   -- that the offsets are in
-    spans    TEXT NOT NULL,                   -- JSON: [start, end, type, confidence]
+    spans    TEXT NOT NULL,                   -- JSON: [start, end, type, confidence], with 0 where none was given
     PRIMARY KEY (document, import)
 );

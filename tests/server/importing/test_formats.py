@@ -20,7 +20,7 @@ def test_functions_that_a_format_names_exist(name):
 
 
 def test_no_suffix_is_claimed_by_two_formats():
-    suffixes = [suffix for each in IMPORT_FORMATS.values() for suffix in each.suffixes]
+    suffixes = [suffix for each in IMPORT_FORMATS.values() if not each.shares_suffix for suffix in each.suffixes]
     assert len(suffixes) == len(set(suffixes))
 
 

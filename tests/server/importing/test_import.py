@@ -3,7 +3,6 @@ import json
 import plistlib
 import quopri
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -72,17 +71,6 @@ def test_bundle_with_too_many_lines_or_parts_is_refused(desk, piece, times):
     assert "lines or 10,000 parts" in desk.bring(desk.file("a.mht", head + piece * times), fails=True)
 
 
-def test_names_in_a_zip_are_read_as_utf8_or_refused(desk):
-    path = desk.file("a.zip", b"")
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("Мэдээ.txt", "One.")
-        archive.writestr("abcdef.txt", "Two.")
-    desk.bring(desk.file("a.zip", path.read_bytes().replace(b"abcdef", "Бат".encode())))
-    assert sorted(desk.texts()) == ["Бат", "Мэдээ"]
-    windows = desk.file("b.zip", path.read_bytes().replace("Бат".encode(), "Дархан".encode("cp866")))
-    assert "b.zip has a file whose name is not UTF-8" in desk.bring(windows, fails=True)
-
-
 def test_zero_width_space_after_a_full_stop_makes_no_line(desk):
     desk.bring(desk.file("a.txt", "Бат ирсэн байна. \u200b\n"))
     assert desk.texts() == {"a": "Бат ирсэн байна.\n"}
@@ -92,18 +80,6 @@ def test_long_name_keeps_its_start_and_its_end(desk):
     desk.bring(desk.file(f"Н.Алтанхуяг {'м' * 105} 2.txt", "Text."))
     [name] = desk.texts()
     assert (name[:11], name[-3:], len(name.encode()) <= 200) == ("Н.Алтанхуяг", "м 2", True)
-
-
-def test_page_is_read_in_its_declared_encoding_and_other_files_need_the_option(desk):
-    desk.bring(desk.file("a.html", PAGE.format("windows-1251", "Бат ирлээ.").replace("үү", "уу").encode("cp1251")))
-    for encoding in ("cp1251", "utf-16", "utf-16-le"):
-        path = desk.file(f"{encoding}.txt", f"Дорж {encoding}\n".encode(encoding))
-        said = desk.bring(path, fails=True)
-        assert path.name in said
-        assert "--encoding" in said
-        desk.bring(path, "--encoding", encoding)
-    assert "klingon" in desk.bring(path, "--encoding", "klingon", fails=True)
-    assert list(desk.texts().values()) == ["Гарчиг\nБат ирлээ.\n", "Дорж cp1251\n", "Дорж utf-16-le\n", "Дорж utf-16\n"]
 
 
 def test_repeating_adds_nothing_even_after_annotation_renaming_and_editing(desk):

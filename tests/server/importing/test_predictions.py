@@ -1,5 +1,7 @@
 """Another system's predictions, which come in as suggestions."""
 
+import json
+
 import pytest
 
 from server.documents.locking import lock_document
@@ -74,3 +76,9 @@ def test_done_documents_unknown_texts_and_unknown_types_are_counted_and_get_noth
 def test_record_may_be_a_whole_article_with_other_spacing(desk):
     desk.predict(record(f" {FIRST}  {SECOND}", ("zorblat", "PER"), ("Anna", "PER"), ("quux", "LOC")))
     assert desk.workspace.pending("c/a") == ALL
+
+
+def test_confidence_of_the_other_system_is_kept(desk):
+    desk.predict(json.dumps({"text": FIRST, "spans": [{"start": 7, "end": 14, "label": "PER", "score": 0.4}]}))
+    with desk.workspace.project() as project, lock_document(project.collection("c"), "a") as locked:
+        assert [each.confidence for each in locked.state.suggestions.values()] == [0.4]

@@ -207,3 +207,19 @@ def test_page_saved_again_with_another_date_line_is_a_likely_duplicate(desk):
     assert "likely duplicate of 3." in desk.bring(again)
     desk.bring(again, "--separate")
     assert list(desk.texts()) == ["3", "9"]
+
+
+def test_unrelated_files_of_the_same_name_replace_nothing(desk):
+    desk.bring(desk.file("a.txt", "Ann left the house.\n"))
+    desk.bring(desk.file("a.txt", STORY))
+    for number in (1, 2):
+        desk.bring(desk.file("all.jsonl", record(f"Bob paid {number} crowns.")))
+    assert sorted(desk.texts()) == ["a", "a-2", "all", "all-2"]
+
+
+def test_source_file_of_a_pair_stays_with_its_annotated_translation(bible):
+    bible.file("acts.en.txt", "1 Peter left.\n")
+    bible.bring(bible.file("acts.ewo.txt", "1 Petrus ake.\n").parent)
+    mark(bible, "acts.ewo", "Petrus")
+    take_back(bible)
+    assert list(bible.texts()) == ["acts.en", "acts.ewo"]
