@@ -22,6 +22,8 @@ _COMMENT = re.compile(r"#+ *(?:(text|newdoc(?: id)?)\s*(?:= *(.*))?$|([\w. ]+)= 
 #: A line that starts with `#` is a token's only if a tag follows.
 _NOT_A_TOKEN = re.compile(r"-DOCSTART-|#(?!\S*[ \t,;]+(\S+[ \t]+){0,3}(O|[BIESLUM]-\S+)\s*$)")
 _HEADINGS = {"token", "tokens", "word", "words", "form", "tag", "tags", "label", "labels", "ner"}
+#: A spreadsheet has saved this line if a token is a quoted quotation mark, or if a tag is in quotation marks.
+_FROM_SHEET = re.compile(r'''^""""\t|\t"(O|[BIESLUM]-[^"\t]+)"(\t|$)''')
 _CHUNKS = ("B-NP", "I-NP", "B-VP", "I-VP", "B-PP")
 #: How people and tools also write that a token is in no name.
 _NO_TAG = ("o", "0", "_", "-")
@@ -29,6 +31,7 @@ _NO_TAG = ("o", "0", "_", "-")
 _LANGUAGE = re.compile(r"[a-z]{2,6}(-[a-z-]+)?:(?=.)")
 #: CoNLL-U numbers so a contraction, whose words follow, and a word that is only implied.
 _NO_WORD = re.compile(r"\d+[-.]\d+")
+_TITLES = Message("titles and headings above the first token")
 _OTHER_COLUMNS = Message("columns beside the tokens and their tags")
 
 
@@ -39,6 +42,8 @@ class _Layout(NamedTuple):
     #: How many cells a line has, and which of them are tags of names.
     width: int
     tag_columns: Sequence[int]
+    #: Whether its tags are such as `B-PER`. Then `News report` above them is a title, and not a token with its type.
+    has_prefixes: bool
 
 
 def write_segments(segments: Sequence[Labelled], context: WriteContext) -> bytes:
@@ -60,6 +65,8 @@ def is_conll(file: InputFile) -> bool:
     if (layout := _layout(lines)) is None:
         return False
     tags = [row[layout.tag] for line in lines if len(row := _cells(line, layout.delimiter)) > layout.tag]
+    if layout.tag == 0:  # Portuguese and vocatives start many a line with `O`.
+        return OUTSIDE in tags and layout.has_prefixes and layout.width == 2
     return OUTSIDE in tags or ("\t" in text and any(map(has_prefix, tags)))
 
 
@@ -76,7 +83,7 @@ def read_file(file: InputFile) -> Contents:
             file=file.label,
         )
     layout = _choose_columns(file, lines, layout, contents)
-    sentences = list(_sentences(lines, layout, file.label))
+    sentences = list(_sentences(lines, layout, file.label, contents.left_out))
     language = _language_prefix([token for sentence in sentences for token in sentence.tokens if token])
     silver, segments = ".silver." in file.path.name.lower(), []
     for document, tokens, tags, text, fields in sentences:
@@ -123,9 +130,9 @@ class _Sentence(NamedTuple):
     fields: dict[str, object]
 
 
-def _sentences(lines: Sequence[str], layout: _Layout, label: str) -> Iterator[_Sentence]:
+def _sentences(lines: Sequence[str], layout: _Layout, label: str, left_out: Counter[Message]) -> Iterator[_Sentence]:
     sentence, documents, is_tag = _Sentence("", [], [], "", {}), 0, cache(_is_tag)
-    for number, line, cells in _rows([*lines, ""], layout):
+    for number, line, cells in _rows([*lines, ""], layout, left_out):
         if len(cells) == layout.width and is_tag(cells[layout.tag]) and line[0] not in "#-":
             sentence.tokens.append(cells[layout.token])
             sentence.tags.append(cells[layout.tag])
@@ -159,7 +166,7 @@ def _language_prefix(tokens: Sequence[str]) -> str:
     return found[0] if found and all(token.startswith(found[0]) for token in tokens) else ""
 
 
-def _rows(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, str, list[str]]]:
+def _rows(lines: Sequence[str], layout: _Layout, left_out: Counter[Message]) -> Iterator[tuple[int, str, list[str]]]:
     """Numbered lines with their cells, less a title and a header above the first token."""
     begun = False
     for number, line in enumerate(lines, 1):
@@ -167,7 +174,9 @@ def _rows(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, str, lis
         cells = _row(line, layout)
         if not begun and number <= 5 and not _NOT_A_TOKEN.match(line):
             begun = _is_token(cells, layout) and not _HEADINGS.issuperset(cells[i].lower() for i in layout[1:3])
+            begun = begun and (_is_tag(cells[layout.tag]) or cells[layout.tag] in _NO_TAG or not layout.has_prefixes)
             if not begun:
+                left_out[_TITLES] += any(cells)
                 continue
         if not (layout.token and layout.width == 10 and cells and _NO_WORD.fullmatch(cells[0])):
             yield number, line, cells
@@ -176,7 +185,7 @@ def _rows(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, str, lis
 def _row(line: str, layout: _Layout) -> list[str]:
     """The cells of a line, where spaces alone would miscount them: an empty token, and a type with a space in it."""
     cells = _cells(line, layout.delimiter)
-    if len(cells) == layout.width - 1 and line[:1] in (" ", "\t") and _is_tag(cells[layout.tag - 1]):
+    if layout.tag and len(cells) == layout.width - 1 and line[:1] in (" ", "\t") and _is_tag(cells[layout.tag - 1]):
         return ["", *cells]
     if len(cells) > layout.width and "\t" not in line and layout.delimiter in "\t ":
         for index in range(1, layout.width):
@@ -209,8 +218,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
     if delimiter in ",;" and len(line) < _LONGEST_ROW:
         return [cell.strip(" ") for cell in next(csv.reader([line], delimiter=delimiter), [])]
     if delimiter == "\t" and "\t" in line.strip(" \t"):
-        if line.startswith('""""\t'):  # So a spreadsheet saves a quotation mark.
-            line = line[3:]
+        if '"' in line and _FROM_SHEET.search(line):
+            line = "\t".join(next(csv.reader([line], delimiter="\t")))
         if " " not in line:
             return line.split("\t")
         return [cell.strip(" ") for cell in line.split("\t")]
@@ -222,12 +231,14 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     sample = list(islice((line for line in lines if line.strip(" \t,;") and not _NOT_A_TOKEN.match(line)), _SAMPLE))
     for delimiter in "\t ;,":
         rows = [_cells(line, delimiter) for line in sample]
-        tagged = Counter(index for row in rows for index, cell in enumerate(row) if index and _is_tag(cell))
+        tagged = Counter(index for row in rows for index, cell in enumerate(row) if _is_tag(cell) and len(row) > 1)
         chunks = {index for row in rows for index, cell in enumerate(row) if cell in _CHUNKS}
         if columns := [index for index, count in tagged.items() if 2 * count >= len(rows) and index not in chunks]:
-            numbered = min(columns) > 1 and 10 * sum(row[0][:1].isdigit() for row in rows if row) > 8 * len(rows)
-            plain = [row for row in rows if OUTSIDE in row[1:] and not any(map(has_prefix, row[1:]))]
-            width = mode(map(len, plain)) if plain else max(columns) + 1
-            width = max(width, min(columns) + 1)
-            return _Layout(delimiter, int(numbered), min(columns), width, sorted(i for i in columns if i < width))
+            columns = sorted(set(columns) - {0}) or columns
+            numbered = columns[0] > 1 and 10 * sum(row[0][:1].isdigit() for row in rows if row) > 8 * len(rows)
+            plain = [row for row in rows if OUTSIDE in row and not any(map(has_prefix, row))]
+            width = max(mode(map(len, plain)) if plain else columns[-1] + 1, columns[0] + 1, 2)
+            columns = [index for index in columns if index < width]
+            prefixed = any(has_prefix(row[index]) for row in rows for index in columns if index < len(row))
+            return _Layout(delimiter, int(numbered or not columns[0]), columns[0], width, columns, prefixed)
     return None

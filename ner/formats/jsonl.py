@@ -227,10 +227,10 @@ def _marked(text: object, spans: object, left_out: Counter[Message]) -> Marked:
 def _span(content: object) -> Span:
     match content:
         case (
-            [int(start), int(end), str(kind)]
-            | {"start": int(start), "end": int(end), "label": str(kind)}
-            | {"start_offset": int(start), "end_offset": int(end), "label": str(kind)}
-        ) if kind.strip():
+            [int() | float() as start, int() | float() as end, str(kind)]
+            | {"start": int() | float() as start, "end": int() | float() as end, "label": str(kind)}
+            | {"start_offset": int() | float() as start, "end_offset": int() | float() as end, "label": str(kind)}
+        ) if kind.strip() and start % 1 == end % 1 == 0:  # pandas writes 5 as 5.0.
             return Span(int(start), int(end), kind.strip())
     raise UserError("has a label that is not [start, end, type]")
 

@@ -34,6 +34,13 @@ class _Counting(NamedTuple):
     is_rare: bool = False
 
 
+class _Faults(NamedTuple):
+    #: Spans outside their text, or off the words that they quote.
+    misplaced: int
+    #: Ends of spans inside a word. A misplaced span counts for two.
+    cuts: int
+
+
 def _utf16_widths(text: str) -> list[int]:
     return [1 + (character > "\uffff") for character in text]
 
@@ -84,8 +91,6 @@ _COUNTINGS = {
         is_rare=True,
     ),
 }
-#: A span outside its text, or off the words that it quotes, weighs as much as this many that cut a word.
-_IMPOSSIBLE = 1000
 #: How many texts tell whether a way of counting fits.
 _SAMPLE = 200
 
@@ -122,10 +127,10 @@ def choose_counting(
         differing = (each for each in texts if each.spans and any(test(each.text) for test in applies))
         if name == best or not (sample := list(islice(differing, _SAMPLE))):
             continue
-        ours, theirs = (sum(_count_faults(each, way) for each in sample) for way in (best, name))
-        if ours > (1 + 4 * theirs if counting.is_rare or trusted else 2 * theirs):
+        ours, theirs = (_count_faults(sample, way) for way in (best, name))
+        if _is_better(theirs, ours, counting.is_rare or trusted):
             best = name
-        if theirs < _IMPOSSIBLE or best == name:
+        if best == name or not (theirs.misplaced or counting.is_rare):
             possible.add(name)
     if len(possible) > 1 or "offsets" in file.corrections:
         choices = {name: counting.title for name, counting in _COUNTINGS.items()}
@@ -161,10 +166,23 @@ def _key(words: str) -> str:
     return "".join(normalize("NFC", words).replace("\\n", "").split())
 
 
-def _count_faults(marked: Marked, counting: str) -> int:
-    tokens = tokenise(marked.text)
-    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
-    return sum(
-        (span.start not in starts) + (span.end not in ends) if holds(marked.text, span, quoted) else _IMPOSSIBLE
-        for span, (_, quoted) in zip(recount(marked, counting), marked.spans, strict=True)
-    )
+def _count_faults(texts: Sequence[Marked], counting: str) -> _Faults:
+    misplaced = cuts = 0
+    for marked in texts:
+        tokens = tokenise(marked.text)
+        starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+        for span, (_, quoted) in zip(recount(marked, counting), marked.spans, strict=True):
+            if not holds(marked.text, span, quoted):
+                misplaced, cuts = misplaced + 1, cuts + 2
+            elif not quoted:
+                cuts += (span.start not in starts) + (span.end not in ends)
+    return _Faults(misplaced, cuts)
+
+
+def _is_better(new: _Faults, old: _Faults, is_unlikely: bool) -> bool:
+    """One span with a wrong offset must not move all the others, so the rest has to agree."""
+    if new.misplaced > old.misplaced:
+        return False
+    if is_unlikely:
+        return old.cuts > 1 + 4 * new.cuts
+    return old.cuts > 2 * new.cuts or (new.misplaced < old.misplaced and new.cuts <= old.cuts)

@@ -48,7 +48,8 @@ def read_text(content: bytes, label: Value) -> tuple[str, str]:
 def detect_encoding(content: bytes, label: Value, declared: str = "") -> str:
     """A web page's `declared` encoding counts unless the bytes are UTF-8: editors convert a page and leave its head."""
     _refuse_other_kinds(content, label)
-    may_be_utf8 = b"\0" not in content and not declared.startswith(_SEVEN_BIT)
+    # UTF-16 with no byte-order mark can be valid UTF-8, but has a zero byte in every space.
+    may_be_utf8 = content.count(b"\0") <= max(1, len(content) // 100) and not declared.startswith(_SEVEN_BIT)
     if content.startswith(codecs.BOM_UTF8) or (may_be_utf8 and _is_utf8(content)):
         return "utf-8"
     return declared or _likeliest_encoding(content, _CODE_PAGES)
@@ -75,7 +76,10 @@ def decode_as(content: bytes, label: Value, encoding: str) -> str:
         ) from None
     if "\0" in text:
         raise UserError(
-            "%(file)s is not %(encoding)s text. %(advice)s", file=label, encoding=encoding.upper(), advice=_ADVICE
+            "%(file)s holds NUL characters, so it is not %(encoding)s text. %(advice)s",
+            file=label,
+            encoding=encoding.upper(),
+            advice=_ADVICE,
         )
     return text
 

@@ -38,7 +38,7 @@ def read_file(file: InputFile) -> Contents:
     names, rows = _read_table(file)
     if any(cell.startswith('[{"') and '"labels"' in cell for row in rows[:_SAMPLE] for cell in row.cells):
         raise UserError("%(file)s is a table from Label Studio. Export it from there as JSON.", file=file.label)
-    if not rows:
+    if not (rows and any(names)):
         return Contents(notes=[Message("Skipped %(file)s: it is empty.", file=file.label)])
     text_column, title_column = _choose_columns(file, names, rows)
     articles = []
@@ -49,14 +49,14 @@ def read_file(file: InputFile) -> Contents:
                 file=file.label,
                 line=row.line,
             )
-        fields = dict(zip(names, row.cells, strict=False))
+        fields = {name: cell for name, cell in zip(names, row.cells, strict=False) if name}
         title, body = split_sentences([fields.get(title_column, "")]), split_sentences([fields.pop(text_column, "")])
         if sentences := body if body[: len(title)] == title else title + body:
             articles.append(concatenate(sentences, "\n").as_record(fields))
     if articles and median(article.text.count("\n") for article in articles) > 0:
         width = max(3, len(str(len(articles))))
         articles = [article._replace(document=f"-{number:0{width}}") for number, article in enumerate(articles, 1)]
-    others = [name for name in names if name not in (text_column, title_column)]
+    others = [name for name in names if name not in ("", text_column, title_column)]
     note = Message(
         "The text of %(file)s is its column %(column)s. Kept for exports: %(others)s.",
         file=file.label,
@@ -71,15 +71,17 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _read_table(file: InputFile) -> tuple[list[str], list[Row]]:
-    """A different name for each column: its heading as written, or else its number."""
+    """A different name for each column: its heading as written, or else its number. One with nothing has none."""
     headings, rows = read_table(file.text(), file.label, _is_header, as_written=True)
     if not headings and len(rows) > 1 and len(rows[0].cells) > 1 and all(map(_looks_like_heading, rows[0].cells)):
         headings, rows = [cell.strip() for cell in rows[0].cells], rows[1:]
     headings = headings or [""] * min((len(row.cells) for row in rows), default=0)
-    names: dict[str, None] = {}
-    for number, heading in enumerate(headings, 1):
-        names[heading if heading and heading not in names else f"{heading} {number}".strip()] = None
-    return list(names), rows
+    filled = {index for row in rows for index, cell in enumerate(row.cells) if cell.strip()}
+    names: list[str] = []
+    for index, heading in enumerate(headings):
+        is_unique = heading not in names if heading else index not in filled
+        names.append(heading if is_unique else f"{heading} {index + 1}".strip())
+    return names, rows
 
 
 def _looks_like_heading(cell: str) -> bool:
@@ -91,8 +93,10 @@ def _choose_columns(file: InputFile, names: Sequence[str], rows: Sequence[Row]) 
     words: Counter[str] = Counter()
     for row in rows[:_SAMPLE]:
         words.update({name: len(cell.split()) for name, cell in zip(names, row.cells, strict=False)})
-    choices: dict[str, Message | str] = {name: name for name in names}
-    likeliest = max(names, key=lambda name: (name.lower() in _TEXT and words[name] > len(rows[:_SAMPLE]), words[name]))
+    choices: dict[str, Message | str] = {name: name for name in names if name}
+    likeliest = max(
+        choices, key=lambda name: (name.lower() in _TEXT and words[name] > len(rows[:_SAMPLE]), words[name])
+    )
     text = file.guess("text_column", Message("Column of the text"), likeliest, choices)
     titles = [name for name in names if name.lower() in _TITLE and name != text]
     choices = {"": Message("no title")} | choices

@@ -36,8 +36,10 @@ def rows(pattern, tags=BIO2):
         "-DOCSTART- -X- -X- O\n\n" + rows("{token} NNP I-NP {tag}\n"),
         "# sent_id = 1\n" + rows("{number}\t{token}\t{tag}\tO\t-\n"),
         "My corpus;\nToken;Tag\n" + rows("{token};{tag}\n") + ";\n",
+        "News report\t\n" + rows('"{token}"\t"{tag}"\n'),
+        rows("{tag}\t{token}\n"),
     ],
-    ids=["bio2", "bio1", "bioes", "bilou", "conll-2003", "numbered", "spreadsheet"],
+    ids=["bio2", "bio1", "bioes", "bilou", "conll-2003", "numbered", "spreadsheet", "quoted", "tag first"],
 )
 def test_conll_in_any_scheme_and_layout(text):
     assert names(read(conll, text)) == NAMES

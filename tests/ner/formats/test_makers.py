@@ -107,6 +107,12 @@ def test_offsets_that_fit_either_way_follow_the_tool_and_can_be_corrected():
     assert names(read("a.jsonl", record, offsets="utf-16")) == [("A", "PER")]
 
 
+def test_one_wrong_offset_is_refused_and_does_not_move_the_other_spans():
+    good, bad = ({"text": "Бат ирэв", "label": [[0.0, end, "PER"]]} for end in (3.0, 15))
+    with pytest.raises(UserError, match="line 3, has a span from 0 to 15"):
+        read("a.jsonl", lines(good, good, bad))
+
+
 def test_only_what_was_accepted_in_prodigy_comes_in():
     spans = [{"start": 0, "end": 3, "label": "PER"}, {"start": 4, "end": 7, "label": "LOC", "answer": "reject"}]
     records = [{"text": "Ila ran", "spans": spans, "answer": answer} for answer in ("accept", "reject", "ignore")]
