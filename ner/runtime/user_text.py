@@ -18,7 +18,7 @@ _SEVEN_BIT = ("iso-2022", "utf-7")
 _ADVICE = Message(
     "Save it as UTF-8.",
     terminal="Or import it apart from other encodings, with `--encoding cp1251` or the like.",
-    page=Message("Or upload it apart from other encodings, and give its encoding under Options."),
+    page=Message("Or choose its encoding in the preview."),
 )
 _AS_WORD = Message("Open it in Word or LibreOffice, and save it as .docx or as plain text.")
 _COPY_TEXT = Message("Copy its text into a Word or plain text file, and check the letters.")
