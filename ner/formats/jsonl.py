@@ -26,6 +26,8 @@ _TAG_KEYS = ("ner_tags", "tags", "ner", "labels")
 _UNREVIEWED_SOURCE = Message("labels of source verses that nobody reviewed")
 _NOT_ACCEPTED = Message("records that were rejected or ignored")
 _REJECTED_SPANS = Message("spans that were rejected")
+_PAIR_KEYS = {"reference", "source", "source_spans", "target", "target_spans"}
+_PAIR_FIELDS = Message("further fields of parallel records")
 _NO_TEXT = Message("records with no text")
 
 
@@ -173,6 +175,7 @@ def _read_record(fields: dict[str, Any], left_out: Counter[Message]) -> tuple[La
     silver = isinstance(fields.get("silver"), bool) and fields.pop("silver")
     metadata = Labelled("", (), document, _string(fields.get("reference")), silver)
     if "text" not in fields and "source" in fields and "target" in fields:
+        left_out[_PAIR_FIELDS] += len(fields.keys() - _PAIR_KEYS)
         return Pair(
             *(_side(metadata, fields[side], fields.get(f"{side}_spans")) for side in ("source", "target"))
         ), None

@@ -56,8 +56,8 @@ def detect_encoding(content: bytes, label: Value, declared: str = "") -> str:
 
 
 def file_name_encoding(names: bytes) -> str:
-    """Of an archive's names. They are repeated, as one short name is too little to judge by."""
-    return "utf-8" if _is_utf8(names) else _likeliest_encoding(b" ".join([names] * 8), _DOS_CODE_PAGES)
+    """Of the names in an archive, joined by spaces."""
+    return "utf-8" if _is_utf8(names) else _likeliest_encoding(names + b" ", _DOS_CODE_PAGES)
 
 
 def decode_as(content: bytes, label: Value, encoding: str) -> str:
@@ -102,7 +102,9 @@ def _is_utf8(content: bytes) -> bool:
 def _likeliest_encoding(content: bytes, candidates: tuple[str, ...]) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=[*candidates], threshold=1, preemptive_behaviour=False).best()
+    # The library judges a few words far better when they are repeated.
+    sample = content * 8 if len(content) < 500 else content
+    best = from_bytes(sample, cp_isolation=[*candidates], threshold=1, preemptive_behaviour=False).best()
     return codecs.lookup(best.encoding).name if best else "utf-8"
 
 

@@ -37,7 +37,15 @@ def workbook(**sheets):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(RUSSIAN, "utf-16"), (RUSSIAN, "utf-16-le"), (RUSSIAN, "cp1251"), (FRENCH, "cp1252"), (FRENCH, "utf-16")],
+    [
+        (RUSSIAN, "utf-16"),
+        (RUSSIAN, "utf-16-le"),
+        (RUSSIAN, "cp1251"),
+        (FRENCH, "cp1252"),
+        ("Дорж cp1251\n", "cp1251"),
+        ("São Tomé\n", "cp1252"),
+        (FRENCH, "utf-16"),
+    ],
 )
 def test_encoding_needs_no_option_and_is_named(desk, text, encoding):
     assert f"Read as {encoding}, not UTF-8" in desk.bring(desk.file("a.txt", text.encode(encoding)))
