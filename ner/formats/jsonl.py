@@ -21,13 +21,14 @@ from ner.spans import Span
 MAX_BRACKETS = 3_000_000
 RELATIONS = Message("relations")
 _LINE_BREAKS = [(each.encode(), json.dumps(each)[1:-1].encode()) for each in "\x85\u2028\u2029"]
-_SPAN_KEYS = ("label", "labels", "entities", "spans", "ents", "annotations")
+SPAN_KEYS = ("label", "labels", "entities", "spans", "ents", "annotations")
 _TAG_KEYS = ("ner_tags", "tags", "ner", "labels")
 _UNREVIEWED_SOURCE = Message("labels of source verses that nobody reviewed")
 _NOT_ACCEPTED = Message("records that were rejected or ignored")
 _REJECTED_SPANS = Message("spans that were rejected")
 _PAIR_KEYS = {"reference", "source", "source_spans", "target", "target_spans"}
 _PAIR_FIELDS = Message("further fields of parallel records")
+_FURTHER_SPANS = Message("spans in a second list of the same record")
 _NO_TEXT = Message("records with no text")
 
 
@@ -184,9 +185,8 @@ def _read_record(fields: dict[str, Any], left_out: Counter[Message]) -> tuple[La
     tokens = fields.pop("tokens") if isinstance(fields.get("tokens"), list) else None
     tag_key = next((key for key in _TAG_KEYS if tokens is not None and _is_list_of(fields.get(key), str | int)), "")
     token_tags = fields.pop(tag_key, None) if tag_key else None
-    listed = [fields.pop(key) for key in _SPAN_KEYS if key in fields]
-    # WikiANN repeats the names as strings under `spans`.
-    listed = [each for each in listed if each is not None and not (tag_key and _is_list_of(each, str))]
+    listed = _pop_span_lists(fields, bool(tag_key))
+    left_out[_FURTHER_SPANS] += sum(map(len, [*filter(None, listed)][1:]))
     text = fields.pop("text" if "text" in fields else "data", None)
     if tokens is not None and token_tags is not None and not listed:
         if not (_is_list_of(tokens, str) and _is_list_of(token_tags, str) and len(tokens) == len(token_tags)):
@@ -201,6 +201,18 @@ def _read_record(fields: dict[str, Any], left_out: Counter[Message]) -> tuple[La
     spelt, bounds = tags.locate_tokens([word for word in words if word.strip()], marked.text)
     segment = metadata._replace(text=marked.text, unlabelled=not listed and fields.get("answer") != "accept")
     return segment.as_record(fields, bounds if spelt == marked.text else ()), marked
+
+
+def _pop_span_lists(fields: dict[str, Any], has_tags: bool) -> list[list[object]]:
+    """Beside spans or tags, a `label` of another form is a field, such as the topic. Alone it is a fault."""
+    listed = [fields.pop(key) for key in SPAN_KEYS if _is_list_of(fields.get(key), list | dict)]
+    if not (listed or has_tags) and any(fields.get(key) is not None for key in SPAN_KEYS):
+        raise UserError("has labels that are not a list of [start, end, type]")
+    for key in SPAN_KEYS:
+        # WikiANN repeats the names as strings under `spans`, which would go stale.
+        if fields.get(key) is None or (has_tags and key == "spans"):
+            fields.pop(key, None)
+    return listed
 
 
 def _side(metadata: Labelled, text: object, spans: object) -> Labelled:

@@ -19,6 +19,7 @@ _LINK = re.compile(r"((https?|s3|gs|azure-blob)://|/data/(upload|local-files)/)\
 _BOOKKEEPING = ("annotator", "annotation_id", "lead_time", "created_at", "updated_at", "agreement")
 _SKIPPED = Message("tasks that were skipped")
 _OTHER_ANNOTATIONS = Message("annotations of the same task by others")
+_DATA_LABELS = Message("labels among the data of tasks")
 _OTHER_RESULTS = Message("choices, remarks and other results that are no spans")
 
 
@@ -65,7 +66,8 @@ def read_file(file: InputFile) -> Contents:
         chosen = [each for each in task.annotations if annotator in ("", each.annotator)][:1]
         left_out[_OTHER_ANNOTATIONS] += len(task.annotations) - len(chosen)
         result = next(iter(chosen or task.predictions), None)
-        data = dict(task.data)
+        data = {key: value for key, value in task.data.items() if key not in jsonl.SPAN_KEYS}
+        left_out[_DATA_LABELS] += len(task.data) - len(data)
         record = {"text": data.pop(_text_key(task.data, result, file.label), None)}
         if result:
             record["label"] = [value | {"label": kind} for value in result.values for kind in value["labels"]]

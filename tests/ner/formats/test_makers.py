@@ -113,6 +113,12 @@ def test_one_wrong_offset_is_refused_and_does_not_move_the_other_spans():
         read("a.jsonl", lines(good, good, bad))
 
 
+def test_topic_beside_the_spans_is_a_field_and_a_second_list_is_counted():
+    found = read("a.jsonl", {"text": "Ila", "label": "sport", "entities": [[0, 3, "PER"]], "spans": [[0, 1, "X"]]})
+    assert (names(found), found.segments[0].records[0].fields) == ([("Ila", "PER")], {"label": "sport"})
+    assert left_out(found) == {"spans in a second list of the same record": 1}
+
+
 def test_only_what_was_accepted_in_prodigy_comes_in():
     spans = [{"start": 0, "end": 3, "label": "PER"}, {"start": 4, "end": 7, "label": "LOC", "answer": "reject"}]
     records = [{"text": "Ila ran", "spans": spans, "answer": answer} for answer in ("accept", "reject", "ignore")]
