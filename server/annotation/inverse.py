@@ -8,7 +8,8 @@ from brat_plugin import standoff
 from brat_plugin.standoff import Line
 from brat_plugin.standoff.annotations import Annotations
 from ner.errors import UserError
-from ner.spans import overlap
+from ner.messages import Message
+from ner.spans import Bounds, overlap
 from server.documents.locking import LockedDocument
 from server.documents.records import Action
 from server.documents.state import Suggestions
@@ -44,15 +45,19 @@ def invert(locked: LockedDocument, change: Snapshot, action: Action, *, done: bo
 
     `done` says whether the document is to be done afterwards. By default, that goes back too.
     """
-    state, then = locked.state, locked.snapshot(change.id)
     if change.cause == "restore":
         return _invert_restore(locked, change, action)
-    text = _text_before(locked, change)
-    same_text = change.new_text in ("", digest(state.text))
+    text, then, text_digest = _text_before(locked, change), locked.snapshot(change.id), digest(locked.state.text)
+    parts = _parts(standoff.parse(change.removed), standoff.parse(change.added))
+    decided = locked.ledger.decisions.decided_since(locked.record.id, change.id, text_digest)
+    if then and text == locked.state.text:
+        _put_back_withdrawn(locked, then, {key for part in parts for key in part.keys}, decided)
+    state, same_text = locked.state, change.new_text in ("", text_digest)
     annotations, went_back, left = state.annotations, 0, list[_Part]()
-    for part in _parts(standoff.parse(change.removed), standoff.parse(change.added)):
+    for part in parts:
         fits = same_text or all(line.fits(text) for line in part.removed if line.fragments)
-        if fits and (result := _without_part(annotations, part, then)) is not None:
+        is_free = decided.isdisjoint(line.span.bounds for line in _entities(part, then or annotations))
+        if fits and is_free and (result := _without_part(annotations, part, then)) is not None:
             annotations, went_back = result, went_back + 1
         elif not _is_only_suggestions(part):
             left.append(part)
@@ -100,14 +105,14 @@ def restore(locked: LockedDocument, snapshot: int, action: Action) -> None:
 
 
 def still_done(locked: LockedDocument) -> StillDone:
-    return StillDone("%(document)s is done. Reopen it first.", document=locked.files.label)
+    return StillDone(Message("%(document)s is done. Reopen it first.", document=locked.files.label))
 
 
 def _changed_since(locked: LockedDocument) -> ChangedSince:
-    return ChangedSince(
+    return ChangedSince(Message(
         "That part of %(document)s has been changed since, so it cannot be undone. Correct it by hand.",
         document=locked.files.label,
-    )
+    ))
 
 
 def _invert_restore(locked: LockedDocument, change: Snapshot, action: Action) -> Inverted:
@@ -116,8 +121,30 @@ def _invert_restore(locked: LockedDocument, change: Snapshot, action: Action) ->
     previous = locked.ledger.snapshots.previous(locked.record.id, change.id)
     if not (then and previous) or _human_lines(then) != _human_lines(now):
         raise _changed_since(locked)
-    restore(locked, previous.id, replace(action, undoes=(change.id,)))
+    restore(locked, _origin(locked, previous), replace(action, undoes=(change.id,)))
     return Inverted(len(_parts(standoff.parse(change.removed), standoff.parse(change.added))), [])
+
+
+def _origin(locked: LockedDocument, snapshot: Snapshot) -> int:
+    """For a restore, the snapshot whose state it put back: only that tells which decisions stood."""
+    if snapshot.cause != "restore" or (state := locked.snapshot(snapshot.id)) is None:
+        return snapshot.id
+    earlier = (each for each in locked.ledger.snapshots.restorable(locked.record.id) if each.id < snapshot.id)
+    states = ((each.id, locked.snapshot(each.id)) for each in earlier if each.cause != "restore")
+    return next((key for key, each in states if each and each.unstamped().lines == state.unstamped().lines), snapshot.id)
+
+
+def _put_back_withdrawn(locked: LockedDocument, then: Annotations, keys: set[str], decided: set[Bounds]) -> None:
+    """A suggestion that an undo left pending may have been withdrawn by a model, which must not prevent the redo."""
+    state, now = locked.state, locked.state.annotations
+    gone = [line for key, line in then.replaceable.items() if key in keys and key not in now.entities]
+    for line in gone:
+        under = {key for key, other in now.entities.items() if overlap(other.span, line.span)}
+        if line.fits(state.text) and line.span.bounds not in decided and under <= now.replaceable.keys():
+            own = (each for each in then.lines if line.id in (each.id, *each.targets))
+            now = now.with_lines([*now.without(under).lines, *own])
+    if now is not state.annotations and not now.done:
+        locked.write(now, Action("model"))
 
 
 def _text_before(locked: LockedDocument, change: Snapshot) -> str:
@@ -188,7 +215,7 @@ def _was_decided(key: str, then: Annotations, now: Annotations) -> bool:
         (line.type, line.tail, key in each.suggested, key in each.unsure) if (line := each.entities.get(key)) else None
         for each in (then, now)
     )
-    return old != new and not (new is None and key in then.pending and key not in now.suggested)
+    return old != new
 
 
 def _is_only_suggestions(part: _Part) -> bool:
@@ -197,9 +224,13 @@ def _is_only_suggestions(part: _Part) -> bool:
     return bool(old.entities) and bool(new.entities) and not (old.human or new.human)
 
 
-def _words(part: _Part, then: Annotations) -> str:
+def _entities(part: _Part, then: Annotations) -> list[Line]:
     lines = (*part.added, *part.removed, *(then.entities[key] for key in sorted(part.keys) if key in then.entities))
-    return next((line.tail for line in lines if line.fragments), min(part.keys))
+    return [line for line in lines if line.fragments]
+
+
+def _words(part: _Part, then: Annotations) -> str:
+    return next((line.tail for line in _entities(part, then)), min(part.keys))
 
 
 def _human_lines(annotations: Annotations) -> set[str]:

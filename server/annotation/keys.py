@@ -102,6 +102,12 @@ def find_shown(state: DocumentState, seen: Seen) -> str | None:
     return next((key for key, line in entities.items() if line.span == seen.span), None)
 
 
+def _find_on_words(state: DocumentState, seen: Seen) -> str | None:
+    """As `find_shown`, or else the name that somebody has marked on the very same words."""
+    marked = (key for key, line in state.annotations.human.items() if line.span.bounds == seen.span.bounds)
+    return find_shown(state, seen) or next(marked, None)
+
+
 def _wanted(step: Step, seen: Seen) -> Span | None:
     """What the step makes of a span, or None if it removes it."""
     return None if "reject" in (step.kind, step.leftovers) else (step.to or seen).span
@@ -109,11 +115,13 @@ def _wanted(step: Step, seen: Seen) -> Span | None:
 
 def _check_agreement(state: DocumentState, seen: Seen, wanted: Span | None) -> None:
     """Raise if a colleague has decided otherwise since the span was shown. The very same decision is no conflict."""
-    key, annotations = find_shown(state, seen), state.annotations
+    key, annotations = _find_on_words(state, seen), state.annotations
     if key is None:
         is_new = seen.id is None and seen.status == "unsure"
         if wanted and not is_new and wanted not in state.spans and not _is_undecided(state, seen.span):
             check_unchanged(state, None, seen)
+    elif key in annotations.pending and seen.status == "settled":
+        return  # A colleague's undo has left it undecided.
     elif annotations.entities[key].span != wanted or status_of(annotations, key) != "settled":
         check_unchanged(state, key, seen)
 
@@ -136,7 +144,7 @@ def _put_back_withdrawn(locked: LockedDocument, spans: Sequence[Seen]) -> None:
 
 
 def _overrule(locked: LockedDocument, step: Step, seen: Seen, action: Action, intent: actions.Intent) -> None:
-    key, wanted = find_shown(locked.state, seen), _wanted(step, seen)
+    key, wanted = _find_on_words(locked.state, seen), _wanted(step, seen)
     if wanted is None:
         actions.reject(locked, {key} if key else (), action)
     elif step.kind == "doubt":

@@ -68,6 +68,15 @@ class Decisions(Table):
             found.setdefault(digest, []).append((start, end))
         return found
 
+    def decided_since(self, document: int, snapshot: int, digest: str) -> set[Bounds]:
+        """The bounds of the decisions that stand from later steps. One that stood then and was redone is not later."""
+        sql = """
+            SELECT start, end FROM decisions JOIN snapshots AS own ON own.id = snapshot
+            WHERE decisions.document = ?1 AND snapshot > ?2 AND digest = ?3 AND NOT decisions.undone
+            AND NOT EXISTS (SELECT 1 FROM snapshots WHERE action = own.action AND id <= ?2 AND undone > ?2)
+        """
+        return set(self._database.query(sql, document, snapshot, digest))
+
     def retracted_words(self, collection: str) -> set[str]:
         """The words of the names that people marked, and then took back or removed."""
         sql = f"""

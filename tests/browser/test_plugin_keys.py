@@ -41,9 +41,11 @@ def test_undo_goes_back_step_by_step_also_after_a_reload(desk):
     desk.saved()
     desk.press("z")
     expect(desk.name).to_have_text("Monday")
-    desk.press("Control+z", "z")
-    expect(desk.notice).to_have_text("There is nothing to undo.")
+    desk.press("Control+z")
+    expect(desk.notice).to_have_text("Undone: accepting “Anna”.")
     assert desk.pending() == untouched
+    desk.press("y", "y")
+    assert (desk.human(), desk.pending()) == ([untouched[0]], untouched[2:])
 
 
 def test_spans_grow_shrink_and_are_added_from_the_keyboard_or_with_a_click(desk):

@@ -27,7 +27,7 @@ def test_a_drag_over_a_name_replaces_it_until_undone(desk):
     expect(desk.notice).to_have_text("Removed “Lima”. Z brings it back.")
     expect(desk.page.locator("#svg rect[data-span-id]")).to_have_count(2)
     assert desk.human() == [WHOLE, ANNA]
-    eventually(lambda: desk.press("z") or desk.notice.text_content() == "Undone.")
+    desk.press("z")
     assert desk.human() == [LIMA, ANNA]
 
 

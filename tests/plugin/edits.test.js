@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { Decisions } from "../../brat_plugin/static/decisions.js";
 import { Review } from "../../brat_plugin/static/review.js";
 import { findShown } from "../../brat_plugin/static/rules.js";
+import { Stack } from "../../brat_plugin/static/stack.js";
 import { Stock } from "../../brat_plugin/static/stock.js";
 import { readCases } from "./cases.js";
 
@@ -20,7 +21,7 @@ function decide({ entities, changes, to, nested }) {
   review.nesting = nested;
   let sent;
   const outbox = { send: (path, step, effect) => (sent = { step: { ...step, id: "step" }, effect }) };
-  new Decisions(review, outbox, () => {}).accept("Person");
+  new Decisions(review, new Stack(outbox), () => {}).accept("Person");
   return sent;
 }
 
