@@ -208,9 +208,11 @@ def _invert_everywhere(
             continue
         try:
             if collection_name != collection.name:
-                raise ChangedSince(Message(
-                    "%(document)s is in another collection now. Undo the step in its history there.", document=name
-                ))
+                raise ChangedSince(
+                    Message(
+                        "%(document)s is in another collection now. Undo the step in its history there.", document=name
+                    )
+                )
             results = change_document(collection, name, lambda locked: locked.change_whole(invert_all))
         except UserError as error:
             outcome.refusals[name] = error

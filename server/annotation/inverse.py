@@ -109,10 +109,12 @@ def still_done(locked: LockedDocument) -> StillDone:
 
 
 def _changed_since(locked: LockedDocument) -> ChangedSince:
-    return ChangedSince(Message(
-        "That part of %(document)s has been changed since, so it cannot be undone. Correct it by hand.",
-        document=locked.files.label,
-    ))
+    return ChangedSince(
+        Message(
+            "That part of %(document)s has been changed since, so it cannot be undone. Correct it by hand.",
+            document=locked.files.label,
+        )
+    )
 
 
 def _invert_restore(locked: LockedDocument, change: Snapshot, action: Action) -> Inverted:
@@ -131,7 +133,9 @@ def _origin(locked: LockedDocument, snapshot: Snapshot) -> int:
         return snapshot.id
     earlier = (each for each in locked.ledger.snapshots.restorable(locked.record.id) if each.id < snapshot.id)
     states = ((each.id, locked.snapshot(each.id)) for each in earlier if each.cause != "restore")
-    return next((key for key, each in states if each and each.unstamped().lines == state.unstamped().lines), snapshot.id)
+    return next(
+        (key for key, each in states if each and each.unstamped().lines == state.unstamped().lines), snapshot.id
+    )
 
 
 def _put_back_withdrawn(locked: LockedDocument, then: Annotations, keys: set[str], decided: set[Bounds]) -> None:

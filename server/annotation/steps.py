@@ -138,7 +138,9 @@ class StepBatch:
         if row:
             self.moves[step.id] = self._describe_move(step, row, outcome)
         ledger.steps.put(
-            StepRow(step.id, collection.name, self._author, "undo", False, Message("an earlier step"), "", "", True, False)
+            StepRow(
+                step.id, collection.name, self._author, "undo", False, Message("an earlier step"), "", "", True, False
+            )
         )
 
     def _describe_move(self, step: Step, row: StepRow, outcome: history.Outcome) -> Move:

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.serving import eventually
-
 BANK = "The [Organization? Bank] of [Location Lima] pays [Person Anna].\n"
 LIMA, ANNA, WHOLE = ("Lima", "Location"), ("Anna", "Person"), ("Bank of Lima", "Organization")
 

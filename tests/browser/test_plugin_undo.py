@@ -27,7 +27,11 @@ def collection(desk, request):
 @pytest.fixture
 def verses(desk, collection):
     desk.path = f"{collection}/one"
-    write(desk.workspace, f"{collection}/taught.en", "1 We saw [Person Peter], [Person Philip] and [Person Bartholomew].\n")
+    write(
+        desk.workspace,
+        f"{collection}/taught.en",
+        "1 We saw [Person Peter], [Person Philip] and [Person Bartholomew].\n",
+    )
     write(desk.workspace, desk.path, VERSES)
     eventually(lambda: ("Petrus", "Person") in desk.workspace.pending(desk.path))
     desk.open(desk.path)

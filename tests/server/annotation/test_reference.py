@@ -120,7 +120,9 @@ class Page:
                 world.sent.append((self.name, step, self.author))
             elif not step.undoes:
                 assert isinstance(refusals[step.id], Disagreement)
-                self.outbox.insert(0, (step.model_copy(update={"keep": world.random.choice(["mine", "theirs"])}), wishes))
+                self.outbox.insert(
+                    0, (step.model_copy(update={"keep": world.random.choice(["mine", "theirs"])}), wishes)
+                )
             world.check()
         self.refresh()
         for key in ("undoable", "redoable"):
