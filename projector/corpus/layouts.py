@@ -75,7 +75,8 @@ def flaws(name: str, text: str, source_language: str) -> list[Flaw]:
     found = []
     for verse, parts in zip(numbered, all_parts, strict=True):
         sides = tuple(side for side, _ in parts)
-        if sides != ("source", "target"):
+        # A source that waits for its translation to be found stands under a heading's number.
+        if sides != ("source", "target") and (verse.reference, sides) != (HEADING, ("source",)):
             found.append(Flaw(verse.line.start, _describe_gap(verse.reference, sides)))
     return found
 
@@ -106,6 +107,12 @@ def _describe_gap(reference: str, sides: tuple[Side, ...]) -> Message:
 def is_number_line(line: str) -> bool:
     """Whether the interleaved layout takes this line for a verse's number."""
     return _NUMBER_LINE.fullmatch(line.strip()) is not None
+
+
+def title(name: str, text: str) -> str:
+    """What stands before the first verse of an interleaved document."""
+    numbered = _parse(name, text)[1]
+    return text[: numbered[0].line.start].rstrip() if numbered else ""
 
 
 def line_numbers(text: str) -> list[int]:

@@ -25,8 +25,9 @@ class VerseFormat(Format):
     def read(self, file: "InputFile") -> "Contents":
         """The verses as text in one language, with a document for each chapter."""
         from ner.formats.reading import Contents
+        from projector.formats.chapters import join_ranges
 
-        verses = self.read_verses(file)
+        verses = [verse for verse in join_ranges(self.read_verses(file)) if not verse.is_title]
         return Contents([verse.content._replace(document=verse.reference.document_name) for verse in verses])
 
     def read_verses(self, file: "InputFile") -> list["VerseText"]:
@@ -45,6 +46,15 @@ USFM = VerseFormat(
     (".usfm", ".sfm", ".ptx"),
     recogniser="projector.formats.usfm:is_usfm",
     reader="projector.formats.usfm:read_file",
+)
+USX = VerseFormat(
+    "usx", "USX", (".usx",), recogniser="projector.formats.usx:is_usx", reader="projector.formats.usx:read_file"
+)
+EBIBLE = VerseFormat(
+    "ebible",
+    Message("eBible, a verse on each line"),
+    recogniser="projector.formats.ebible:is_ebible",
+    reader="projector.formats.ebible:read_file",
 )
 TABLE = VerseFormat(
     "table",
@@ -74,4 +84,4 @@ NAMES = Format(
     is_corpus=False,
 )
 
-FORMATS = (USFM, TABLE, PARALLEL, NAMES)
+FORMATS = (USFM, USX, EBIBLE, TABLE, PARALLEL, NAMES)

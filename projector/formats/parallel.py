@@ -1,7 +1,7 @@
 """Reading files into documents with two sides."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ner.errors import UserError
@@ -9,13 +9,12 @@ from ner.formats import HTML, TEXT
 from ner.formats.format import Format
 from ner.formats.labelled import Labelled, Pair, lines_of
 from ner.formats.reading import DocumentSink, InputFile, TypedFile
-from ner.messages import Message, joined
+from ner.messages import Message
 from projector.corpus import layouts
-from projector.formats import TABLE, VerseFormat, chapters, references
+from projector.formats import TABLE, VerseFormat, chapters, editions, references
 from projector.formats.references import VerseText
-
-_BOOKS_LISTED = 70
-_BARE_NUMBERS = Message("verses that are only a number")
+from projector.versification import reports
+from projector.versification.matching import Edition, link_verses
 
 
 class ParallelTextReader:
@@ -26,7 +25,7 @@ class ParallelTextReader:
             document = Labelled("\n".join(lines_of(text)), (), file.name, unlabelled=True)
             sink.add(document, file.label, fixed_name=True)
         elif isinstance(format, VerseFormat) and format.sides_reader:
-            _add_chapters(sink, *format.read_sides(file), file.name, file.label)
+            _add_chapters(sink, map(Edition, format.read_sides(file)), file.name, file.label)
         else:
             segments = sink.read(file, format).segments
             pairs = [each for each in segments if isinstance(each, Pair)]
@@ -40,30 +39,19 @@ class ParallelTextReader:
             _add_pairs(sink, pairs, file)
 
     def read_columns(self, sink: DocumentSink, file: InputFile, source: str, target: str) -> None:
-        _add_chapters(sink, *TABLE.read_sides(file, source, target), file.name, file.label)
+        _add_chapters(sink, map(Edition, TABLE.read_sides(file, source, target)), file.name, file.label)
 
     def read_sides(self, sink: DocumentSink, sources: Sequence[TypedFile], targets: Sequence[TypedFile]) -> None:
         """Files with references are matched by those. Others are paired by name, and then line by line."""
-        unreferenced = [file for file, format in (*sources, *targets) if not isinstance(format, VerseFormat)]
-        if not unreferenced:
-            first = targets[0][0]
-            _add_chapters(sink, list(_verses(sources)), list(_verses(targets)), _stem(first), first.label)
-        elif len(unreferenced) < len(sources) + len(targets):
-            raise UserError(
-                "%(file)s has no verse references, and other files of this import have. "
-                "Start each line with one and a tab, as in `MAT 2:1`.",
-                file=unreferenced[0].label,
-            )
-        else:
-            for source, target in _pair_files(sources, targets):
-                sides = _align_lines(_lines(sink, *source), _lines(sink, *target), source[0], target[0])
-                _add_chapters(sink, *sides, _stem(target[0]), target[0].label)
-
-
-def _verses(files: Sequence[TypedFile]) -> Iterator[VerseText]:
-    for file, format in files:
-        if isinstance(format, VerseFormat):
-            yield from format.read_verses(file)
+        if editions.has_references([*sources, *targets]):
+            source, target = (editions.read_edition(files, sink.notes) for files in (sources, targets))
+            named = target.verses[0].file if target.verses else ""
+            first = next((file for file, _ in targets if file.label == named), targets[0][0])
+            _add_chapters(sink, (source, target), _stem(first), first.label)
+            return
+        for one, other in _pair_files(sources, targets):
+            sides = _align_lines(_lines(sink, *one), _lines(sink, *other), one[0], other[0])
+            _add_chapters(sink, map(Edition, sides), _stem(other[0]), other[0].label)
 
 
 def _lines(sink: DocumentSink, file: InputFile, format: Format) -> list[Labelled]:
@@ -87,48 +75,37 @@ def _add_pairs(sink: DocumentSink, pairs: Sequence[Pair], file: InputFile) -> No
             sink.add(chapters.lay_out(verses, name), file.label, fixed_name=True)
         else:
             sides = _align_lines([pair.source for pair in listed], [pair.target for pair in listed], file, file)
-            _add_chapters(sink, *sides, layouts.stem_and_language(name)[0] or file.name, file.label)
+            _add_chapters(sink, map(Edition, sides), layouts.stem_and_language(name)[0] or file.name, file.label)
 
 
-def _add_chapters(
-    sink: DocumentSink, source: Sequence[VerseText], target: Sequence[VerseText], name: str, label: str
-) -> None:
-    matching = chapters.match(source, target, name)
-    translated = sum(bool(verse.content.text.strip()) for verse in target)
-    if matching.target_only.total() >= translated and source and target:
+def _add_chapters(sink: DocumentSink, sides: Iterable[Edition], name: str, label: str) -> None:
+    source, target = sides
+    source = source._replace(verses=chapters.distinct_verses(source.verses))
+    target = target._replace(verses=[verse for verse in chapters.distinct_verses(target.verses) if not verse.is_title])
+    if not (source.verses and target.verses):
+        sink.notes.append(Message("Skipped %(file)s: one side has no verses.", file=label))
+        return
+    links = link_verses(source, target)
+    if not any(link.is_pair for link in links):
         raise UserError(
             "No verse of %(file)s has a source: its references start with %(reference)s, and those of "
             "%(source)s with %(source_reference)s. Name the books alike on both sides.",
             file=label,
-            reference=str(target[0].reference),
-            source=source[0].file,
-            source_reference=str(source[0].reference),
+            reference=str(target.verses[0].reference),
+            source=source.verses[0].file,
+            source_reference=str(source.verses[0].reference),
         )
-    if not (source and translated):
-        sink.notes.append(Message("Skipped %(file)s: one side has no verses.", file=label))
-        return
-    for chapter in matching.chapters:
-        sink.add(chapter, label, fixed_name=target[0].reference.chapter != references.NO_CHAPTER)
-    if count := matching.source_only.total():
-        books = _counts_by_book(matching.source_only)
-        sink.notes.append(
-            Message(
-                "Verses that have no translation, and were left out: %(count)s (%(books)s).", count=count, books=books
-            )
-        )
-    if count := matching.target_only.total():
-        books = _counts_by_book(matching.target_only)
-        sink.notes.append(
-            Message(
-                "Verses that have no source, and came in without one: %(count)s (%(books)s).", count=count, books=books
-            )
-        )
-    sink.left_out[_BARE_NUMBERS] += matching.bare_numbers
+    # The layout would take a verse that is a bare number for a verse's own.
+    bare = [link for link in links if _is_bare_number(link.sources) or _is_bare_number(link.targets)]
+    dropped = set(map(id, bare))
+    links = [link for link in links if id(link) not in dropped]
+    for chapter in chapters.build_chapters(links, name):
+        sink.add(chapter, label, fixed_name=target.verses[0].reference.chapter != references.NO_CHAPTER)
+    sink.notes += [*reports.pairing_notes(links, name), *reports.gap_notes(links, bare, name)]
 
 
-def _counts_by_book(counts: Counter[str]) -> list[Message | str]:
-    books = [joined((book, count)) for book, count in counts.items() if count]
-    return [*books[:_BOOKS_LISTED], *["…"] * (len(books) > _BOOKS_LISTED)]
+def _is_bare_number(verses: Sequence[VerseText]) -> bool:
+    return len(verses) == 1 and len(text := verses[0].content.text) < 20 and layouts.is_number_line(text)
 
 
 def _is_laid_out(name: str, text: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from ner.errors import UserError
 from ner.formats.reading import InputFile
-from projector.formats import references, usfm
+from projector.formats import references, usfm, usx
 
 
 def file(text):
@@ -59,3 +59,48 @@ def test_verse_without_a_number_is_named():
 )
 def test_references_as_people_write_them(written, meant):
     assert str(references.parse(written)) == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *(("Luc 4,1", "LUK 4:1"), ("Genèse 1, 2-3", "GEN 1:2-3"), ("1 R 16.31", "1KI 16:31"), ("Ez 2v3", "EZK 2:3")),
+        *(("Hch 2:1", "ACT 2:1"), ("1ª Coríntios 1:1", "1CO 1:1"), ("San Juan 3:16", "JHN 3:16"), ("4,1", "None")),
+        *(("Jó 1,1", "JOB 1:1"), ("Jo 1,1", "JHN 1:1"), ("Ésaïe 9 : 1", "ISA 9:1"), ("Actes 1:1", "ACT 1:1")),
+    ],
+)
+def test_references_in_french_spanish_and_portuguese(written, meant):
+    assert str(references.parse(written)) == meant
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        (r'A \w \+pn Noa\+pn*|lemma="x" strong="G1"\w* came.', "A Noa came."),
+        ('A \\w Noa|lemma="x"\nstrong="G1"\\w* came.', "A Noa came."),
+        ("Noa came\n\\s5\nand left.", "Noa came and left."),
+        ("- 12 sheep.", "- 12 sheep."),
+        (r"\wj The man\wj*\x - \xt Gen 1\x*\wj Noa\wj*\f + \ft n\f*.", "The man Noa."),
+        (r"Noa\fm \f + \ft n\f* came\fm a\fm* home.", "Noa came home."),
+        (r"Noa\fm  came \nd home\nd*.", "Noa came home."),
+        ("Noa\\f + \\ft never closed\n\\q1 came.", "Noa came."),
+        ("Noa | came.", "Noa | came."),
+        ("Noa \\esb \\p aside \\esbe \\p came.", "Noa came."),
+    ],
+)
+def test_markup_neither_loses_nor_leaks_words(marked, plain):
+    assert verses(f"\\id GEN\n\\c 1\n\\v 4 {marked}") == {"GEN 1:4": plain}
+
+
+def test_usx_gives_the_verses_of_its_usfm():
+    text = """<?xml version="1.0"?>\n<usx version="3.0"><book code="PSA" style="id">A Bible</book>
+    <chapter number="3" style="c" sid="PSA 3"/><para style="d">Of Noa.</para><para style="s1">A heading</para>
+    <para style="q1"><verse number="1-2" style="v" sid="PSA 3:1-2"/>The <char style="w" lemma="x">Lord</char><note
+    style="f" caller="+"><char style="ft">A note</char></note> came,</para><para style="r">Luke 1</para>
+    <sidebar style="esb"><para style="p">Aside</para></sidebar><para style="q2">and<optbreak/>left.<verse
+    eid="PSA 3:1-2"/></para><chapter eid="PSA 3"/></usx>"""
+    assert usx.is_usx(file(text))
+    found = {str(verse.reference): verse.content.text for verse in usx.read_file(file(text))}
+    assert found == {"PSA 3:0": "Of Noa.", "PSA 3:1-2": "The Lord came, and left."}
+    with pytest.raises(UserError, match="is not valid XML"):
+        usx.read_file(file(text[:-9]))

@@ -53,12 +53,12 @@ def test_table_whose_sides_are_unclear_is_refused(bible):
     assert "--source 2" in bible.bring(bible.file("a.csv", "ref,Bulu,Fang\nMAT 1:1,a b,c d\n"), fails=True)
 
 
-def test_ranges_are_merged_and_gaps_are_summarised_by_book(bible):
+def test_ranges_are_merged_and_gaps_are_named(bible):
     english = "".join(f"ACT 1:{number}\te{number}\n" for number in (1, 2, 3, 4, 5)) + "ACT 2:1\tx\nRUT 1:1\ty\n"
     said = sides(bible, english, "ACT 1:1-2\tt1\nACT 1:2-3\tt2\nACT 1:5\tt5\nACT 1:6\tt6\n")
     assert bible.texts() == {"ACT-001": "ACT 1\n\n1-3\ne1 e2 e3\n\nt1 t2\n\n5\ne5\n\nt5\n\n6\n\nt6\n\n"}
-    assert "no translation, and were left out: 3 (ACT 2, RUT 1)" in said
-    assert "no source, and came in without one: 1 (ACT 1)" in said
+    assert "no translation, and were left out: 3 (ACT 1:4, ACT 2:1, RUT 1:1)" in said
+    assert "no source, and came in without one: 1 (ACT 1:6)" in said
 
 
 def test_chapter_that_is_there_is_mended_and_not_repeated(bible):
@@ -73,7 +73,7 @@ def test_chapter_that_is_there_is_mended_and_not_repeated(bible):
     [
         (EWONDO + "MAT 2:1\tOther.\n", "line 3, has MAT 2:1 again"),
         (EWONDO + "MAT two\tOther.\n", "line 3, has 'MAT two' for a reference"),
-        (EWONDO.replace("MAT", "Mateus"), "Name the books alike"),
+        (EWONDO.replace("MAT", "Matayo"), "Name the books alike"),
         ("Paulus.\nToa.\n", "a.ewo.txt has no verse references"),
     ],
 )
@@ -113,3 +113,51 @@ def test_usfm_books_give_the_verses_of_the_published_tables(bible, corpora):
     assert len(verses.keys() & table.keys()) > 900
     assert all(each["target"].split() == table[key].split() for key, each in verses.items() if key in table)
     assert not any("\\" in text for text in bible.texts().values())
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Livre;Chapitre;Verset;Ewondo;Anglais\nLuc;4;1;Noa akë.;Noa went.\n;;2;Toa.;Stay.\n",
+        "Réf.;Traduction en éwondo;Español\nLucas 4,1;Noa akë.;Noa went.\nLc 4,2;Toa.;Stay.\n",
+        "Luc 4,1,Noa went.,Noa akë.\nLuc 4,2,Stay.,Toa.\n",
+        "Lucas,4,1,Noa went.,Noa akë.\nLucas,4.0,2.0,Stay.,Toa.\n",
+    ],
+)
+def test_tables_in_other_languages(bible, table):
+    bible.bring(bible.file("a.csv", table))
+    assert bible.texts() == {"LUK-004": "LUK 4\n\n1\nNoa went.\n\nNoa akë.\n\n2\nStay.\n\nToa.\n\n"}
+
+
+def test_source_column_is_known_by_its_words(bible):
+    bible.bring(bible.file("a.csv", "Luc 4,1;Noa akë.;Il alla dans les champs et vit des moutons.\n"))
+    assert bible.texts()["LUK-004"].endswith("moutons.\n\nNoa akë.\n\n")
+
+
+def test_range_mark_joins_a_line_to_the_one_before(bible):
+    sides(bible, "One.\nTwo.\nThree.\n", "Mbog ai bè.\n<range>\nLa.\n")
+    assert bible.texts() == {"a-001": "a, from line 1\n\n1-2\nOne. Two.\n\nMbog ai bè.\n\n3\nThree.\n\nLa.\n\n"}
+
+
+@pytest.mark.parametrize("blank_lines", [0, 41_899 - 23_240])
+def test_ebible_file_has_its_references_by_line(bible, blank_lines):
+    sides(bible, ENGLISH, "\n" * 23_238 + "Paulus; a.\nToa.\n" + "\n" * blank_lines)
+    assert bible.texts() == {"MAT-002": CHAPTER}
+
+
+def test_paratext_project_is_read_by_its_versification_without_its_other_files(bible):
+    book = "\\id MAT\n\\c 3\n\\v 7 Paulus; a.\n\\v 8 Toa.\n"
+    for name, text in {
+        "41MAT.SFM": book,
+        "PrintDraft/41MAT-draft.SFM": book.replace("Toa", "Older"),
+        "A9GLO.SFM": "\\id GLO\n\\c 1\n\\v 1 A word.\n",
+        "hyphenatedWords.txt": "Pau=lus\n",
+        "wordlist.csv": "word,count\nPaulus,1\n",
+        "Settings.xml": "<ScriptureText/>",
+        "custom.vrs": "MAT 3:7-8 = MAT 2:1-2\n",
+    }.items():
+        bible.file(f"project/{name}", text)
+    said = bible.bring("--source", bible.file("a.tsv", ENGLISH), "--target", bible.folder / "in/project")
+    assert bible.texts() == {"MAT-003": 'MAT 3\n\n7\nPaul said, "Go.\n\nPaulus; a.\n\n8\nStay."\n\nToa.\n\n'}
+    assert "MAT 3:7-8 = MAT 2:1-2" in said
+    assert "hyphenatedWords.txt" in said
