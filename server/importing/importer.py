@@ -29,7 +29,9 @@ from server.storage.texts import digest
 
 __all__ = ["ImportOptions", "ImportReport", "import_files", "preview_import"]
 
-_SAMPLES, _LONGEST_SAMPLE, _FILES_RECORDED = 6, 600, 100
+#: How many segments the preview shows of each of the first documents.
+_SAMPLES = (6, 2, 2)
+_LONGEST_SAMPLE, _FILES_RECORDED = 600, 100
 
 
 class Sample(NamedTuple):
@@ -214,14 +216,13 @@ class _Import:
             raise UserError("Nothing is imported yet: the preview has changed. Look at it again, and then import.")
 
     def _samples(self, documents: Iterable[tuple[str, str, list[Span]]]) -> list[Sample]:
-        samples = (
-            Sample(name, segment, list(_runs(text, segment, inside)))
-            for name, text, spans in documents
-            for segments in [self.collection.task.segments(name, text)]
-            for segment, inside in zip(segments, by_segment(segments, spans), strict=True)
-            if inside or not self.options.system
-        )
-        return list(islice(samples, _SAMPLES))
+        samples = list[Sample]()
+        for most, (name, text, spans) in zip(_SAMPLES, documents, strict=False):
+            segments = self.collection.task.segments(name, text)
+            with_spans = zip(segments, by_segment(segments, spans), strict=True)
+            shown = islice((each for each in with_spans if each[1] or not self.options.system), most)
+            samples += [Sample(name, segment, list(_runs(text, segment, inside))) for segment, inside in shown]
+        return samples
 
     def _closing_notes(self, plan: Plan) -> Iterator[Message]:
         report, rows = self.report, self.collection.documents()

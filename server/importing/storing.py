@@ -80,7 +80,7 @@ class Store:
                     "%(folder)s is a link, and documents are not looked for behind one.",
                     folder=folder,
                     terminal="Use `--into`.",
-                    page=Message("Give another folder under Options."),
+                    page=Message("Give another folder in the preview."),
                 )
             if not folder.exists():
                 folder.mkdir()
