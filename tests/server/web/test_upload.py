@@ -64,3 +64,10 @@ def test_two_sides_may_have_the_same_file_name_and_are_swapped_in_the_preview(ve
     assert lead.rows == [["MAT-002 · 1 · Source", "Jesus was born."], ["MAT-002 · 1 · Translation", "Yesus."]]
     assert lead.press("Import").notices == ["1 document is added."]
     assert "Jesus was born.\n\nYesus." in (verses.data / "v/MAT-002.txt").read_text()
+
+
+def test_columns_of_a_table_are_chosen_in_the_preview(verses, site):
+    table = file("a.csv", "ref,one,two,three\nMAT 2:1,Yesus.,Iesus.,Jesus.\n")
+    lead = site().visitor().open("/upload/v").press("Preview", {"files": table})
+    lead.press("Update the preview", {field(lead, "source"): "4", field(lead, "target"): "2"})
+    assert [row[1] for row in lead.rows] == ["Jesus.", "Yesus."]

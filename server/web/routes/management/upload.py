@@ -75,8 +75,7 @@ def _answer_preview(name: str, key: str) -> ResponseReturnValue:
     def corrected() -> Upload:
         upload = Upload.find(collection, key)
         boxes = {each: each in form for each in ("done", "separate", "swapped")}
-        texts = {each: form.get(each, "").strip() for each in ("into", "source_column", "target_column")}
-        upload.correct(boxes | texts, form)
+        upload.correct(boxes | {"into": form.get("into", "").strip()}, form)
         return upload
 
     def store() -> dict[str, object]:
