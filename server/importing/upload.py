@@ -18,7 +18,7 @@ from server.storage.texts import digest
 
 #: A file's name, as the browser gave it, and its content.
 SentFile = tuple[str, IO[bytes]]
-FIELDS = ("files", "source", "target")
+FIELDS = ("files", "source", "target", "predictions")
 #: How long an upload waits, in seconds.
 _KEPT_FOR = 24 * 3600
 
@@ -52,7 +52,7 @@ class Upload:
         return upload
 
     def paths(self) -> list[Path]:
-        return self._paths("files")
+        return self._paths("files") + self._paths("predictions")
 
     def options(self) -> ImportOptions:
         """Messages call each file by its own name, with its side's folder only where another file has that name."""

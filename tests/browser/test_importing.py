@@ -97,7 +97,7 @@ def test_likely_duplicate_is_shown_and_predictions_reach_the_annotator_and_go_ag
     expect(page.locator("tbody tr")).to_have_count(1)
     page.locator("summary").click()
     line = json.dumps({"text": STORY.splitlines()[0], "label": [[7, 14, "PER"]]})
-    choose(page.locator("details [name=files]"), **{"p.jsonl": line})
+    choose(page.locator("[name=predictions]"), **{"p.jsonl": line})
     page.fill("[name=system]", "<spaCy>")
     with page.expect_navigation():
         page.keyboard.press("Enter")
