@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ner.messages import Message
 from ner.spans import Span, Suggestion, overlap
+from ner.types import Types
 from server.documents.locking import LockedDocument
 from server.documents.offsets import TextEdit
 from server.documents.records import Action
@@ -24,11 +25,13 @@ def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Seque
         return own
     merged = {each.span: each for each in own if each.span.bounds not in state.rejected}
     named = set[tuple[Span, str]]()
+    types = Types(locked.collection.types(locked.name), locked.collection.settings.aliases)
     for system, text, spans in imported:
         edit = None if text == state.text else TextEdit(text, state.text)
         for old, confidence in spans.items():
             bounds = edit.map_bounds(old.bounds) if edit else old.bounds
-            if bounds is None or bounds in state.rejected or (span := Span(*bounds, old.type), system) in named:
+            kind = types.resolve(old.type)  # It may have been renamed since.
+            if not (bounds and kind) or bounds in state.rejected or (span := Span(*bounds, kind), system) in named:
                 continue
             named.add((span, system))
             if earlier := merged.get(span):

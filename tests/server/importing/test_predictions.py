@@ -82,3 +82,13 @@ def test_confidence_of_the_other_system_is_kept(desk):
     desk.predict(json.dumps({"text": FIRST, "spans": [{"start": 7, "end": 14, "label": "PER", "score": 0.4}]}))
     with desk.workspace.project() as project, lock_document(project.collection("c"), "a") as locked:
         assert [each.confidence for each in locked.state.suggestions.values()] == [0.4]
+
+
+def test_predictions_follow_a_type_that_is_renamed(desk):
+    desk.predict()
+    conf = desk.data / "annotation.conf"
+    conf.write_text(conf.read_text().replace("Location", "Gazar"))
+    with desk.workspace.project() as project:
+        project.configure("c", aliases={"Location": "Gazar"})
+    suggest(desk)
+    assert desk.workspace.pending("c/a") == [*ALL[:2], ("quux", "Gazar")]
