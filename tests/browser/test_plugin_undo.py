@@ -150,7 +150,6 @@ def test_the_later_of_two_decisions_is_told_and_chooses(desk, browser, key, kind
         bob.saved()
     desk.page.unroute_all(behavior="wait")
     expect(desk.trouble).to_contain_text(f"corrected “Anna” meanwhile. That was {name}. Whose decision should stand?")
-    desk.page.screenshot(path="/tmp/steps-dispute.png")
     desk.press(key)
     assert desk.human() == [("Anna", kind)]
     desk.errors[:] = [error for error in desk.errors if not error.startswith("Failed to load resource")]
@@ -168,7 +167,6 @@ def test_an_edit_in_brats_dialog_is_kept_and_sent_later(desk, trouble):
     expect(desk.trouble).to_contain_text("Steps not saved yet: 1.")
     expect(desk.left).to_have_text("3 left")
     expect(page.locator("#waiter")).to_be_hidden()
-    page.screenshot(path="/tmp/steps-offline.png")
     page.goto("about:blank")
     page.context.set_offline(False)
     desk.sign_in()

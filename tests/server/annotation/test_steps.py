@@ -101,7 +101,7 @@ def test_a_late_done_accepts_what_the_page_showed_although_a_model_has_withdrawn
 def test_a_stale_page_does_not_overrule_a_colleague(news, collection, seen):
     apply_step(collection, "a", retyped(seen["Anna"], "Location"), "bob")
     apply_step(collection, "a", step("reject", seen["Lima"]), "bob")
-    with pytest.raises(UserError, match="has corrected “Anna” meanwhile. That was bob."):
+    with pytest.raises(UserError, match=r"has corrected “Anna” meanwhile\. That was bob"):
         apply_step(collection, "a", step("accept", *seen.values()), "ann")
     apply_step(collection, "a", step("accept", *seen.values(), keep="theirs"), "ann")
     with pytest.raises(UserError, match="has corrected “Anna”"):
