@@ -81,7 +81,7 @@ def edit(
             return _with_document(brat, made[0], params, user)
     with document_lock(collection, name):
         if not made:
-            check_text(files.read_text(), page and page.checksum)
+            check_text(files.read_text(), page.checksum if page else None)
             return brat.call(params, user)
         if files.read_annotations() == made[0].old:
             save_edit(files.ann, made[0].annotations.to_bytes().decode())

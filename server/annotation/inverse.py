@@ -54,11 +54,16 @@ def invert(locked: LockedDocument, change: Snapshot, action: Action, *, done: bo
         _put_back_withdrawn(locked, then, {key for part in parts for key in part.keys}, decided)
     state, same_text = locked.state, change.new_text in ("", text_digest)
     annotations, went_back, left = state.annotations, 0, list[_Part]()
-    for part in parts:
+    # All parts at once, and by halves where that fails, since each attempt passes over the whole file.
+    groups = [parts] if parts else []
+    while groups:
+        part = _joined(group := groups.pop())
         fits = same_text or all(line.fits(text) for line in part.removed if line.fragments)
         is_free = decided.isdisjoint(line.span.bounds for line in _entities(part, then or annotations))
         if fits and is_free and (result := _without_part(annotations, part, then)) is not None:
-            annotations, went_back = result, went_back + 1
+            annotations, went_back = result, went_back + len(group)
+        elif len(group) > 1:
+            groups += group[len(group) // 2 :], group[: len(group) // 2]
         elif not _is_only_suggestions(part):
             left.append(part)
     edits_text = text != state.text
@@ -189,18 +194,26 @@ def _parts(removed: list[Line], added: list[Line]) -> list[_Part]:
     return list(parts.values())
 
 
+def _joined(parts: list[_Part]) -> _Part:
+    return _Part(
+        {key for part in parts for key in part.keys},
+        [line for part in parts for line in part.removed],
+        [line for part in parts for line in part.added],
+    )
+
+
 def _without_part(now: Annotations, part: _Part, then: Annotations | None) -> Annotations | None:
     """The file without this part of a change, or None if its spans have changed since or others depend on them."""
     added = {line.content for line in part.added}
     kept = [line for line in now.lines if line.content not in added]
     if len(now.lines) - len(kept) < len(added) or (then and any(_was_decided(key, then, now) for key in part.keys)):
         return None
-    places = [line.span for line in part.removed if line.fragments]
+    covered = {offset for line in part.removed if line.fragments for offset in range(*line.span.bounds)}
     known = {line.span.bounds for line in (then or Annotations(part.added)).human.values()}
     under = {
         key: line
         for key, line in now.entities.items()
-        if key not in part.keys and any(overlap(line.span, span) for span in places)
+        if key not in part.keys and not covered.isdisjoint(range(*line.span.bounds))
     }
     if any(key in now.human and line.span.bounds not in known for key, line in under.items()):
         return None
