@@ -82,7 +82,7 @@ def test_done_takes_a_folder_or_a_file_name_and_can_be_undone(news):
     news.run("done", "c/sub/", news.data / "c/a.txt", "--accept")
     assert (news.status("c")["done"], news.human("c/a")) == (3, BOTH)
     news.run("done", "c/a", "--undo")
-    assert (news.status("c")["done"], news.human("c/a")) == (2, BOTH)
+    assert (news.status("c")["done"], news.human("c/a"), news.pending("c/a")) == (2, [], BOTH)
 
 
 def test_export_needs_no_ledger(news):
