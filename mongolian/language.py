@@ -7,7 +7,7 @@ from unicodedata import normalize
 from mongolian.features.clusters import Clusters
 from mongolian.features.families import NEAR, families
 from mongolian.features.rules import match_rules
-from mongolian.features.words import analyse
+from mongolian.features.words import Trait, analyse, getter
 from mongolian.lexicons.lexicon import Lexicon, look_up
 from mongolian.orthography.scripts import NNBSP, to_native_script
 from mongolian.orthography.suffixes import join_suffixes, split
@@ -53,6 +53,9 @@ class Mongolian(Language):
             names = [name for name in self._clusters.classes if name.startswith(method)]
             found[method] = [self._cluster_feature(name) for name in names]
         return found
+
+    def may_recur(self, word: Word) -> bool:
+        return bool(getter("traits")(word) & Trait.UNKNOWN)
 
     def match_rules(self, tokens: Tokens) -> Iterable[RuleMatches]:
         return () if self.without & {"GAZ", "guess"} else match_rules(tokens, self._lexicon)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from mongolian.features.clusters import FILE
 from mongolian.lexicons.lexicon import Lexicon, read_lists
-from mongolian.lexicons.word_lists import list_files
 from mongolian.orthography.scripts import MENKSOFT, refuse_menksoft
 from ner.crf.suggester import CrfSuggester
 from ner.messages import Message
 from ner.spans import Suggestion
 from ner.types import Types
+from ner.word_lists import list_files
 
 
 def load_lexicon(folder: Path | None, types: Types) -> Lexicon:

@@ -1,13 +1,14 @@
 """The `mongolian` task: news in traditional script, Cyrillic or the paper's Latin spelling."""
 
 from collections.abc import Sequence
-from typing import Literal
+from pathlib import Path
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from mongolian.features.clusters import Clusters
+from mongolian.features.clusters import FILE, Clusters
 from mongolian.orthography.scripts import MENKSOFT, menksoft_message, to_native_script
-from mongolian.orthography.suffixes import stem_end, tokenise
+from mongolian.orthography.suffixes import stem_end, text_key, tokenise
 from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
@@ -15,6 +16,7 @@ from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester
 from ner.task import ClusterBuilder, Flaw, Task
 from ner.text import CrfTask
+from ner.types import Types
 
 Suffixes = Literal["none", "RE", "FE", "SE"]
 Family = Literal[
@@ -42,6 +44,7 @@ class MongolianTask(CrfTask):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
 
     title = Message("Mongolian")
+    reads_lists: ClassVar[bool] = True
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     suffixes: Suffixes = Field(
@@ -64,9 +67,22 @@ class MongolianTask(CrfTask):
         line = text[first:end] + text[end : end + _CONTEXT].partition("\n")[0]
         return Span(start, start + stem_end(to_native_script(line)[start - first : end - first]), kind)
 
+    def name_key(self, text: str) -> str:
+        """Traditional script by its shape, however its suffixes are joined. Cyrillic keeps no capitals."""
+        return text_key(text)
+
     def flaws(self, name: str, text: str) -> list[Flaw]:
         found = MENKSOFT.search(text)
         return [Flaw(found.start(), menksoft_message(Message("This text")))] if found else []
+
+    def list_contents(self, path: Path, folder: Path, types: Types) -> dict[str, int]:
+        from mongolian.lexicons.lexicon import read_lists
+        from ner.word_lists import list_files
+
+        if path == folder / FILE or path not in list_files(folder):
+            return {}
+        # Reversed, so that the copy in the paper's spelling is not the one that is counted.
+        return {each.kind: len(each.entries) for each in reversed(read_lists([path], folder, types))}
 
     def crf(self, setup: Setup) -> Suggester:
         from mongolian.language import Mongolian

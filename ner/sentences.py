@@ -11,9 +11,9 @@ LINE_BREAK = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _BLANK = "\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 #: Shorter lines are left whole: they are most likely one sentence, and cutting can only do harm.
 PARAGRAPH = 400
-#: Western stops count only before a space. The others are Chinese, Mongolian, Devanagari, Arabic and Ethiopic.
+#: Western stops count only before a space. The others are Chinese, vertical, Mongolian, Devanagari, Arabic and Ethiopic.
 _SENTENCE_END = re.compile(
-    r"[.!?…。！？᠃᠉।؟።](?:(?<=[.!?…])[\"'”’»)\]]{0,3}\s+|(?<![.!?…])[。！？”’»」』》)\]]{0,3}\s*)"
+    r"[.!?…。！？︒︕︖᠃᠉।؟።](?:(?<=[.!?…])[\"'”’»)\]]{0,3}\s+|(?<![.!?…])[。！？︒︕︖”’»」』》︾﹂﹄︶)\]]{0,3}\s*)"
 )
 #: Mongolian words that are as short as an abbreviation, and end many a sentence.
 _FINAL_PARTICLES = frozenset(("юм", "аж", "уу", "үү", "юу", "вэ", "бэ", "нь"))

@@ -13,7 +13,6 @@ import numpy as np
 from scipy import sparse
 
 from mongolian.features.clusters import Clusters
-from mongolian.lexicons.word_lists import list_files
 from mongolian.orthography.scripts import refuse_menksoft, to_native_script
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import tokenise
@@ -24,6 +23,7 @@ from ner.runtime.extras import require
 from ner.sentences import sentences
 from ner.suggester import Progress, no_progress
 from ner.task import ClusterReport
+from ner.word_lists import list_files
 
 #: The paper's settings: skip-gram with negative sampling, over words that occur at least three times.
 DIMENSIONS, WINDOW, LEAST_COUNT = 200, 8, 3

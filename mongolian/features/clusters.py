@@ -6,12 +6,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mongolian.orthography.spelling import fold
 from ner.errors import UserError
 from ner.messages import Message
 from ner.runtime.files import write_atomically
 
 FILE = "clusters.json"
-FORMAT = 1
+#: Format 1 has the keys that went by letters, which are spellings too.
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,14 @@ class Clusters:
             return cls()
         try:
             stored = json.loads(path.read_bytes())
-            if stored["format"] != FORMAT:
+            if stored["format"] not in (1, FORMAT):
                 raise UserError(
                     "%(path)s comes from another version of brat-assist.",
                     path=path,
                     terminal="Run `brat-assist clusters` again.",
                     page=Message("Remove it, or have the clusters built again."),
                 )
-            words = stored["words"]
+            words = stored["words"] if stored["format"] == FORMAT else list(map(fold, stored["words"]))
             return cls({name: dict(zip(words, ids, strict=True)) for name, ids in stored["clusters"].items()})
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise UserError(

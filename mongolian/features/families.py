@@ -1,12 +1,11 @@
 """The feature families: the paper's (section 4), and further ones that measure well."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from mongolian.features import context
 from mongolian.features.words import getter
 from mongolian.lexicons.lexicon import Lexicon, look_up
-from mongolian.orthography.endings import CASE_ENDINGS, Endings
 from mongolian.orthography.sounds import phonetic_key
 from mongolian.orthography.syllables import syllables
 from ner.crf.features.neutral import prefix, suffix
@@ -38,7 +37,8 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
             *([lexicon.registered] if lexicon.registered.entries else []),
             WordFeature("head", getter("head"), (-1, 0, 1, 2, 3)),
             WordFeature("sounds like", _sounds_like(lexicon.sounds)),
-            WordFeature("elements", _elements(lexicon.elements), NEAR),
+            WordFeature("elements", getter("name_parts"), NEAR),
+            WordFeature("traits", _traits, NEAR),
             *(WordFeature(f"list {name}", _listed_in(table), NEAR) for name, table in lexicon.tables.items()),
         ],
         "TRS": [WordFeature("chinese", lambda word: lexicon.chinese.get(word.key, ""), NEAR)],
@@ -84,8 +84,12 @@ def _letters(word: Word) -> Sequence[str]:
     if not _is_traditional(word):
         return ()
     key = word.key
-    inner = (key[start : start + 3] for start in range(1, min(len(key), 20) - 3))
-    return [str(min(len(key) // 2, 7)), "~" + phonetic_key(key)[:4], *inner]
+    inner = (key[start : start + 4] for start in range(1, min(len(key), 20) - 4))
+    return [str(min(len(key) // 2, 7)), "~" + phonetic_key(key)[:4], "$" + key[-5:], *inner]
+
+
+def _traits(word: Word) -> str:
+    return str(getter("traits")(word) or "")
 
 
 def _sound(word: Word) -> str:
@@ -97,25 +101,6 @@ def _sounds_like(sounds: Mapping[str, str]) -> Callable[[Word], str]:
         phonetic = phonetic_key(word.key) if _is_traditional(word) else ""
         label = sounds.get(phonetic) if len(phonetic) > 2 else None
         return f"{label.rpartition(' ')[0]} {min(len(phonetic), 5)}" if label else ""
-
-    return value
-
-
-def _elements(elements: Collection[str]) -> Callable[[Word], str]:
-    """Whether a word starts or ends with an element of Mongolian given names, or is made of them."""
-    last = Endings({"last": elements}, shortest_stem=0)
-    first = Endings({"first": [element[::-1] for element in elements]}, shortest_stem=0)
-    may_be_name = getter("may_be_name")
-
-    def value(word: Word) -> str:
-        if not may_be_name(word):
-            return ""
-        rest, ends = last.cut(word.key)
-        if not ends:
-            rest, ends = last.cut(CASE_ENDINGS.cut(word.key)[0])
-        if ends and (not rest or rest in elements):
-            return "two" if rest else "one"
-        return ends or first.cut(word.key[::-1])[1]
 
     return value
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from mongolian.features.context import FIRM, head_kinds, precedes_place_word, run_ends
-from mongolian.features.words import getter
-from mongolian.lexicons.lexicon import LISTED, Lexicon
+from mongolian.features.traditional_rules import TraditionalRules
+from mongolian.features.words import Trait, getter
+from mongolian.lexicons.lexicon import DOUBTFUL, LISTED, Lexicon
 from ner.crf.language import RuleMatches, Tokens
 from ner.messages import Message
 
@@ -21,7 +22,7 @@ _LISTED_AS = {
 }
 #: The confidence of each section. The lead's names fall in the same confidence step as the starter lexicons', so they
 #: share the weights learnt for those. A given name is often only part of a name.
-_CONFIDENCES = {LISTED: 0.83, "given": 0.6, "foreign": 0.6}
+_CONFIDENCES = {LISTED: 0.83, "given": 0.6, "foreign": 0.6, DOUBTFUL: 0.25}
 _DEFAULT_CONFIDENCE = 0.8
 #: Too little to be suggested, but a feature for the model.
 _FEATURE_ONLY = 0.25
@@ -32,6 +33,8 @@ def match_rules(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     yield _initial_and_name(tokens)
     yield from _name_before_place_word(tokens)
     yield _quoted_firms(tokens)
+    if tokens.word_mask(getter("traditional")).any():
+        yield from TraditionalRules(tokens, lexicon).matches()
 
 
 def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
@@ -44,12 +47,18 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     short = np.array([len(word.key) < 4 for word in words], bool)[places] & single & traditional
     # The capital of a sentence's first word says nothing.
     likely = ~lower & ~(ordinary & single & (traditional | tokens.first[first]))
-    surnamed = tokens.shifted(tokens.word_mask(getter("unknown")), 1)[stop - 1]
+    surnamed = tokens.shifted(tokens.word_mask(getter("unknown")), 1)[stop - 1] & ~short
+    traits = tokens.word_codes(getter("traits"))
+    following = tokens.shifted(traits, 1)[stop - 1]
+    # In "Mongolian language" there is no place.
+    people = (single & (traits[first] & Trait.PEOPLE > 0) & (following & Trait.PLACE_CASE == 0)) | (
+        single & (following & Trait.PEOPLE_HEAD > 0)
+    )
     for number in np.unique(label).tolist():
         kind, _, section = labels[number].rpartition(" ")
         reason = _LISTED_AS.get(kind) or Message("listed as %(type)s", type=kind)
         found = likely & (label == number)
-        weak = found & short & (section != LISTED)
+        weak = found & (short | (people & (kind == "LOC"))) & (section != LISTED)
         yield RuleMatches(
             first[found & ~weak], stop[found & ~weak], kind, _CONFIDENCES.get(section, _DEFAULT_CONFIDENCE), reason
         )

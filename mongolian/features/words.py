@@ -7,19 +7,60 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
+from mongolian.lexicons.chinese import SURNAME
+from mongolian.lexicons.given_names import NAME_ENDING, ONE, TWO
 from mongolian.lexicons.lexicon import Lexicon
 from mongolian.lexicons.pos import part_of_speech
-from mongolian.orthography.scripts import NNBSP, from_latin
-from mongolian.orthography.spelling import fold
-from mongolian.orthography.suffixes import CASES
+from mongolian.orthography.scripts import LOAN_LETTER, NNBSP, from_latin
+from mongolian.orthography.shapes import has_loan_glyph
+from mongolian.orthography.spelling import ending_keys, fold, keys
+from mongolian.orthography.suffixes import suffix_case
 from ner.crf.features.neutral import shape
 from ner.crf.language import Word
 
-_QUOTES = frozenset('"“”«»„《》〈〉︽︾')
+_QUOTES = frozenset('"“”«»„《》〈〉︽︾︿﹀﹁﹂﹃﹄')
 # An initial is followed by a full stop, or in traditional script by its own dot.
 _DOTS = frozenset(".᠂·・")
-_LOAN = re.compile(f"[{from_latin('EpWfkKczHRLZC')}]|^[{from_latin('rl')}]")
-_BACK, _FRONT = frozenset(from_latin("av")), frozenset(from_latin("eu"))
+# Whatever is spelt like this and is no Mongolian word is a Chinese syllable. A final `wa` reads as `d`.
+_SYLLABLE = re.compile(from_latin("[^aeiuv]?i?y?(?:[uv]?[aeiuv]{1,2}(?:ng?)?|[uv]d)"))
+# Few letters show vowel harmony: the first vowel, and q and γ against k and g.
+_BACK, _FRONT = re.compile(from_latin("^a|h|^[^aeiuv]?v")), re.compile(from_latin("[eu]|(?<!n)g[av]"))
+
+
+class Trait:
+    """What the rules for traditional script ask of a word. Each is one bit of `Analysis.traits`."""
+
+    #: The lexicons have it as a word, or it is a suffix.
+    ORDINARY = 1 << 0
+    #: It is not ordinary, and has no ending of a verb or an adjective.
+    UNKNOWN = 1 << 1
+    #: A pronoun, particle, conjunction or postposition.
+    FUNCTION = 1 << 2
+    #: It can stand inside an organisation's name: a noun, an adjective or a genitive.
+    ATTRIBUTE = 1 << 3
+    SYLLABLE = 1 << 4
+    SURNAME = 1 << 5
+    #: Two Chinese syllables written as one word.
+    TWO_SYLLABLES = 1 << 6
+    NAME_ELEMENT = 1 << 7
+    COMPOUND_NAME = 1 << 8
+    #: A letter or an open syllable, which stands for a father's name.
+    INITIAL = 1 << 9
+    PLACE_HEAD = 1 << 10
+    DIVISION = 1 << 11
+    BODY_HEAD = 1 << 12
+    #: The name of a people as well as of a place.
+    PEOPLE = 1 << 13
+    #: A suffix that a place takes, or a word such as "language" that makes the name before it that of a people.
+    PLACE_CASE = 1 << 14
+    PEOPLE_HEAD = 1 << 15
+    LOAN = 1 << 16
+    #: A suffix that names seldom take.
+    COMMON_CASE = 1 << 17
+    SUFFIX = 1 << 18
+    #: An adjective, a numeral or a demonstrative, which a common noun follows.
+    MODIFIER = 1 << 19
+    POSSESSIVE = 1 << 20
 
 
 @dataclass(slots=True, eq=False)
@@ -36,10 +77,22 @@ class Analysis(Word):
     may_be_name: bool = False
     #: Whether it may be a name, and the lexicons have no such ordinary word.
     unknown: bool = False
+    #: How much of it is made of the elements of given names.
+    name_parts: str = ""
+    #: The sum of its `Trait`s, in traditional script.
+    traits: int = 0
     initial: bool = False
     quote: bool = False
     dot: bool = False
     hyphen: bool = False
+
+
+_SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative"), Trait.PLACE_CASE) | {
+    "genitive": Trait.PLACE_CASE | Trait.ATTRIBUTE
+}
+_HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
+_DEMONSTRATIVES, _POSSESSIVES = keys("ene tere eyimu teyimu tvs vg edeger tedeger"), keys("ni mini qini mani")
+_PARTICIPLES = tuple(ending_keys("hv hu"))
 
 
 @cache
@@ -53,8 +106,10 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
     key = fold(form.removeprefix(NNBSP)) or form
     if form[0] == NNBSP:
         # Which form a suffix takes depends only on its stem, and typists often miss it, so all share the key.
-        case = CASES.get(key, "")
-        return Analysis(form, f"-{case}" if case else key, key, suffix=True, pos="F", case=case, shape="suffix")
+        case = suffix_case(form[1:], joined=True)
+        word = Analysis(form, f"-{case}" if case else key, key, suffix=True, pos="F", case=case, shape="suffix")
+        word.traits = Trait.ORDINARY | Trait.SUFFIX | _SUFFIX_TRAITS.get(case, Trait.COMMON_CASE)
+        return word
     traditional = "\u1820" <= key[0] <= "\u1842"
     if traditional or "\u0400" <= key[0] <= "\u04ff":
         stem, case = lexicon.stemmer.stem(key)
@@ -69,13 +124,48 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
     if traditional or form[0].isupper():
         word.traditional, word.may_be_name, word.initial = traditional, len(key) > 1, len(key) == 1
         word.unknown = word.may_be_name and word.pos in ("N?", "E")
+        word.name_parts = lexicon.given_names.parts(key) if word.may_be_name else ""
+        word.traits = _traits(word, lexicon) if traditional else 0
     return word
+
+
+def _traits(word: Analysis, lexicon: Lexicon) -> int:
+    key, known = word.key, lexicon.chinese
+    if key in lexicon.ordinary or word.pos == "V":
+        traits = Trait.ORDINARY | Trait.FUNCTION * (word.pos in "RSCGI")
+        traits |= _HEAD_TRAITS.get(lexicon.heads.get(key, ""), 0)
+        traits |= Trait.DIVISION * (key in lexicon.divisions) | Trait.BODY_HEAD * (key in lexicon.institutions)
+    else:
+        traits = Trait.UNKNOWN * word.unknown | Trait.COMPOUND_NAME * (
+            word.name_parts in (TWO, NAME_ENDING) and (word.pos != "V?" or len(key) > 9)
+        )
+        if word.unknown and word.shape == "loan":
+            traits |= Trait.LOAN
+        if len(key) > 2 and _SYLLABLE.fullmatch(key):
+            traits |= Trait.SYLLABLE
+        elif (
+            word.unknown
+            and len(key) < 13
+            and any(key[:n] in known and key[n:] in known for n in range(2, len(key) - 1))
+        ):
+            traits |= Trait.TWO_SYLLABLES
+    if key in known:
+        traits |= Trait.SYLLABLE | Trait.SURNAME * (known[key] == SURNAME)
+    return (
+        traits
+        | Trait.ATTRIBUTE * (word.pos[0] in "NAO" or key.endswith(_PARTICIPLES))
+        | Trait.NAME_ELEMENT * (word.name_parts == ONE)
+        | Trait.MODIFIER * (word.pos[0] in "AMQ" or key in _DEMONSTRATIVES)
+        | Trait.POSSESSIVE * (key in _POSSESSIVES)
+        | Trait.INITIAL * (len(key) <= 2)
+        | Trait.PEOPLE * (key in lexicon.peoples)
+    )
 
 
 def _traditional_shape(word: Word) -> str:
     """There are no capitals, but loanwords have letters of their own, and compound names break vowel harmony."""
     if len(word.key) == 1:
         return "initial"
-    if _LOAN.search(word.form):
+    if LOAN_LETTER.search(word.key) or has_loan_glyph(word.form):
         return "loan"
-    return "native" if _BACK.isdisjoint(word.key) or _FRONT.isdisjoint(word.key) else "compound"
+    return "compound" if _BACK.search(word.key) and _FRONT.search(word.key) else "native"

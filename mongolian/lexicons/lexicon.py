@@ -7,16 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from mongolian.lexicons.chinese import place_names, syllable_keys
+from mongolian.lexicons.given_names import GivenNames
 from mongolian.lexicons.pos import dictionary
 from mongolian.lexicons.starter import sections_by_key, starter_lexicon
-from mongolian.lexicons.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, list_label, read_list
 from mongolian.orthography.endings import CASE_ENDINGS, Stemmer
-from mongolian.orthography.scripts import CYRILLIC, MENKSOFT, NATIVE, refuse_menksoft, to_native_script
+from mongolian.orthography.scripts import CYRILLIC, LOAN_LETTER, MENKSOFT, NATIVE, refuse_menksoft, to_native_script
 from mongolian.orthography.sounds import phonetic_key, transcribe
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import CASES
 from ner.crf.language import Gazetteer, Word
 from ner.types import Types
+from ner.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, list_label, read_list
 
 T = TypeVar("T")
 
@@ -24,7 +26,10 @@ T = TypeVar("T")
 REGISTER = 10_000
 #: The section of the lead's own names, beside those of the starter files.
 LISTED = "listed"
+#: The section of foreign names that, spelt letter by letter, could well be a Mongolian word.
+DOUBTFUL = "doubtful"
 _SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
+_WORD_FILES = ("heads", "chinese", "pinyin", "people", "places", "words")
 _NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER", "miscellany": "MISC"}
 # These sections hold foreign names and abbreviations, which traditional script spells letter by letter.
 _FOREIGN = {
@@ -71,8 +76,14 @@ class Lexicon:
 
     def __init__(self, lists: Sequence[WordList] = ()) -> None:
         self.heads = sections_by_key("heads")
-        self.chinese = sections_by_key("chinese")
-        self.elements = frozenset(_keys(starter_lexicon("people")["element"]))
+        self.chinese = syllable_keys()
+        self.given_names = GivenNames()
+        #: The head nouns that alone show a name to be a place or an organisation.
+        self.divisions, self.institutions = (
+            frozenset(_keys(starter_lexicon("heads")[section])) for section in ("division", "institution")
+        )
+        #: Names of places that more often mean a people or its language.
+        self.peoples = frozenset(_keys(starter_lexicon("places")["people"]))
         self.ordinary = {*dictionary(), *self.heads, *CASES}
         #: The class of each word in each of the lead's dictionaries and registers.
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
@@ -101,7 +112,7 @@ class Lexicon:
             phonetic_key(key): label for key, label in zip(name_keys, names.values(), strict=True) if " " not in key
         }
         self.stemmer = Stemmer(
-            self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.elements
+            self.ordinary | {key.replace("-", " ").rpartition(" ")[2] for key in name_keys} | self.given_names.elements
         )
         self.fingerprint = _fingerprint(lists)
 
@@ -113,26 +124,31 @@ class Lexicon:
         else:
             self.tables[listed.kind] |= dict.fromkeys((key for key in keys if " " not in key), "listed")
             if listed.kind != WORDS:
-                registered |= dict.fromkeys((key for key in keys if " " in key), listed.kind)
+                registered |= dict.fromkeys((entry for entry in listed.entries if " " in entry), listed.kind)
 
     def _starter_names(self) -> dict[str, str]:
         names: dict[str, str] = {}
         transcribed: dict[str, str] = {}
         for file, kind in _NAME_FILES.items():
             for section, entries in starter_lexicon(file).items():
-                for name in entries if section != "element" else ():
+                for name in entries if section not in ("element", "ending") else ():
                     names.setdefault(name, f"{kind} {section}")
                     if (
                         section in _FOREIGN
                         and CYRILLIC.match(name)
                         and fold(spelt := transcribe(name)) not in self.ordinary
                     ):
-                        transcribed.setdefault(spelt, f"{kind} {section}")
+                        transcribed.setdefault(spelt, f"{kind} {section if _looks_foreign(spelt) else DOUBTFUL}")
+        transcribed |= dict.fromkeys(place_names(), "LOC abroad")
         return names | {name: label for name, label in transcribed.items() if name not in names}
 
 
+def _looks_foreign(name: str) -> bool:
+    return len(name) > 7 or bool(LOAN_LETTER.search(name))
+
+
 def _fingerprint(lists: Sequence[WordList]) -> str:
-    digest = hashlib.sha256(ascii([starter_lexicon(name) for name in ("heads", "chinese", "people", "words")]).encode())
+    digest = hashlib.sha256(ascii([starter_lexicon(name) for name in _WORD_FILES]).encode())
     for each in lists:
         digest.update("\0".join((each.name, each.kind, *each.entries, *each.classes)).encode(errors="replace"))
     return digest.hexdigest()

@@ -9,7 +9,7 @@ from functools import cache
 
 from mongolian.lexicons.starter import starter_lexicon
 from mongolian.orthography.endings import Endings, with_vowel_harmony
-from mongolian.orthography.spelling import fold, keys
+from mongolian.orthography.spelling import ending_keys, fold
 
 _RULES = Endings(
     {
@@ -17,11 +17,13 @@ _RULES = Endings(
             "сVн сны сний сныг снийг снVV снVVс снVVр дVг дгийг дгVV жээ чээ лVV Vх уулж үүлж уулан үүлэн Vж "
             "хVд хыг хийг хын хийн хгүй хVVр хVVс сVVр вVл VVгүй лнV рнV днV"
         )
-        + keys("gsan gsen dag deg jai jei qai qei hv hu jv ju bal bel gsagar gseger gad ged lan_a len_e gvlvn gulun"),
-        "A": with_vowel_harmony("тай тэй той гүй лVг лиг втVр") + keys("tai tei gui ugei lig ltv ltu"),
+        + ending_keys(
+            "gsan gsen dag deg jai jei qai qei hv hu jv ju bal bel gsagar gseger gad ged lan_a len_e gvlvn gulun"
+        ),
+        "A": with_vowel_harmony("тай тэй той гүй лVг лиг втVр") + ending_keys("tai tei gui ugei lig ltv ltu"),
         # These mark a verb only after the stem of one.
         "verbal": with_vowel_harmony("х ж ч в н Vв Vн нV VнV ъя ье ъё VV VVд гVV гVVд")
-        + keys("qv qu n vn un n_a n_e vn_a un_e ba be l_a l_e g_a ge y_a y_e"),
+        + ending_keys("qv qu n vn un n_a n_e vn_a un_e ba be l_a l_e g_a ge y_a y_e"),
     },
     shortest_stem=2,
 )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from mongolian.orthography.scripts import from_latin
-from mongolian.orthography.spelling import VOWELS, keys
+from mongolian.orthography.spelling import VOWELS, ending_keys
 
 
 def with_vowel_harmony(endings: str) -> list[str]:
@@ -45,7 +45,7 @@ _CYRILLIC = {
 # Traditional script attaches the unstable n (yamv, yamvn), the plural in d, and suffixes whose joiner was not typed.
 CASE_ENDINGS = Endings(
     {case: with_vowel_harmony(endings) for case, endings in _CYRILLIC.items()}
-    | {"attached": keys("n d vd ud dv du vn un yi in aqa eqe")},
+    | {"attached": ending_keys("n d vd ud dv du vn un in aqa eqe")},
     shortest_stem=3,
 )
 _SHORT_VOWELS = "аэоөиь"

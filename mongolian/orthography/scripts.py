@@ -15,6 +15,8 @@ TRADITIONAL = re.compile(f"[{LETTERS}]")
 CYRILLIC = re.compile("[\u0400-\u04ff]")
 #: Menksoft's encoding draws traditional script with private-use characters.
 MENKSOFT = re.compile("[\ue234-\ue34f]")
+#: ē, p, w, f, k and the letters after it, which no native word has, and r or l at the start.
+LOAN_LETTER = re.compile("[\u1827\u182b\u1838-\u1842]|^[\u1837\u182f]")
 NATIVE = re.compile(f"[{LETTERS}\u0400-\u04ff]")
 
 # The paper gives U+1829 as `ng`, which `fold` reads alike, and has no examples of U+1838, U+183B or U+183E to U+1842.

@@ -81,7 +81,7 @@ class Batch:
         return self.vocabulary.values_of(holds, np.bool_).take(self.ids)
 
     def word_codes(self, value: Callable[[Word], int]) -> Indices:
-        return self.vocabulary.values_of(value, np.int8).take(self.ids)
+        return self.vocabulary.values_of(value, np.int32).take(self.ids)
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of the value of each of the `distinct` words."""

@@ -175,7 +175,7 @@ class Tokens(Protocol):
         """Whether it holds of each token's word. Results are cached by function, so pass the same one each time."""
 
     def word_codes(self, value: Callable[[Word], int]) -> Indices:
-        """The same for a number below 128."""
+        """The same for a whole number of at most 31 bits."""
 
     def shifted(self, values: NDArray[Any], offset: int) -> NDArray[Any]:
         """For each token, the value of the token at this offset from it; 0 or false beyond its segment."""
@@ -193,6 +193,8 @@ class RuleMatches(NamedTuple):
     type: str
     confidence: float
     reason: Message
+    #: Whether its matches, of one word each, count towards suggesting that word throughout the collection.
+    recurs: bool = False
 
 
 class Language(ABC):
@@ -228,6 +230,10 @@ class Language(ABC):
     @abstractmethod
     def families(self) -> Mapping[str, Sequence[Feature]]:
         """Every feature, by family. It is called once. The engine adds a bias and the edges of the segment."""
+
+    def may_recur(self, word: Word) -> bool:
+        """Whether to count across the collection how often the rules that recur find this word."""
+        return False
 
     def match_rules(self, tokens: Tokens) -> Iterable[RuleMatches]:
         """What lists and rules find. Where matches overlap, the more confident wins.

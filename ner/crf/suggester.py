@@ -11,6 +11,7 @@ from ner.crf.inference.decoding import Decoding
 from ner.crf.inference.overlaps import resolve_overlaps, without_overlap
 from ner.crf.language import Language
 from ner.crf.memory import NameMemory
+from ner.crf.recurring import RecurringNames
 from ner.crf.training.trainer import Trainer
 from ner.crf.vocabulary import Vocabulary
 from ner.crf.weights import TrainedCrf
@@ -37,6 +38,7 @@ class CrfSuggester:
         self._corpus = Corpus(language)
         self._tag_vocabulary = Vocabulary(language)
         self._memory = NameMemory(self._corpus.vocabulary)
+        self._recurring = RecurringNames(self._corpus)
         self._parent = TrainedCrf.from_model(setup.parent).with_declared_types(setup.types) if setup.parent else None
         self._trained: TrainedCrf | None = None
 
@@ -45,9 +47,14 @@ class CrfSuggester:
         entries = self._corpus.entries
         changes: dict[str, EncodedDocument | None] = {name: None for name in removed if entries.pop(name, None)}
         changed = [new for new in documents if new.name not in entries or entries[new.name].document != new]
+        texts = dict(changes)
         for entry in self._corpus.read(changed):
-            changes[entry.document.name] = entries[entry.document.name] = entry
-        return self._memory.observe(changes) - {document.name for document in documents}
+            name = entry.document.name
+            if name not in entries or entries[name].document.text != entry.document.text:
+                texts[name] = entry
+            changes[name] = entries[name] = entry
+        recurring = {name for name in self._recurring.observe(texts) if not entries[name].document.done}
+        return (self._memory.observe(changes) | recurring) - {document.name for document in documents}
 
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
         entries = [self._corpus.entries[name] for name in names]
@@ -113,7 +120,7 @@ class CrfSuggester:
                     candidates[text].append(suggestion)
                 for text, word, value in decoding.uncertainty() if uncertainty else ():
                     uncertainty[text][word] = max(value, uncertainty[text].get(word, 0))
-            for first, stop, kind, confidence, reason in part.rule_matches if rule_weight else ():
+            for first, stop, kind, confidence, reason, _ in part.rule_matches if rule_weight else ():
                 for text, start, end in part.character_spans(first, stop):
                     candidates[text] += self._weighted(
                         [Suggestion(Span(start, end, kind), confidence, reason)], rule_weight
@@ -137,5 +144,6 @@ class CrfSuggester:
                 if each.span[:2] not in refused and not LINE_BREAK.search(document.text, *each.span[:2])
             ]
 
-        candidates += self._weighted(recall.learnt, self._rule_weight)
+        if weight := self._rule_weight:
+            candidates += self._weighted([*recall.learnt, *self._recurring.suggestions(entry)], weight)
         return resolve_overlaps(allowed(candidates), allowed(self._weighted(recall.fresh, 1)))

@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from mongolian.lexicons import word_lists
-from mongolian.lexicons.word_lists import list_files, read_list
+from ner import word_lists
 from ner.errors import UserError
 from ner.types import Types
+from ner.word_lists import list_files, read_list
 
 
 @pytest.fixture

@@ -32,6 +32,8 @@ from ner.crf.vocabulary import KEY
 
 #: Non-zero cells of a matrix: the row of each, and the hash of its attribute.
 _Cells = tuple[Indices, Hashes]
+#: A suggestion of the rules is this many attributes, so the penalty holds its weight back less than those of words.
+_GUESS_COPIES = 12
 
 
 class Features:
@@ -140,7 +142,7 @@ class Attributes:
         if language.suffixes == "feature":
             yield _present(batch.vocabulary.hashed(KEY)[batch.endings], "ending")
         if "guess" not in language.without and batch.rule_matches:
-            firsts, stops, kinds, confidences, _ = zip(*batch.rule_matches, strict=True)
+            firsts, stops, kinds, confidences, *_ = zip(*batch.rule_matches, strict=True)
             first, stop = np.concatenate(firsts), np.concatenate(stops)
             lengths = stop - first
             tokens = runs(first, lengths)
@@ -150,6 +152,11 @@ class Attributes:
             steps = np.digitize(confidences, (0.3, 0.5, 0.7, 0.85))
             yield tokens, typed + hash_of("guess")
             yield tokens, chain(typed, scramble(steps[rules])) + hash_of("guess step")
+            sure = (steps > 0)[rules]
+            for copy in range(_GUESS_COPIES):
+                yield tokens[sure], typed[sure] + hash_of(f"guess {copy}")
+            exact = (1000 * np.array(confidences)).astype(np.intp)
+            yield tokens, chain(typed, scramble(exact[rules])) + hash_of("guess rule")
 
     def _bag(self, feature: WordBag) -> _Cells:
         ends, values = self._batch.vocabulary.bags(feature.values)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ner.errors import UserError
 from ner.formats.tables import Row, Table, read_table
 from ner.messages import Message
-from ner.runtime.files import decode
+from ner.runtime.user_text import read_text
 from ner.types import Types
 
 MAX_MEGABYTES = 50
@@ -118,7 +118,7 @@ def _read_text(path: Path) -> str:
         raise UserError(
             "The list %(path)s holds more than %(most)s MB of text. Shorten it.", path=path, most=MAX_MEGABYTES
         )
-    return decode(content, list_label(path)).removeprefix("\ufeff").replace("\0", "")
+    return read_text(content, list_label(path))[0].replace("\0", "")
 
 
 def _kind(name: str, types: Types) -> str | None:
