@@ -19,6 +19,7 @@ import signal
 import sys
 import traceback
 import types
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable
@@ -86,6 +87,7 @@ class Host:
         self._patch_saving()
         self._hide_unreadable()
         _patch_spans()
+        _patch_word_search()
         _speed_up_documents()
         _speed_up_listing(self.session)
 
@@ -238,6 +240,29 @@ def _patch_spans() -> None:
         return span, event
 
     vars(annotator).update({"_edit_span": edit_span, "__create_span": create_span})
+
+
+def _patch_word_search() -> None:
+    """Brat's `\\b` takes a combining mark for the end of a word: it misses `fɔ́`, and finds `fɔ` in it."""
+    search = brat("search")
+    stock = search._get_match_regex
+
+    def pattern(
+        text: str | None, text_match: str = "word", match_case: bool = False, whole_string: bool = False
+    ) -> Any:
+        found = stock(text, text_match, match_case, whole_string)
+        if text_match != "word" or whole_string or not (words := found.pattern[2:-2]):
+            return found
+        return re.compile(f"(?<!{_word_character()}){words}(?!{_word_character()})", found.flags)
+
+    search._get_match_regex = pattern
+
+
+@functools.cache
+def _word_character() -> str:
+    """A pattern for letters, digits, combining marks, joiners and the Mongolian vowel separator."""
+    marks = (chr(code) for code in range(0x20000) if unicodedata.category(chr(code))[0] == "M")
+    return f"[\\w\u180e\u200c\u200d{''.join(marks)}]"
 
 
 def _speed_up_documents() -> None:

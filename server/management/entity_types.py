@@ -21,7 +21,7 @@ from server.management.bin_entries import BinEntry
 from server.project import Collection
 
 MAX_NAME, MAX_GUIDANCE = 40, 300
-_COLOUR = re.compile("#[0-9A-Fa-f]{6}")
+COLOUR = re.compile("#[0-9A-Fa-f]{6}")
 
 
 class EntityType(NamedTuple):
@@ -62,7 +62,7 @@ def describe_type(
     collection: Collection, name: str, *, colour: str | None = None, key: str | None = None, guidance: str | None = None
 ) -> None:
     """None leaves a part as it is. The caller must hold the lock `management`."""
-    if colour is not None and not _COLOUR.fullmatch(colour):
+    if colour is not None and not COLOUR.fullmatch(colour):
         raise UserError("A colour is written like #77AADD.")
     if key and key not in [*KEYS]:
         raise UserError("A key is a letter from A to Z, or a digit from 1 to 7.")
@@ -109,9 +109,10 @@ def remove_type(collection: Collection, name: str, into: str, author: str) -> Bi
             else:
                 editing.remove_type(project.data, collection.folder, name, _backups(collection))
             _redirect(collection, name, into)
-            details["action"] = action.id
+            unreadable = sorted(readable - word_lists.readable_lists(_current(collection)))
+            details |= {"action": action.id, "lists": unreadable}
             entry = BinEntry(author=author, kind="type", collection=collection.name, names=[name], details=details)
-            word_lists.move_to_bin(collection, readable - word_lists.readable_lists(_current(collection)), entry)
+            word_lists.move_to_bin(collection, unreadable, entry)
     return entry
 
 
@@ -121,7 +122,7 @@ def restore_type(collection: Collection, entry: BinEntry, author: str) -> Messag
     if details["type"] and name not in collection.types():
         _declare(collection, [name])
         kind, taken = EntityType(*details["type"]), {each.key for each in entity_types(collection).values()}
-        colour = kind.colour if _COLOUR.fullmatch(kind.colour) else None
+        colour = kind.colour if COLOUR.fullmatch(kind.colour) else None
         key = kind.key if kind.key in set(KEYS) - taken else None
         describe_type(collection, name, colour=colour, key=key, guidance=kind.guidance[:MAX_GUIDANCE])
     aliases = _current(collection).settings.aliases | dict.fromkeys(details["aliases"], name)

@@ -1,5 +1,8 @@
 """`serve` and `demo`."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import click
 
 from server.cli.root import cli, open_project, say
@@ -14,10 +17,14 @@ _port = click.option(
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--watch-only", is_flag=True, help="Run no Brat: work beside one that somebody else runs.")
 def serve(port: int, host: str, watch_only: bool) -> None:
-    """Serve Brat and the dashboard, and keep suggestions fresh."""
+    """Serve Brat and the dashboard, and keep suggestions fresh.
+
+    In an empty folder it offers to make a project there.
+    """
     from server.team.accounts import Accounts
     from server.web import serving
 
+    _offer_new_project(click.get_current_context().find_root().params["folder"])
     project = open_project()
 
     def ready(address: str) -> None:
@@ -36,7 +43,6 @@ def demo(port: int) -> None:
     """Serve a sample project, which is thrown away afterwards."""
     import secrets
     import tempfile
-    from pathlib import Path
 
     from server.demo import FIRST_DOCUMENT, build_demo
     from server.team.accounts import Accounts
@@ -53,3 +59,13 @@ def demo(port: int) -> None:
     with tempfile.TemporaryDirectory(prefix="brat-assist-demo-") as folder, build_demo(Path(folder)) as project:
         Accounts(project).add(login_link.account, "lead")
         serving.serve(project, "127.0.0.1", port, ready, login_link=login_link)
+
+
+def _offer_new_project(folder: Path) -> None:
+    """Hidden files, such as `.git` and `.venv`, leave a folder empty. Where nobody answers, nothing is made."""
+    from server.project import Project
+
+    if folder.is_dir() and all(path.name.startswith(".") for path in folder.iterdir()):
+        with suppress(click.Abort):
+            if click.confirm(f"{folder.resolve()} is empty. Make a project here?", default=True, err=True):
+                Project.create(folder).ledger.close()

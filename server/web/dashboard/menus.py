@@ -1,6 +1,7 @@
 """The lead's two menus, to which each route module adds its own page."""
 
 from collections.abc import Callable, Mapping
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from flask import Blueprint, current_app
@@ -10,13 +11,15 @@ from server.project import Collection
 
 #: The menu at the top of every page, or the one beside a collection's pages.
 Menu = Literal["project", "collection"]
+#: The headings in a collection's menu, each with the position from which items stand under it.
+_GROUPS = {0: Message("Corpus"), 60: Message("Learning"), 80: Message("Files"), 95: Message("Set-up")}
 
 
 class MenuItem(NamedTuple):
     """A link to the view `page` of a blueprint. In a collection's menu, that view takes the collection's `name`."""
 
     label: Message
-    #: Items stand in the order of these numbers.
+    #: Items stand in the order of these numbers, which also choose their heading in `_GROUPS`.
     position: int
     menu: Menu = "collection"
     #: The number shown beside the label, from the collection and its status.
@@ -33,3 +36,10 @@ def menu_items(menu: Menu) -> list[tuple[str, MenuItem]]:
     """The items of a menu in order, each after the name of its blueprint."""
     items: dict[str, MenuItem] = current_app.extensions["menu_items"]
     return sorted((each for each in items.items() if each[1].menu == menu), key=lambda each: each[1].position)
+
+
+def menu_groups(collection: Collection) -> list[tuple[Message, list[tuple[str, MenuItem]]]]:
+    """The items of a collection's menu, under their headings."""
+    items = (each for each in menu_items("collection") if each[1].applies_to(collection))
+    groups = groupby(items, lambda each: max(start for start in _GROUPS if start <= each[1].position))
+    return [(_GROUPS[start], list(members)) for start, members in groups]

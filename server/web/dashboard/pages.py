@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 from ner.errors import UserError
 from ner.messages import Message
 from server.documents.records import Action
+from server.management.bin_entries import BinEntry
 from server.project import Collection
 from server.status import collection_status
 from server.web.catalogue.languages import render_message
@@ -49,10 +50,19 @@ def render_collection_page(template: str, collection: Collection, **values: obje
 
 def notify(message: Message, *, failed: bool = False, undo: tuple[Collection, Action] | None = None) -> None:
     """Show a notice at the top of the next page, with a button that undoes an action if one is given."""
-    address = undo and url_for("history.undo", name=undo[0].name, action=undo[1].id)
+    _flash(
+        message, "failed" if failed else "done", undo and url_for("history.undo", name=undo[0].name, action=undo[1].id)
+    )
+
+
+def notify_binned(message: Message, entry: BinEntry) -> None:
+    """Show a notice with a button that restores an entry of the bin."""
+    _flash(message, "done", url_for("bin.restore", identifier=entry.id))
+
+
+def _flash(message: Message, kind: str, undo_address: str | None) -> None:
     # Notices travel in a cookie, which a browser drops if it is long.
-    notice = {"text": render_message(message)[:600], "undo": address}
-    flash(notice, "failed" if failed else "done")  # type: ignore[arg-type]
+    flash({"text": render_message(message)[:600], "undo": undo_address}, kind)  # type: ignore[arg-type]
 
 
 @contextmanager

@@ -13,16 +13,15 @@ from babel import Locale
 from flask import Flask, current_app, g, request
 from flask_babel import format_decimal, get_locale
 
+from brat_plugin.config.declarations import declarable
 from ner.messages import Message
-from ner.types import Types
 from server.web.catalogue.languages import LANGUAGES, render_message
 from server.web.dashboard.links import brat_url
-from server.web.dashboard.menus import menu_items
+from server.web.dashboard.menus import menu_groups, menu_items
 from server.web.dashboard.pages import current_path
 from server.web.guard import current_sidecar
 
 _TRADITIONAL = re.compile("[\u1820-\u18aa]")
-_COLOURED_TYPES = Types(("per", "loc", "org", "misc"))
 
 
 def set_up_templates(app: Flask) -> None:
@@ -36,6 +35,7 @@ def set_up_templates(app: Flask) -> None:
         with_query=lambda **changes: "?" + urlencode(request.args.to_dict() | changes),
         current_path=current_path,
         menu_items=menu_items,
+        menu_groups=menu_groups,
         random_key=secrets.token_urlsafe,
         axis_ticks=_axis_ticks,
         percent=lambda part, whole: f"{100 * part / whole:.1f}%",
@@ -45,7 +45,7 @@ def set_up_templates(app: Flask) -> None:
         number=format_decimal,
         capitalised=_capitalised,
         one_decimal=lambda value: format_decimal(value, "0.0"),
-        colour=lambda kind: _COLOURED_TYPES.resolve(kind) or "",
+        colour=lambda kind: f"type-{kind}" if declarable(kind) else "",
     )
     templates.tests["traditional"] = _TRADITIONAL.search
     templates.finalize = _printable

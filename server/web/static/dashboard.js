@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * Show a training round's progress until it is over, and then the page with its outcome.
+ * Show the progress of training or a download until it is over, and then the page with its outcome.
  * @param {HTMLElement} element
  */
 async function followProgress(element) {
@@ -87,6 +87,28 @@ function enableByFormat(option) {
   addEventListener("pageshow", update);
 }
 
+/**
+ * The side menu is folded where it would stand above the page.
+ * @param {HTMLDetailsElement} menu
+ */
+function foldIfNarrow(menu) {
+  const narrow = matchMedia("(max-width: 52rem)");
+  const update = () => (menu.open = !narrow.matches);
+  narrow.addEventListener("change", update);
+  update();
+}
+
+/**
+ * Select the words at `START~END`. Focusing the box then scrolls to them.
+ * @param {HTMLTextAreaElement} box
+ */
+function selectWords(box) {
+  const [start, end] = String(box.dataset.select).split("~").map(Number);
+  if (!end) return;
+  box.setSelectionRange(start, end);
+  box.focus();
+}
+
 /** @type {(selector: string, visit: (element: any) => unknown) => void} */
 const each = (selector, visit) => document.querySelectorAll(selector).forEach(visit);
 const clock = new Intl.DateTimeFormat(document.documentElement.lang, {
@@ -101,6 +123,8 @@ each("[data-numbered]", (/** @type {HTMLFormElement} */ form) =>
   form.addEventListener("keydown", (event) => chooseByDigit(form, event)),
 );
 each("[data-keep]", warnIfUnsaved);
+each("[data-fold]", foldIfNarrow);
+each("[data-select]", selectWords);
 each("[data-all]", tickAll);
 each("[data-formats]", enableByFormat);
 addEventListener("submit", guardSubmit);

@@ -1,10 +1,14 @@
-"""Adding a collection, and the settings of one that a lead changes often."""
+"""Adding, renaming and deleting a collection, and its settings."""
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ner.messages import Message
 from server.adoption import add_collection
+from server.management.bin import discard_collection
+from server.management.entity_types import choose_types, parse_type_names
+from server.management.parent_models import copy_parent_model, possible_parents
+from server.management.renaming import rename_collection
 from server.project import Collection
 from server.tasks import TASKS
 from server.team.access import is_allowed
@@ -12,8 +16,14 @@ from server.team.accounts import Accounts, folded
 from server.team.guidelines import guidelines, store_guidelines
 from server.web.dashboard.forms import form_edits, notify_conflicts, shown_values
 from server.web.dashboard.menus import MenuItem, add_to_menu
-from server.web.dashboard.pages import notify, notify_on_error, redirect_to_same_page, render_collection_page
-from server.web.guard import collection_or_404, current_sidecar, lead_only
+from server.web.dashboard.pages import (
+    notify,
+    notify_binned,
+    notify_on_error,
+    redirect_to_same_page,
+    render_collection_page,
+)
+from server.web.guard import collection_or_404, current_account, current_sidecar, lead_only
 
 blueprint = Blueprint("settings", __name__)
 add_to_menu(blueprint, MenuItem(Message("Settings"), 100))
@@ -28,7 +38,12 @@ def add_new_collection() -> ResponseReturnValue:
     if request.form["task"] not in TASKS:
         abort(400)
     with notify_on_error():
-        collection, _ = add_collection(current_sidecar().project, request.form["name"].strip(), request.form["task"])
+        project, types = current_sidecar().project, parse_type_names(request.form.get("types", ""))
+        is_new = (name := request.form["name"].strip().rstrip("/")) not in project.collections
+        collection, _ = add_collection(project, name, request.form["task"])
+        if types and is_new:
+            with current_sidecar().paused(name):
+                choose_types(collection, types)
         return redirect(url_for("documents.page", name=collection.name))
     return redirect(url_for("overview.page"))
 
@@ -41,7 +56,8 @@ def page(name: str, unsaved: str | None = None) -> str:
         written = guidelines(collection)
     fields = _form_fields(collection)
     values = {"fields": fields, "annotators": _checked_accounts(fields), "guidelines": written, "unsaved": unsaved}
-    return render_collection_page("management/settings.html", collection, **values)
+    model = {"model_fields": _model_fields(collection), "parents": possible_parents(collection)}
+    return render_collection_page("management/settings.html", collection, **values, **model)
 
 
 @blueprint.get("/guidelines/<path:name>")
@@ -103,6 +119,53 @@ def save(name: str) -> ResponseReturnValue:
             notify(Message("The settings are saved."))
         notify_conflicts(unsaved)
     return redirect_to_same_page()
+
+
+@blueprint.post("/suggestions/<path:name>")
+@lead_only
+def save_model_settings(name: str) -> ResponseReturnValue:
+    project, parent = current_sidecar().project, request.form["start_from"]
+    if not 0 <= (threshold := request.form.get("threshold", -1.0, float)) <= 100:
+        abort(400, Message("The threshold must be a number from 0 to 100."))
+    with notify_on_error(), project.locks.hold("management"):
+        collection = collection_or_404(name)
+        changes, conflicts = form_edits({"threshold": threshold, "start_from": parent}, _model_fields(collection))
+        if changes.get("start_from"):
+            copy_parent_model(collection, parent)
+        values = {"threshold": round(threshold / 100, 6), "start_from": parent or None}
+        project.configure(name, **{key: values[key] for key in changes})
+        if not conflicts:
+            notify(Message("The settings are saved."))
+        labels = {"threshold": Message("Threshold, in per cent"), "start_from": Message("Model to start from")}
+        notify_conflicts([labels[key] for key in conflicts])
+    return redirect(url_for(".page", name=name))
+
+
+@blueprint.post("/rename/<path:name>")
+@lead_only
+def rename(name: str) -> ResponseReturnValue:
+    collection, new = collection_or_404(name), request.form["new"].strip()
+    if new != name:
+        with notify_on_error(), current_sidecar().paused(name):
+            rename_collection(collection, new, current_account().name)
+            notify(Message("%(old)s is now called %(new)s.", old=name, new=new))
+            name = new
+    return redirect(url_for(".page", name=name))
+
+
+@blueprint.post("/delete/<path:name>")
+@lead_only
+def delete(name: str) -> ResponseReturnValue:
+    collection = collection_or_404(name)
+    with notify_on_error(), current_sidecar().paused(name):
+        entry = discard_collection(collection, current_account().name)
+        notify_binned(Message("%(name)s is in the bin.", name=name), entry)
+    return redirect(url_for("overview.page"))
+
+
+def _model_fields(collection: Collection) -> dict[str, object]:
+    threshold = float(f"{collection.task.threshold * 100:g}")
+    return {"threshold": threshold, "start_from": collection.settings.start_from or ""}
 
 
 def _form_fields(collection: Collection) -> dict[str, float]:
