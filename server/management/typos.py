@@ -36,9 +36,9 @@ def correct_text(
         if not text.strip():
             raise UserError("The text is empty. To be rid of the document, delete it.")
         if not drop_spans and (stranded := follow(locked.state, text).stranded):
+            names = first_few([line.tail for line in stranded], 10)
             raise SpansWouldBeLost(
-                "Nothing is saved yet, because these marked names are no longer in the text: %(names)s.",
-                names=first_few([line.tail for line in stranded], 10),
+                Message("Nothing is saved yet, since these marked names are no longer in the text: %(names)s.", names=names)
             )
         replace_text(locked, text, step.action, drop_stranded=True)
         return True
