@@ -21,7 +21,7 @@ def test_a_renamed_type_keeps_its_spans_suggestions_look_and_model(news, project
     before = decisions(news)
     entity_types.rename_type(project.collection("c"), "Location", "Toponym", "lead")
     types = entity_types.entity_types(project.collection("c"))
-    assert [*types] == ["Person", "Toponym", "Organization", "Misc"]
+    assert [*types] == ["Person", "Toponym"]
     assert types["Toponym"] == ("Toponym", "#112233", "Q", "Towns too.")
     assert ("Paris", "Toponym") in news.human("c/taught")
     assert news.pending("c/a") == [("Anna", "Person"), ("Lima", "Toponym")]
@@ -65,7 +65,7 @@ def test_a_type_that_a_relation_needs_is_not_removed(news, project):
 def test_a_name_that_brat_cannot_hold_or_has_already_is_refused(project, name):
     with pytest.raises(UserError):
         entity_types.add_type(project.collection("c"), name)
-    assert len(project.collection("c").types()) == 4
+    assert len(project.collection("c").types()) == 2
 
 
 def test_word_lists_follow_a_rename_and_go_into_the_bin_with_their_type(workspace):

@@ -46,9 +46,9 @@ def test_hits_are_marked_as_one_step_that_spares_what_people_marked(news):
     with news.project() as project:
         collection = project.collection("c")
         hits, taught = search(collection, Query("Anna")), news.human("c/taught")
-        count, action = mark_hits(collection, hits, "Misc", "lead")
-        assert (count, news.human("c/a"), news.human("c/taught")) == (2, [("Anna", "Misc")], taught)
-        assert mark_hits(collection, hits, "Misc", "lead")[0] == 0
+        count, action = mark_hits(collection, hits, "Location", "lead")
+        assert (count, news.human("c/a"), news.human("c/taught")) == (2, [("Anna", "Location")], taught)
+        assert mark_hits(collection, hits, "Location", "lead")[0] == 0
         undo_action(collection, action.id, "lead")
         assert news.human("c/a") == news.human("c/sub/b") == []
 
