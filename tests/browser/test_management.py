@@ -164,7 +164,9 @@ def test_a_search_leads_to_marking_its_hits_and_to_correcting_a_typo(lead, page,
     page.keyboard.type("sang")
     lead.press("Save the text")
     lead.sees("The text is saved, and its spans have followed.")
-    assert (site.files.data / "songs/a.txt").read_bytes().decode() == "\n😀 Mbɔ̀lɔ́ sang with Anna.\r\nThen Mbɔ̀lɔ́ left.\r\n"
+    assert (
+        site.files.data / "songs/a.txt"
+    ).read_bytes().decode() == "\n😀 Mbɔ̀lɔ́ sang with Anna.\r\nThen Mbɔ̀lɔ́ left.\r\n"
     assert site.files.human("songs/a") == [("Mbɔ̀lɔ́", "Person"), ("Anna", "Person")]
 
 

@@ -37,7 +37,9 @@ def test_brat_finds_a_whole_word_that_ends_in_a_combining_mark(workspace, front)
     def hits(text):
         request = {"action": "searchTextInCollection", "collection": "/c/", "document": "a", "protocol": 1}
         options = {"scope": "collection", "concordancing": "false", "context_length": 50, "match_case": "false"}
-        return len(client.post("/ajax.cgi", data=request | options | {"text": text, "text_match": "word"}).json["items"])
+        return len(
+            client.post("/ajax.cgi", data=request | options | {"text": text, "text_match": "word"}).json["items"]
+        )
 
     assert (hits(NAME), hits(NAME[:-1]), hits("ne")) == (1, 0, 1)
 
@@ -66,6 +68,8 @@ def test_spans_follow_a_corrected_typo_and_the_document_stays_gold(news):
             correct_text(collection, "taught", LESSONS, digest(text), "lead")
         undo_action(collection, action.id, "lead")
         assert (news.data / "c/taught.txt").read_text() == text
+        correct_text(collection, "taught", text + "Then Zoe came.\n", digest(text), "lead")
+        assert news.status("c")["gold"] == 0
 
 
 def test_a_correction_that_takes_a_marked_name_away_must_be_confirmed(workspace):
