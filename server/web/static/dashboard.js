@@ -99,14 +99,19 @@ function foldIfNarrow(menu) {
 }
 
 /**
- * Select the words at `START~END`. Focusing the box then scrolls to them.
+ * Select the words at `START~END`, and scroll to them, which selecting does not.
  * @param {HTMLTextAreaElement} box
  */
 function selectWords(box) {
   const [start, end] = String(box.dataset.select).split("~").map(Number);
   if (!end) return;
+  const text = box.value;
+  box.value = text.slice(0, end);
+  const bottom = box.scrollHeight;
+  box.value = text;
   box.setSelectionRange(start, end);
   box.focus();
+  box.scrollTop = bottom > box.clientHeight ? bottom - box.clientHeight / 2 : 0;
 }
 
 /** @type {(selector: string, visit: (element: any) => unknown) => void} */
