@@ -25,8 +25,8 @@ _MARKERS = {
     VISUAL: ("drawing", {"Suggested": "Suggested\tdashArray:3-3, glyph:?", "Unsure": "Unsure\tglyph:(!)"}),
 }
 #: Paul Tol's light palette: colour-blind readers tell these apart, and black is legible on each.
-_USUAL_COLOURS = {"Person": "#77AADD", "Location": "#EEDD88", "Organization": "#EE8866", "Misc": "#44BB99"}
-_COLOURS = (*_USUAL_COLOURS.values(), "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00")
+USUAL_COLOURS = {"Person": "#77AADD", "Location": "#EEDD88", "Organization": "#EE8866", "Misc": "#44BB99"}
+_COLOURS = (*USUAL_COLOURS.values(), "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00")
 #: Brat would take 8 and 9 for the codes of Backspace and Tab.
 KEYS = string.ascii_uppercase + "1234567"
 
@@ -59,7 +59,7 @@ def configure(data: Path, folder: Path, task: str, types_in_use: Sequence[str], 
         if types_in_use and (data.parent / PAGE).is_file() and (data.parent / name).is_file():
             text = _with_types(name, conf.read(data.parent / name), types)
         else:
-            text = _fill_template(task, name, types or tuple(_USUAL_COLOURS))
+            text = _fill_template(task, name, types or tuple(USUAL_COLOURS))
         for section, lines in other_declarations.items() if name == ANNOTATION else ():
             text = with_lines(text, section, lines)
         texts[folder / name] = text
@@ -108,7 +108,7 @@ def visible_files(folder: Path, *suffixes: str) -> list[Path]:
 
 def _fill_template(task: str, name: str, types: Sequence[str]) -> str:
     """The task's file, for these types instead of its own."""
-    unused = _USUAL_COLOURS.keys() - types
+    unused = USUAL_COLOURS.keys() - types
     lines = conf.read(TEMPLATES / task / name).splitlines(keepends=True)
     kept = (line for line in lines if line.startswith("#") or unused.isdisjoint(line.split()))
     return _with_types(name, "".join(kept), types)
@@ -143,7 +143,7 @@ def _colour_lines(text: str, types: Sequence[str]) -> dict[str, str]:
     drawn = {line.name for line in conf.parse(text) if line.section == "drawing"}
     new = Types(tuple(kind for kind in types if kind not in drawn))
     free = [colour for colour in _COLOURS if colour not in text.upper()]
-    usual = {kind: colour for name, colour in _USUAL_COLOURS.items() if colour in free and (kind := new.resolve(name))}
+    usual = {kind: colour for name, colour in USUAL_COLOURS.items() if colour in free and (kind := new.resolve(name))}
     spare = cycle([colour for colour in free if colour not in usual.values()] or _COLOURS)
     return {kind: f"{kind}\tbgColor:{usual.get(kind) or next(spare)}" for kind in new.declared}
 

@@ -1,12 +1,13 @@
 """A collection's word lists: what they hold, adding some, and deleting them into the bin."""
 
+import json
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from ner.errors import UserError
-from ner.messages import Message
+from ner.messages import Message, from_json, to_json
 from ner.runtime.files import write_atomically
 from ner.types import Types
 from server.management.bin_entries import BinEntry, store_entry
@@ -86,18 +87,11 @@ def _check_list(collection: Collection, name: str, content: bytes, staging: Path
     try:
         counts = _count_entries(collection, path, staging)
     except UserError as error:
-        raise UserError(_naming(error.message, path, name)) from None
+        # The lead knows the file by its name, and not by its temporary path.
+        stored = to_json(error.message).replace(to_json(f"{staging}/").strip('"'), "")
+        raise UserError(from_json(json.loads(stored))) from None
     if not counts:
         raise UserError("%(file)s holds no entries. Choose another file.", file=name)
-
-
-def _naming(message: Message, path: Path, name: str) -> Message:
-    """The message with the name that the lead knows in place of a temporary path."""
-    values = {
-        key: _naming(value, path, name) if isinstance(value, Message) else name if value == path else value
-        for key, value in message.values.items()
-    }
-    return Message(message.id, **values)
 
 
 def _count_entries(collection: Collection, path: Path, folder: Path) -> dict[str, int]:

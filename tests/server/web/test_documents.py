@@ -97,7 +97,7 @@ def test_a_collection_with_an_odd_name_or_nothing_in_it_has_every_page(workspace
     assert "plain name" in lead.press("Add", {"name": "../out"}).notices[0]
     lead.press("Add", {"name": "мэдээ 50% #1?/ë", "task": "text"})
     assert "no documents yet" in lead.text
-    for address in lead.page.xpath("//nav[@class='side']/a/@href"):
+    for address in lead.page.xpath("//nav[@class='side']//a/@href"):
         assert lead.open(address).answer.status_code == 200
     assert lead.press("Save").notices == ["The settings are saved."]
 
@@ -123,9 +123,10 @@ def test_without_brat_annotators_mark_documents_done_on_the_dashboard(news, site
 
 def test_the_side_menu_has_the_pages_that_apply_to_the_collection_and_marks_the_current_one(news, verses, site):
     lead = site().visitor()
-    text_menu = lead.open("/documents/c").texts("//nav[@class='side']/a")
-    assert text_menu[:3] == ["Documents", "Unsure spans", "Consistency"]
-    parallel_menu = lead.open("/documents/v").texts("//nav[@class='side']/a")
-    assert parallel_menu == [*text_menu[:2], "Names without a type", *text_menu[2:]]
+    text_menu = lead.open("/documents/c").texts("//nav[@class='side']//a")
+    assert text_menu[:4] == ["Documents", "Search the text", "Unsure spans", "Consistency"]
+    parallel_menu = lead.open("/documents/v").texts("//nav[@class='side']//a")
+    assert parallel_menu[:5] == [*text_menu[:3], "Names without a type", "Consistency"]
+    assert {"Names without a type", "Word lists"}.isdisjoint(text_menu)
     for path, current in (("/history/c/a", "Documents"), ("/scores/c", "Scores"), ("/decisions", "Decisions")):
         assert lead.open(path).texts("//*[@aria-current='page']") == [current]

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
+from brat_plugin.config.writing import USUAL_COLOURS
 from ner.messages import Message
 from server.status import collection_status
 from server.tasks import TASKS, task_class
@@ -23,5 +24,6 @@ def page() -> ResponseReturnValue:
         cards=cards,
         count_problems=count_problems,
         tasks=tasks,
+        usual_types=USUAL_COLOURS,
         project_error=current_sidecar().trouble,
     )

@@ -112,7 +112,7 @@ def _save_descriptions(collection: Collection) -> None:
 
 
 def _form_fields(collection: Collection) -> dict[str, str]:
-    fields = {}
+    fields: dict[str, str] = {}
     for name, colour, key, guidance in entity_types.entity_types(collection).values():
         colour = colour.lower() if entity_types.COLOUR.fullmatch(colour) else _GREY
         fields |= {f"colour:{name}": colour, f"key:{name}": key, f"guidance:{name}": guidance}
