@@ -82,9 +82,7 @@ def _match_annotations(
             correct[row, candidate] = not mention.pending
             yield verse.source.tokenized.name(mention.first, mention.stop), mention.span.type, entity_type
     for row, mention in mentions.items():
-        rejected = [
-            tokenized.bounds(offset + first, offset + end) in tokenized.document.rejected for first, end in ranges[row]
-        ]
+        rejected = [(offset + first, offset + end) in tokenized.rejected_tokens for first, end in ranges[row]]
         if not mention.pending and (tokenized.document.done or any(rejected)):
             correct[row, :-1] = ~np.array(rejected) & (not tokenized.document.done)
             correct[row, -1] = True

@@ -1,7 +1,7 @@
 """What the projector has learnt from a collection, and its stored form."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from ner.model import Model
 from projector.alignment.hmm import Lexicon
 from projector.alignment.signatures import Signatures
 from projector.alignment.spelling import Spelling
+from projector.conventions import Conventions
 from projector.corpus.tokenized import NameMatcher
+from projector.names.bible_names import BibleNames
 from projector.ranking.ranker import Weights, shipped_weights
 
 #: Models of any other kind or version are ignored, and so learnt anew.
@@ -53,6 +55,8 @@ class ProjectionModel:
     recogniser: Model | None = None
     #: Whether the recogniser was left out of the last training, and so is missing or older than the rest.
     partial: bool = True
+    bible_names: BibleNames = field(default_factory=BibleNames)
+    conventions: Conventions = field(default_factory=Conventions)
 
     @cached_property
     def matcher(self) -> NameMatcher:
@@ -72,6 +76,8 @@ class ProjectionModel:
             "retyped": dict(self.type_overrides),
             "recogniser": self.recogniser and self.recogniser.data,
             "partial": self.partial,
+            "bible names": asdict(self.bible_names),
+            "conventions": asdict(self.conventions),
         }
         nested = {_RECOGNISER + name: part for name, part in self.recogniser.arrays.items()} if self.recogniser else {}
         return Model(data, {**self.lexicon.arrays(), **self.signatures.arrays(), **nested})
@@ -93,4 +99,6 @@ class ProjectionModel:
             data["retyped"],
             Model(data["recogniser"], nested) if data["recogniser"] else None,
             data["partial"],
+            BibleNames(**data.get("bible names", {})),
+            Conventions(**data.get("conventions", {})),
         )

@@ -13,8 +13,8 @@ from ner.spans import Segment, Span, Suggestion, overlap
 from ner.suggester import Progress, Setup
 from ner.text import TextTask
 from ner.types import Types
+from projector.corpus.capitals import inner_words, proper_words
 from projector.corpus.parallel import ParallelCorpus, TokenizedVerse, TokenRange
-from projector.corpus.untyped_names import proper_words
 from projector.model import ProjectionModel
 from projector.projection import project
 from projector.suggestions import suggest_for_verse
@@ -59,7 +59,9 @@ def _build_examples(
     verses: Sequence[TokenizedVerse], corpus: ParallelCorpus, model: ProjectionModel
 ) -> list[tuple[TokenRange, list[Span]]]:
     """Translations whose names are all known: the done ones, and those where either side has no name left over."""
-    source_names, target_names = (proper_words(corpus.documents.values(), side) for side in ("source", "target"))
+    source_names, target_names = (
+        proper_words(inner_words(corpus.documents.values(), side, corpus.vocabulary)) for side in ("source", "target")
+    )
     sample = training_sample([verse for verse in verses if not verse.done], _PROJECTED_VERSES)
     found = [(verse.target, _human_spans(verse.target)) for verse in verses if verse.target and verse.done]
     for verse, projections in zip(sample, project(sample, corpus.vocabulary, model), strict=True):

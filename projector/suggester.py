@@ -12,11 +12,13 @@ from ner.spans import Bounds, Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task
 from projector import recogniser, training
+from projector.conventions import Conventions
 from projector.corpus import source_tagger
 from projector.corpus.parallel import ParallelCorpus, TokenizedVerse, TokenRange
 from projector.corpus.tokenized import TokenizedDocument
 from projector.corpus.vocabulary import Vocabulary
 from projector.model import ProjectionModel
+from projector.names.bible_names import BibleNames
 from projector.projection import project
 from projector.suggestions import gazetteer_suggestions, select_suggestions, suggest_for_verse
 
@@ -44,6 +46,7 @@ class ProjectionSuggester:
     def use(self, model: Model) -> None:
         self._model, self._recogniser = ProjectionModel.from_model(model), None
         self._corpus.use_tags(model.data.get("tags", {}).get(self._tagger, {}))
+        self._corpus.use_bible_names(self._model.bible_names)
 
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
         corpus, model = self._corpus, self._model
@@ -79,7 +82,8 @@ class ProjectionSuggester:
         tagged = []
         for line, recognised in zip(token_ranges, self._recognise(token_ranges), strict=True):
             known = gazetteer_suggestions(TokenizedVerse(None, line, [], None), corpus.types, model)
-            tagged.append(sorted(select_suggestions(line, [], [*known, *recognised], corpus.threshold)))
+            found = model.conventions.apply([*known, *recognised], line, model.gazetteer)
+            tagged.append(sorted(select_suggestions(line, [], found, corpus.threshold)))
         return tagged
 
     def _recognise(self, token_ranges: list[TokenRange]) -> list[list[Suggestion]]:
@@ -95,6 +99,7 @@ class ProjectionSuggester:
         enough = min(_NEW_DECISIONS, 1 + learnt.decisions // 10)
         differs = now[:3] != learnt[:3] or abs(now.decisions - learnt.decisions) >= enough
         differs = differs or bool(self._untagged_verses())
+        differs = differs or Conventions.learn(self._corpus.documents.values()) != self._model.conventions
         return differs and any(tokenized.segment_annotations("target") for tokenized in self._corpus.documents.values())
 
     def needs_full_learning(self) -> bool:
@@ -104,12 +109,12 @@ class ProjectionSuggester:
         corpus = self._corpus
         if self._tagger and (untagged_verses := self._untagged_verses()):
             corpus.use_tags(corpus.tags | source_tagger.tag_verses(self._tagger, untagged_verses, progress))
+        same_texts = training.training_digest(corpus).texts == self._model.digest.texts
+        corpus.use_bible_names(BibleNames.learn(corpus.documents.values(), corpus.vocabulary, corpus.finder.lists))
         verses = corpus.verses(corpus.documents)
         if not any(verse.target for verse in verses):
             raise UserError("The collection has no translated verse to learn from. Add parallel text to it first.")
-        earlier = (
-            self._model if not full and training.training_digest(corpus).texts == self._model.digest.texts else None
-        )
+        earlier = self._model if same_texts and not full else None
         model = training.learn(verses, corpus, self._prior, earlier, progress)
         model = replace(model, recogniser=None if full else self._model.recogniser)
         if full or sum(not verse.pair for verse in verses if verse.target) > _WITHOUT_SOURCE * len(verses):

@@ -8,6 +8,7 @@ from ner.messages import Message, joined, plural
 from ner.spans import Bounds, Source, Span, Suggestion, overlap
 from ner.types import Types
 from projector.corpus.parallel import Mention, ParallelCorpus, TokenizedVerse, TokenRange
+from projector.corpus.tokenized import NameMatcher
 from projector.corpus.vocabulary import fold
 from projector.model import ProjectionModel
 from projector.projection import Projection
@@ -15,6 +16,8 @@ from projector.projection import Projection
 #: The weight of a gazetteer name in a verse that has no source, or is too long.
 _WITHOUT_SOURCE = 0.95
 _MARKED = Message("marked elsewhere in the translation")
+_REPEATED = Message("repeated in this verse")
+_REPEATED_WEIGHT = 0.95
 
 
 class VerseSuggestions(NamedTuple):
@@ -53,7 +56,11 @@ def suggest_for_verse(
     )
     # Once a model has learnt a name, it can tell better than the memory whether the source leaves it out on purpose.
     fresh = (one for one in remembered if not (pair and _name(target, one) in model.gazetteer))
-    chosen = select_suggestions(target, projected, [*fresh, *known], corpus.threshold)
+    repeated = _apply_trust(_repetitions(verse, projected, corpus.threshold), target, corpus)
+    marked = corpus.target_memory.verdicts
+    projected = model.conventions.apply(projected, target, marked)
+    others = model.conventions.apply([*fresh, *known, *repeated], target, marked)
+    chosen = select_suggestions(target, projected, others, corpus.threshold)
     unsure = [suggestion for suggestion in projected if 0.1 < suggestion.confidence < 0.9]
     return VerseSuggestions(chosen, _unmatched_sources(target, projected, chosen), unsure)
 
@@ -132,6 +139,29 @@ def _remembered_names(target: TokenRange, corpus: ParallelCorpus) -> Iterator[Su
         entity_type, confidence, _ = corpus.target_memory.verdicts[name]
         if entity_type:
             yield Suggestion(Span(*tokenized.bounds(start, end), entity_type), confidence, _MARKED)
+
+
+def _repetitions(verse: TokenizedVerse, projected: list[Suggestion], threshold: float) -> Iterator[Suggestion]:
+    """The other places of a verse's projected and marked names, where a source would have a pronoun."""
+    source, target, mentions, _ = verse
+    assert target
+    tokenized, first, stop = target
+    names = {annotation[:2]: (annotation.span.type, 1.0, "") for annotation in target.annotations if annotation.whole}
+    for mention, (span, confidence, *_) in zip(mentions, projected, strict=False):
+        if source and confidence >= threshold:
+            names.setdefault(tokenized.token_bounds(span), (span.type, confidence, source.tokenized.name(*mention[:2])))
+    words = tokenized.folded[first:stop]
+    for (start, end), (entity_type, confidence, original) in names.items():
+        name = tokenized.name(start, end)
+        if words.count(tokenized.folded[start]) < 2 or name.islower():
+            continue
+        # If the source has the word once more and it is no name there, this may be its translation.
+        if source and original and is_unmarked(original, source, [one._replace(pending=None) for one in mentions]):
+            continue
+        for at, until, _ in NameMatcher([name]).find(tokenized.folded, first, stop):
+            if (at, until) not in names:
+                span = Span(*tokenized.bounds(at, until), entity_type)
+                yield Suggestion(span, round(_REPEATED_WEIGHT * confidence, 2), _REPEATED)
 
 
 def gazetteer_suggestions(

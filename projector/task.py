@@ -1,6 +1,6 @@
 """The `projection` task: parallel text whose source side is annotated first."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -8,11 +8,11 @@ from pydantic import Field
 from ner.documents import Document
 from ner.messages import Message
 from ner.parallel import UntypedName, Verse
-from ner.spans import Bounds, Segment
+from ner.spans import Bounds, Segment, Span
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
 from ner.tokens import tokenise
-from projector.corpus import layouts, pairing
+from projector.corpus import layouts, pairing, prefixes
 
 if TYPE_CHECKING:
     from ner.formats.reading import ParallelReader
@@ -73,6 +73,14 @@ class ProjectionTask(Task):
         from projector.corpus.untyped_names import untyped_names
 
         return untyped_names(documents, given)
+
+    def conventional_cuts(self, documents: Iterable[Document]) -> Container[tuple[str, int]]:
+        from projector.conventions import conventional_cuts
+
+        return conventional_cuts(documents)
+
+    def toggle_prefix(self, text: str, span: Span) -> Span | None:
+        return prefixes.toggle_prefix(text, span)
 
     def parallel_reader(self) -> "ParallelReader":
         from projector.formats.parallel import ParallelTextReader

@@ -16,6 +16,7 @@ from projector.alignment.batches import Batch, batches
 from projector.alignment.hmm import Lexicon
 from projector.alignment.signatures import Signatures
 from projector.alignment.spelling import Spelling
+from projector.conventions import Conventions
 from projector.corpus.parallel import ParallelCorpus, TokenizedVerse
 from projector.model import ProjectionModel, TrainingDigest
 from projector.ranking.ranker import Weights, fit
@@ -35,7 +36,7 @@ def training_digest(corpus: ParallelCorpus) -> TrainingDigest:
     return TrainingDigest(
         sum(tokenized.text_checksum for tokenized in tokenized_documents),
         sum(tokenized.decisions_checksum for tokenized in tokenized_documents if tokenized.document.done),
-        crc32(ascii((corpus.given, corpus.types.declared)).encode()),
+        crc32(ascii((corpus.finder.given, corpus.finder.lists.checksum, corpus.types.declared)).encode()),
         sum(len(tokenized.document.spans) + len(tokenized.document.rejected) for tokenized in tokenized_documents),
     )
 
@@ -56,6 +57,8 @@ def learn(
         model,
         weights=fit(training_examples, prior, _L2_PENALTY) if training_examples else prior,
         type_overrides=type_overrides,
+        bible_names=corpus.finder.bible,
+        conventions=Conventions.learn(corpus.documents.values()),
     )
     progress(Message("Listing names"), 0.7)
     model = replace(model, gazetteer=gazetteer.learn(training_sample(verses), verses, corpus, model))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ner.documents import Document
-from ner.messages import Message
 from ner.name_memory import WordIndex
 from ner.parallel import Passage
 from ner.spans import Span, Suggestion
@@ -15,9 +14,11 @@ from projector.corpus.layouts import LONGEST_VERSE
 from projector.corpus.memory import SideMemory
 from projector.corpus.tokenized import AnnotatedSpan, TokenizedDocument
 from projector.corpus.vocabulary import TokenPair, Tokens, Vocabulary
+from projector.names.bible_names import BibleNames
+from projector.names.finder import NameFinder
 
-_LISTED = Message("on the lead's list of names")
-_MARKED = Message("marked elsewhere in the source")
+#: A source counts as labelled once people have marked this many of its names.
+_MIN_LABELLED = 5
 
 
 class TokenRange(NamedTuple):
@@ -47,6 +48,8 @@ class Mention(NamedTuple):
     stop: int
     span: Span
     pending: Suggestion | None = None
+    #: Whether only the Bible's lists or its capitals speak for it.
+    presumed: bool = False
 
 
 class TokenizedVerse(NamedTuple):
@@ -64,7 +67,7 @@ class TokenizedVerse(NamedTuple):
 
 
 class ParallelCorpus:
-    """`given` has the types of the names on the lead's list, and `tags` the source tagger's names."""
+    """`tags` are the source tagger's names."""
 
     def __init__(self, setup: Setup, threshold: float) -> None:
         self.types, self.threshold = setup.types, threshold
@@ -73,14 +76,8 @@ class ParallelCorpus:
         self._index = WordIndex()
         self._groups: defaultdict[str, set[str]] = defaultdict(set)
         self._verses: dict[str, list[TokenizedVerse]] = {}
-        self.given = {
-            name: entity_type
-            for text, label in sorted(setup.names.items())
-            if (entity_type := setup.types.resolve(label)) and (name := self.vocabulary.name(text))
-        }
-        self._listed_non_names = {self.vocabulary.name(text) for text, label in setup.names.items() if not label}
+        self.finder = NameFinder(setup, self.vocabulary)
         self.tags: source_tagger.Tags = {}
-        self.source_memory = SideMemory("source", setup.types, self.given)
         self.target_memory = SideMemory("target", setup.types, {})
 
     def observe(self, documents: Sequence[Document], removed: Sequence[str]) -> set[str]:
@@ -98,7 +95,7 @@ class ParallelCorpus:
                 self._index.replace(document.name, set(old.folded if old else ()), set(new.folded))
             self._groups[pairing.document_group(document.name)].add(document.name)
             changed.add(document.name)
-        names = self.source_memory.update(self.documents, changed, self._index)
+        names = self.finder.memory.update(self.documents, changed, self._index)
         names |= self.target_memory.update(self.documents, changed, self._index)
         groups = set(
             map(pairing.document_group, changed | self._index.documents_with(name.split(" ") for name in names))
@@ -111,6 +108,11 @@ class ParallelCorpus:
     def use_tags(self, tags: source_tagger.Tags) -> None:
         if tags != self.tags:
             self.tags = tags
+            self._verses.clear()
+
+    def use_bible_names(self, bible: BibleNames) -> None:
+        if bible != self.finder.bible:
+            self.finder.use(bible)
             self._verses.clear()
 
     def verses(self, names: Iterable[str]) -> list[TokenizedVerse]:
@@ -127,8 +129,15 @@ class ParallelCorpus:
     def _group_verses(self, group: str) -> list[TokenizedVerse]:
         if group not in self._verses:
             found = pairing.verses(self.documents[name].document for name in self._groups[group])
+            sides = [(self._token_range(one.source), self._token_range(one.target)) for one in found]
+            mentions = [
+                self._mentions(source, one.source) if source and one.source else []
+                for one, (source, _) in zip(found, sides, strict=True)
+            ]
+            translated = sum(len(target.annotations) for _, target in sides if target)
             self._verses[group] = [
-                self._tokenized_verse(self._token_range(one.source), self._token_range(one.target)) for one in found
+                _tokenized_verse(*pair, kept)
+                for pair, kept in zip(sides, _without_passed_over(mentions, translated), strict=True)
             ]
         return self._verses[group]
 
@@ -138,30 +147,19 @@ class ParallelCorpus:
         tokenized = self.documents[passage.document.name]
         return TokenRange(tokenized, *tokenized.token_bounds(passage.segment))
 
-    def _tokenized_verse(self, source: TokenRange | None, target: TokenRange | None) -> TokenizedVerse:
-        mentions = self._mentions(source) if source else []
-        if not (source and target and all(0 < side.stop - side.first <= LONGEST_VERSE for side in (source, target))):
-            return TokenizedVerse(source, target, mentions, None)
-        ranges = [(mention.first - source.first, mention.stop - source.first) for mention in mentions]
-        return TokenizedVerse(source, target, mentions, TokenPair(source.tokens, target.tokens, ranges))
-
-    def _mentions(self, source: TokenRange) -> list[Mention]:
+    def _mentions(self, source: TokenRange, passage: Passage) -> list[Mention]:
         """The human spans, and the known names that nobody has marked or rejected here."""
-        tokenized, first, stop = source
+        tokenized, first, _ = source
         mentions = [
             Mention(*annotation[:3]) for annotation in source.annotations if self.types.resolve(annotation.span.type)
         ]
         if tokenized.document.done:
             return mentions
         free, marked = first, {mention.first for mention in mentions}
-        for start, end, name in self.source_memory.matcher.find(tokenized.folded, first, stop):
-            if start < free or start in marked:
-                continue
-            entity_type, confidence, _ = self.source_memory.verdicts[name]
-            if entity_type and confidence >= self.threshold and tokenized.may_suggest(tokenized.bounds(start, end)):
+        for start, end, entity_type, confidence, reason, presumed in self.finder.find(*source, passage, marked):
+            if start >= free and confidence >= self.threshold and tokenized.may_suggest(tokenized.bounds(start, end)):
                 span = Span(*tokenized.bounds(start, end), entity_type)
-                reason = _LISTED if name in self.given else _MARKED
-                mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason)))
+                mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason), presumed))
                 free = end
         return mentions + self._tagger_mentions(source, mentions) if self.tags else mentions
 
@@ -172,9 +170,30 @@ class ParallelCorpus:
         for first, stop, label, probability in self.tags.get(source_tagger.digest(*source), ()):
             start, end, entity_type = source.first + first, source.first + stop, self.types.resolve(label)
             name = tokenized.name(start, end)
-            decided = name in self.source_memory.verdicts or name in self._listed_non_names
+            decided = name in self.finder.memory.verdicts or name in self.finder.non_names
             free = tokenized.may_suggest(tokenized.bounds(start, end)) and taken.isdisjoint(range(start, end))
             if entity_type and free and not decided and probability >= self.threshold:
                 span = Span(*tokenized.bounds(start, end), entity_type)
                 found.append(Mention(start, end, span, Suggestion(span, probability, source_tagger.REASON)))
         return found
+
+
+def _without_passed_over(mentions: list[list[Mention]], translated: int) -> list[list[Mention]]:
+    """Each verse's mentions, less the presumed names that whoever labelled the source beforehand chose to leave.
+
+    `translated` counts the human spans in the translation. Where those keep pace, people are reviewing our suggestions,
+    and one that they skip must stay.
+    """
+    marked = [sum(not mention.pending for mention in verse) for verse in mentions]
+    presumed = sum(mention.presumed for verse in mentions for mention in verse)
+    if not presumed or sum(marked) < max(_MIN_LABELLED, 2 * presumed, 4 * translated / 3):
+        return mentions
+    reached = max(index for index, count in enumerate(marked, 1) if count)
+    return [[one for one in verse if not one.presumed] for verse in mentions[:reached]] + mentions[reached:]
+
+
+def _tokenized_verse(source: TokenRange | None, target: TokenRange | None, mentions: list[Mention]) -> TokenizedVerse:
+    if not (source and target and all(0 < side.stop - side.first <= LONGEST_VERSE for side in (source, target))):
+        return TokenizedVerse(source, target, mentions, None)
+    ranges = [(mention.first - source.first, mention.stop - source.first) for mention in mentions]
+    return TokenizedVerse(source, target, mentions, TokenPair(source.tokens, target.tokens, ranges))

@@ -9,6 +9,7 @@ from zlib import crc32
 
 from ner.documents import Document
 from ner.spans import Bounds, Segment, Side, Span, segment_at
+from projector.corpus.prefixes import prefix_length
 from projector.corpus.vocabulary import END, START, Vocabulary
 
 #: A range of a document's tokens: the first, and the one after the last.
@@ -16,7 +17,7 @@ TokenBounds = tuple[int, int]
 
 
 class AnnotatedSpan(NamedTuple):
-    """A human span and its tokens, less a comma at the end. It is `whole` if it cuts no word."""
+    """A human span and its tokens, less a comma at the end. It is `whole` if it cuts off at most a prefix."""
 
     first: int
     stop: int
@@ -75,12 +76,25 @@ class TokenizedDocument:
         annotations = []
         for span in sorted(self.document.spans):
             first, stop = self.token_bounds(span)
+            whole = self._is_whole(span.bounds, first, stop)
             # A slip of the mouse, such as one letter inside a name, is no name at all.
-            if first < stop and 2 * (span.end - span.start) > self._ends[stop - 1] - self._starts[first]:
-                whole = self.bounds(first, stop) == span.bounds
+            if whole or (first < stop and 2 * (span.end - span.start) > self._ends[stop - 1] - self._starts[first]):
                 dragged_comma = stop - first > 1 and self.document.text[span.end - 1] in ",;:"
                 annotations.append(AnnotatedSpan(first, stop - dragged_comma, span, whole))
         return annotations
+
+    def _is_whole(self, bounds: Bounds, first: int, stop: int) -> bool:
+        if first >= stop or bounds[1] != self._ends[stop - 1]:
+            return False
+        cut = bounds[0] - self._starts[first]
+        return cut == 0 or cut == prefix_length(self.word(first))
+
+    @cached_property
+    def rejected_tokens(self) -> set[TokenBounds]:
+        """The ranges that were rejected, with or without a prefix. Putting a prefix on or off rejects nothing."""
+        ranges = ((bounds, self.token_bounds(bounds)) for bounds in self.document.rejected)
+        rejected = {tokens for bounds, tokens in ranges if self._is_whole(bounds, *tokens)}
+        return rejected and rejected - {annotation[:2] for annotation in self._annotations if annotation.whole}
 
     @cached_property
     def _annotation_starts(self) -> list[int]:
@@ -107,6 +121,20 @@ class TokenizedDocument:
         """The character offsets of a range of tokens."""
         return self._starts[first], self._ends[stop - 1]
 
+    def word(self, token: int) -> str:
+        """A token as it is written."""
+        return self.document.text[self._starts[token] : self._ends[token]]
+
+    def is_inner_hyphen(self, token: int) -> bool:
+        """Whether the token is a hyphen that joins two parts of a word."""
+        return (
+            0 < token < len(self.folded) - 1
+            and self.folded[token] == "-"
+            and self._ends[token - 1] == self._starts[token]
+            and self._ends[token] == self._starts[token + 1]
+            and self.folded[token + 1].isalpha()
+        )
+
     def name(self, first: int, stop: int) -> str:
         """The key under which the name in these tokens is remembered."""
         return " ".join(self.folded[first:stop])
@@ -124,15 +152,9 @@ class TokenizedDocument:
 
     def rejected_names(self, side: Side) -> Iterator[str]:
         segments = self.document.segments
-        for bounds in self.document.rejected:
-            first, stop = self.token_bounds(bounds)
-            index = segment_at(segments, bounds[0])
-            if (
-                first < stop
-                and self.bounds(first, stop) == bounds
-                and index is not None
-                and segments[index].side == side
-            ):
+        for first, stop in self.rejected_tokens:
+            index = segment_at(segments, self._starts[first])
+            if index is not None and segments[index].side == side:
                 yield self.name(first, stop)
 
     @cached_property
@@ -144,4 +166,7 @@ class TokenizedDocument:
     def may_suggest(self, bounds: Bounds) -> bool:
         """Whether nobody has rejected these bounds, and no human span, even a slip, overlaps them."""
         starts, reach = self._span_reach
-        return bounds not in self.document.rejected and reach[bisect_left(starts, bounds[1])] <= bounds[0]
+        rejected = self.document.rejected
+        if rejected and (bounds in rejected or self.token_bounds(bounds) in self.rejected_tokens):
+            return False
+        return reach[bisect_left(starts, bounds[1])] <= bounds[0]

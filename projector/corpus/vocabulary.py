@@ -1,7 +1,7 @@
 """Texts as arrays of word forms, and the language-independent attributes of each form."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from anyascii import anyascii
 from ner.crf.hashing import hashes
 from ner.tokens import TOKEN
 from projector.arrays import Ints
+from projector.corpus.prefixes import prefix_length
 
 #: Words that start with the same letters count as one, which pools inflected forms.
 STEM_LETTERS = 5
@@ -21,7 +22,6 @@ SENTENCE_BOUNDARIES = frozenset('.!?:"“”«„‘’')
 #: Hyphens and apostrophes, each with the one that it folds to.
 _JOINERS = {"-": "-", "‐": "-", "‑": "-", "'": "’", "’": "’"}
 _SPLITTER = regex.compile(f"({TOKEN.pattern})")
-_PREFIX = regex.compile(r"(?:\p{Lu}\p{M}*)??(?:\p{Ll}\p{M}*){0,5}(?=\p{Lu}\p{M}*\p{Ll})")
 _FORM = np.dtype(
     [("stem", "u8"), ("key", "u8"), ("letter_bits", "u4"), ("letters", "u1")]
     + [(flag, "?") for flag in ("word", "capital", "acronym", "number", "stop", "joiner")],
@@ -50,12 +50,6 @@ def fold(word: str) -> str:
 def letter_bits(spelling: str) -> int:
     """A bit for each letter that a folded word has."""
     return sum({1 << (code % 32) for code in spelling.encode(errors="replace")})
-
-
-def _without_prefix(word: str) -> str:
-    """`Jesu` for `uJesu`: a capital inside a word shows where the name starts."""
-    prefix = None if word[1:].islower() else _PREFIX.match(word)
-    return word[prefix.end() :] if prefix else word
 
 
 #: A row for each token of a text: its `FORM` in a `Vocabulary`, and its `START` and `END`.
@@ -110,14 +104,16 @@ class Vocabulary(dict[str, int]):
         folded: list[str] = self._folded[tokens[:, FORM]].tolist()
         return folded
 
-    def name(self, text: str) -> str:
-        """The folded tokens of a text, with a space between them."""
-        return " ".join(self.folded(self.tokens(text)))
+    def names(self, texts: Iterable[str]) -> list[str]:
+        """For each text, its folded tokens with a space between them."""
+        forms = [[self[token] for token in TOKEN.findall(text)] for text in texts]
+        self._add_new_forms()
+        return [" ".join([self._folded[form] for form in name]) for name in forms]
 
     def _add_new_forms(self) -> None:
         if not self._new:
             return
-        bare = [_without_prefix(form) for form in self._new]
+        bare = [form[prefix_length(form) :] for form in self._new]
         spellings = [fold(form) for form in bare]
         attributes = np.zeros(len(bare), _FORM)
         attributes["stem"] = hashes([spelling[:STEM_LETTERS] for spelling in spellings])

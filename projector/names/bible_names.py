@@ -1,0 +1,110 @@
+"""The names in a source that is a Bible: those on its lists, and the other words that it always capitalises."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from math import log
+
+from projector.corpus.capitals import inner_words, proper_runs, proper_words
+from projector.corpus.tokenized import TokenizedDocument
+from projector.corpus.vocabulary import Vocabulary
+from projector.names.kinds import DEITY, NO_NAME, PEOPLE, PERSON, PLACE
+from projector.names.lists import NameLists, endings_of_peoples
+
+#: A source is a Bible if the lists know this share of its capitalised words, and so many of them.
+_MIN_LISTED_SHARE, _MIN_LISTED = 0.4, 3
+#: A word is always capitalised if it is this many times as common with its capital as without.
+_ALWAYS = 10
+
+
+@dataclass(frozen=True)
+class BibleNames:
+    """Empty for a source that is no Bible."""
+
+    #: The kind of each name that a list has, and the guessed kind of each other one.
+    listed: Mapping[str, str] = field(default_factory=dict)
+    guessed: Mapping[str, str] = field(default_factory=dict)
+    #: The listed names that are ordinary words too, so that at the start of a sentence their capital says nothing.
+    ordinary: Sequence[str] = ()
+
+    @classmethod
+    def learn(cls, documents: Collection[TokenizedDocument], vocabulary: Vocabulary, lists: NameLists) -> "BibleNames":
+        inner, bible = inner_words(documents, "source", vocabulary), lists.bible
+        proper = {word for word in proper_words(inner, _ALWAYS) if bible.get(word) != [NO_NAME]}
+        if not _is_bible({word: inner[word] for word in proper}, bible):
+            return cls()
+        contexts = _contexts(documents, proper, bible)
+        guess = _KindGuesser({name: found for name, found in contexts.items() if name in bible}, bible)
+        words = set().union(*(tokenized.folded for tokenized in documents))
+        listed = {
+            name: guess(contexts.get(name, Counter()), kinds)
+            for name, kinds in bible.items()
+            if kinds != [NO_NAME] and words.issuperset(name.split(" "))
+        }
+        guessed = {
+            name: PEOPLE if name.endswith(endings_of_peoples()) else guess(found, (PERSON, PLACE))
+            for name, found in contexts.items()
+            if name not in bible
+        }
+        ordinary = sorted(name for name in listed if inner[name.lower()] > inner[name] and listed[name] != DEITY)
+        return cls(listed, guessed, ordinary)
+
+
+def _is_bible(counts: Mapping[str, int], bible: Mapping[str, list[str]]) -> bool:
+    """Places do not count, since the news has Israel, Egypt and Rome as well."""
+    listed = sum(count for word, count in counts.items() if bible.get(word, [PLACE])[0] in (PERSON, DEITY))
+    unlisted = sum(count for word, count in counts.items() if word not in bible)
+    return listed >= max(_MIN_LISTED, _MIN_LISTED_SHARE * (listed + unlisted))
+
+
+def _contexts(
+    documents: Collection[TokenizedDocument], proper: set[str], bible: Mapping[str, list[str]]
+) -> dict[str, Counter[str]]:
+    """For each name that the proper words make, the word before it, the two before it, and the one after."""
+    contexts: defaultdict[str, list[str]] = defaultdict(list)
+    for tokenized in documents:
+        folded = tokenized.folded
+        for first, stop in tokenized.segment_annotations("source"):
+            starts = compress(range(first, stop), map(proper.__contains__, folded[first:stop]))
+            for run in proper_runs(tokenized, starts, stop):
+                for start, end in _split_at_listed(tokenized, *run, bible):
+                    before, after = folded[max(start - 2, first) : start], folded[end : min(end + 1, stop)]
+                    contexts[tokenized.name(start, end)] += f"{before[-1:]} _", f"{before} _", f"_ {after}"
+    return {name: Counter(found) for name, found in contexts.items()}
+
+
+def _split_at_listed(
+    tokenized: TokenizedDocument, first: int, stop: int, bible: Mapping[str, list[str]]
+) -> Iterator[tuple[int, int]]:
+    """A run is one name, unless it has a listed word and no hyphen. Then each word is one."""
+    words = tokenized.folded[first:stop]
+    if "-" in words or not any(word in bible for word in words):
+        yield first, stop
+    else:
+        yield from ((at, at + 1) for at in range(first, stop))
+
+
+class _KindGuesser:
+    """Naive Bayes over a name's contexts, learnt from the listed names, each of which counts a context once."""
+
+    def __init__(self, contexts: Mapping[str, Counter[str]], bible: Mapping[str, list[str]]) -> None:
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for name, found in contexts.items():
+            if len(bible[name]) == 1:
+                self._counts[bible[name][0]].update(found.keys())
+        self._totals = {kind: self._counts[kind].total() + 1 for kind in (PERSON, PLACE, PEOPLE, DEITY)}
+
+    def __call__(self, contexts: Counter[str], kinds: Sequence[str]) -> str:
+        """The likeliest of the kinds, or with no evidence the first."""
+        if len(kinds) == 1:
+            return kinds[0]
+        whole = sum(self._totals[kind] for kind in kinds)
+
+        def score(kind: str) -> float:
+            share = self._totals[kind] / whole
+            return (kind == kinds[0]) / 2 + sum(
+                count * log((self._counts[kind][context] / share + 2) / 2) for context, count in contexts.items()
+            )
+
+        return max(kinds, key=score)

@@ -1,0 +1,107 @@
+"""The lists that give a source's names their types: the lead's own, Paratext's, and the one that is shipped."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from zlib import crc32
+
+from ner.word_lists import list_files, read_list
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from ner.types import Types
+from projector.corpus.vocabulary import Vocabulary
+from projector.names import paratext
+from projector.names.kinds import DEITY
+
+_LETTER = re.compile(r"[^\W\d_]")
+_ENDINGS = "people's endings"
+#: A name that is spelt this much like one that its verse is known to hold is that name.
+_MIN_SIMILARITY = 0.7
+
+
+class NameLists:
+    """Names are keyed as `Vocabulary.name` gives them."""
+
+    def __init__(self, folder: Path | None, types: Types) -> None:
+        paths = list_files(folder) if folder else []
+        self._terms = list(paratext.read_terms([path for path in paths if paratext.is_term_file(path)]))
+        own = {
+            entry: entity_type
+            for path in paths
+            if folder and not paratext.is_term_file(path)
+            for listed in read_list(path, folder, types, _LETTER)
+            if (entity_type := types.resolve(listed.kind))
+            for entry in listed.entries
+        }
+        #: The entity type of each name on the lead's own lists.
+        self.own = {name: own[entry] for entry, name in _keys(own).items() if name}
+        self.checksum = crc32(ascii((self.own, self._terms)).encode())
+
+    @cached_property
+    def bible(self) -> Mapping[str, list[str]]:
+        """The kinds that each Biblical name may be: as shipped, or else that of most of its verses."""
+        return {name: [kinds.most_common(1)[0][0]] for name, kinds in self.bearers.items()} | shipped_names()
+
+    @cached_property
+    def bearers(self) -> Mapping[str, Counter[str]]:
+        """For each name on Paratext's list, the number of verses in which it is of each kind."""
+        verses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for term in self._terms:
+            for gloss in term.glosses:
+                verses[self._glosses[gloss]][term.kinds[0]] += len(term.references)
+        return dict(verses)
+
+    @property
+    def knows_verses(self) -> bool:
+        return bool(self._terms)
+
+    def kinds_in_verse(self, name: str, references: Iterable[str]) -> list[str]:
+        """What the bearers of the name in these verses are, or else those of the name most like it."""
+        expected = [pair for reference in references for pair in self._by_verse.get(reference, ())]
+        spellings = [spelling for spelling, _ in expected]
+        best = process.extractOne(
+            name.lower(), spellings, scorer=Indel.normalized_similarity, score_cutoff=_MIN_SIMILARITY
+        )
+        return [kind for spelling, kinds in expected if spelling == best[0] for kind in kinds] if best else []
+
+    @cached_property
+    def _glosses(self) -> dict[str, str]:
+        return _keys(gloss for term in self._terms for gloss in term.glosses)
+
+    @cached_property
+    def _by_verse(self) -> dict[str, list[tuple[str, list[str]]]]:
+        by_verse = defaultdict(list)
+        for term in (term for term in self._terms if term.kinds != [DEITY]):
+            spellings = [(self._glosses[gloss].lower(), term.kinds) for gloss in term.glosses]
+            for reference in term.references:
+                by_verse[reference] += spellings
+        return by_verse
+
+
+@cache
+def shipped_names() -> dict[str, list[str]]:
+    """The kinds that each name of `bible.txt` may be."""
+    kinds = defaultdict(list)
+    for kind, entries in _shipped_sections().items():
+        for name in dict.fromkeys(_keys(entries).values()) if kind != _ENDINGS else ():
+            kinds[name].append(kind)
+    return dict(kinds)
+
+
+@cache
+def endings_of_peoples() -> tuple[str, ...]:
+    return tuple(_keys(_shipped_sections()[_ENDINGS]).values())
+
+
+def _shipped_sections() -> dict[str, list[str]]:
+    text = re.sub(r"(?m)^#.*", "", files("projector.names").joinpath("bible.txt").read_text("utf-8"))
+    return {kind: re.split(r",\s*", body.strip()) for kind, body in re.findall(r"\[(.+)\]([^\[]+)", text)}
+
+
+def _keys(entries: Iterable[str]) -> dict[str, str]:
+    distinct = list(dict.fromkeys(entries))
+    return dict(zip(distinct, Vocabulary().names(distinct), strict=True))
