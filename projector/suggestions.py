@@ -60,6 +60,8 @@ def suggest_for_verse(
     marked = corpus.target_memory.verdicts
     projected = model.conventions.apply(projected, target, marked)
     others = model.conventions.apply([*fresh, *known, *repeated], target, marked)
+    if corpus.finder.non_names:
+        others = [one for one in others if not _translates_non_name(_name(target, one), corpus, model)]
     chosen = select_suggestions(target, projected, others, corpus.threshold)
     unsure = [suggestion for suggestion in projected if 0.1 < suggestion.confidence < 0.9]
     return VerseSuggestions(chosen, _unmatched_sources(target, projected, chosen), unsure)
@@ -139,6 +141,12 @@ def _remembered_names(target: TokenRange, corpus: ParallelCorpus) -> Iterator[Su
         entity_type, confidence, _ = corpus.target_memory.verdicts[name]
         if entity_type:
             yield Suggestion(Span(*tokenized.bounds(start, end), entity_type), confidence, _MARKED)
+
+
+def _translates_non_name(name: str, corpus: ParallelCorpus, model: ProjectionModel) -> bool:
+    """Whether it stands for a word that the lead says is no name."""
+    known = model.gazetteer.get(name)
+    return known is not None and corpus.vocabulary.names([known.source])[0] in corpus.finder.non_names
 
 
 def _repetitions(verse: TokenizedVerse, projected: list[Suggestion], threshold: float) -> Iterator[Suggestion]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ner.documents import Document
 from ner.name_memory import WordIndex
-from ner.parallel import Passage
+from ner.parallel import Passage, Verse
 from ner.spans import Span, Suggestion
 from ner.suggester import Setup
 from projector.corpus import pairing, source_tagger
@@ -16,6 +16,7 @@ from projector.corpus.tokenized import AnnotatedSpan, TokenizedDocument
 from projector.corpus.vocabulary import TokenPair, Tokens, Vocabulary
 from projector.names.bible_names import BibleNames
 from projector.names.finder import NameFinder
+from projector.versification.numbering import original_references
 
 #: A source counts as labelled once people have marked this many of its names.
 _MIN_LABELLED = 5
@@ -130,8 +131,11 @@ class ParallelCorpus:
         if group not in self._verses:
             found = pairing.verses(self.documents[name].document for name in self._groups[group])
             sides = [(self._token_range(one.source), self._token_range(one.target)) for one in found]
+            references = self._original_references(found)
             mentions = [
-                self._mentions(source, one.source) if source and one.source else []
+                self._mentions(source, references.get(one.source.segment.reference, ()))
+                if source and one.source
+                else []
                 for one, (source, _) in zip(found, sides, strict=True)
             ]
             translated = sum(len(target.annotations) for _, target in sides if target)
@@ -141,13 +145,17 @@ class ParallelCorpus:
             ]
         return self._verses[group]
 
+    def _original_references(self, verses: list[Verse]) -> dict[str, list[str]]:
+        source = next((verse.source for verse in verses if verse.source), None)
+        return original_references(source.document) if source and self.finder.lists.knows_verses else {}
+
     def _token_range(self, passage: Passage | None) -> TokenRange | None:
         if not passage:
             return None
         tokenized = self.documents[passage.document.name]
         return TokenRange(tokenized, *tokenized.token_bounds(passage.segment))
 
-    def _mentions(self, source: TokenRange, passage: Passage) -> list[Mention]:
+    def _mentions(self, source: TokenRange, references: Sequence[str]) -> list[Mention]:
         """The human spans, and the known names that nobody has marked or rejected here."""
         tokenized, first, _ = source
         mentions = [
@@ -156,7 +164,7 @@ class ParallelCorpus:
         if tokenized.document.done:
             return mentions
         free, marked = first, {mention.first for mention in mentions}
-        for start, end, entity_type, confidence, reason, presumed in self.finder.find(*source, passage, marked):
+        for start, end, entity_type, confidence, reason, presumed in self.finder.find(*source, references, marked):
             if start >= free and confidence >= self.threshold and tokenized.may_suggest(tokenized.bounds(start, end)):
                 span = Span(*tokenized.bounds(start, end), entity_type)
                 mentions.append(Mention(start, end, span, Suggestion(span, confidence, reason), presumed))

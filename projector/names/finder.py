@@ -1,16 +1,14 @@
 """The names in a source verse that nobody has marked there. What people have said of a name comes before any list."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from ner.messages import Message
-from ner.parallel import Passage
 from ner.suggester import Setup
 from projector.corpus.memory import SideMemory
 from projector.corpus.tokenized import NameMatcher, TokenizedDocument
 from projector.corpus.vocabulary import SENTENCE_BOUNDARIES, Vocabulary
-from projector.formats import references
 from projector.names.bible_names import BibleNames
 from projector.names.kinds import entity_types
 from projector.names.lists import NameLists
@@ -49,12 +47,15 @@ class NameFinder:
     def use(self, bible: BibleNames) -> None:
         self.bible = bible
         self._ordinary = set(bible.ordinary)
-        self._matcher = NameMatcher({*self.lists.own, *bible.listed, *bible.guessed} - self.non_names)
+        self._matcher = NameMatcher({*self.lists.own, *bible.listed, *bible.guessed})
 
     def find(
-        self, tokenized: TokenizedDocument, first: int, stop: int, passage: Passage, marked: Container[int]
+        self, tokenized: TokenizedDocument, first: int, stop: int, references: Sequence[str], marked: Container[int]
     ) -> list[FoundName]:
-        """Those that start at no `marked` token, from left to right and longest first. They may overlap."""
+        """Those that start at no `marked` token, from left to right and longest first. They may overlap.
+
+        `references` are the verse's in the original numbering, if they are known.
+        """
         folded = tokenized.folded
         matches = {*self.memory.matcher.find(folded, first, stop), *self._matcher.find(folded, first, stop)}
         found = []
@@ -62,13 +63,17 @@ class NameFinder:
             (match for match in matches if match[0] not in marked), key=lambda match: (match[0], -match[1])
         ):
             is_plain = name in self._ordinary and (start == first or folded[start - 1] in SENTENCE_BOUNDARIES)
-            if judged := self._judge(name, passage, is_plain=is_plain):
+            if judged := self._judge(name, references, is_plain=is_plain):
                 found.append(FoundName(start, end, *judged))
         return found
 
-    def _judge(self, name: str, passage: Passage, *, is_plain: bool) -> tuple[str, float, Message, bool] | None:
+    def _judge(
+        self, name: str, references: Sequence[str], *, is_plain: bool
+    ) -> tuple[str, float, Message, bool] | None:
         verdict = self.memory.verdicts.get(name)
-        listed = None if name in self.given or name in self.non_names else self._listed(name, passage, is_plain)
+        if name in self.non_names:
+            return None
+        listed = None if name in self.given else self._listed(name, references, is_plain)
         if not listed:
             reason = _GIVEN if name in self.given else _MARKED
             return (verdict.type, verdict.confidence, reason, False) if verdict and verdict.type else None
@@ -80,14 +85,14 @@ class NameFinder:
             return verdict.type, confidence, _MARKED, False
         return (here[0], confidence, reason, reason is not _GIVEN) if here else None
 
-    def _listed(self, name: str, passage: Passage, is_plain: bool) -> tuple[list[str], float, Message] | None:
+    def _listed(self, name: str, references: Sequence[str], is_plain: bool) -> tuple[list[str], float, Message] | None:
         """The types that the lists allow the name in this verse, the likeliest first."""
         if name in self.lists.own:
             return [self.lists.own[name]], _LISTED_CONFIDENCE, _GIVEN
         usual = self.bible.listed.get(name) or self.bible.guessed.get(name)
         if not usual:
             return None
-        kinds = self.lists.kinds_in_verse(name, _references(passage)) if self.lists.knows_verses else []
+        kinds = self.lists.kinds_in_verse(name, references) if references else []
         if is_plain and not kinds:
             return None
         here = [self._types[kind] for kind in sorted(kinds or [usual], key=usual.__ne__) if kind in self._types]
@@ -99,10 +104,3 @@ class NameFinder:
         """Whether Paratext's list has the name with this type too. Then marking one Judah says nothing of another."""
         kinds = () if name in self.lists.own else self.lists.bearers.get(name, ())
         return len(kinds) > 1 and any(self._types.get(kind) == entity_type for kind in kinds)
-
-
-def _references(passage: Passage) -> Iterator[str]:
-    if found := references.parse(
-        f"{passage.document.name.rpartition('/')[2].replace('-', ' ')}:{passage.segment.reference}"
-    ):
-        yield str(found)

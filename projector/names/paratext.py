@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ner.word_lists import list_label
-
 from ner.errors import UserError
 from ner.runtime.files import decode
+from ner.word_lists import list_label
 from projector.names.kinds import DEITY, PEOPLE, PERSON, PLACE
 
 _FILE = re.compile(r"Major-(metadata|vrefs)\.txt|\w+-Major-glosses\.txt|vref\.txt")
@@ -18,7 +17,7 @@ _KINDS = {"person": PERSON, "group": PEOPLE, "supernatural beings and powers": D
 
 
 class Term(NamedTuple):
-    """One bearer of a name: what it may be, its spellings in all languages, and its verses in the original numbering."""
+    """One bearer of a name: what it may be, its spellings, and its verses in the original numbering."""
 
     kinds: list[str]
     glosses: list[str]

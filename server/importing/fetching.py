@@ -13,7 +13,7 @@ from ner.suggester import Progress, no_progress
 from server.adoption import add_collection
 from server.importing.importer import ImportOptions, ImportReport, import_files
 from server.importing.inputs import MAX_FILE
-from server.importing.public_corpora import PublicCorpus
+from server.importing.public_corpora import CORPORA, PublicCorpus
 from server.project import Project
 from server.storage.models import ModelRow
 from server.suggestions.session import SuggesterSession
@@ -24,12 +24,35 @@ _TIMEOUT = 60
 _BY_HAND = "Or download the files yourself, and name their folder with `--from`."
 
 
+def collections_for(project: Project, key: str, name: str | None) -> list[str]:
+    """Where a corpus goes. Without a `name`, one that has only lists goes to every collection with its task."""
+    if name or CORPORA[key].documents:
+        return [name or key]
+    if names := [each.name for each in project.collections.values() if each.settings.task == CORPORA[key].task]:
+        return names
+    raise UserError(
+        "The project has no collection of parallel text for these lists.",
+        terminal="Import a Bible first, or name a new collection with `--name`.",
+    )
+
+
 def fetch(
     project: Project, corpus: PublicCorpus, name: str, folder: Path | None = None, progress: Progress = no_progress
-) -> tuple[ImportReport, ModelRow | None]:
-    """Import the corpus as done documents, put its lists in place, and train. With a `folder`, nothing is downloaded.
+) -> tuple[ImportReport | None, ModelRow | None]:
+    """As `fetch_documents`, and then train if the collection has any document."""
+    report = fetch_documents(project, corpus, name, folder, progress)
+    session = SuggesterSession(project.collection(name))
+    session.sync_documents()
+    return report, train(session, asked=True, progress=progress) if session.documents else None
 
-    No collection is touched until every file has the right hash. Whole files are kept for the next attempt.
+
+def fetch_documents(
+    project: Project, corpus: PublicCorpus, name: str, folder: Path | None = None, progress: Progress = no_progress
+) -> ImportReport | None:
+    """Import the corpus's documents as done, if it has any, and put its lists in place.
+
+    With a `folder`, nothing is downloaded. No collection is touched until every file has the right hash. Whole files
+    are kept for the next attempt.
     """
     downloads = project.state / "downloads"
     downloads.mkdir(exist_ok=True)
@@ -40,16 +63,18 @@ def fetch(
             content = _copy(folder, file, digest) if folder else _download(f"{corpus.address}/{file}", digest)
             write_atomically(downloads / file, content)
     collection, _ = add_collection(project, name, corpus.task)
-    report = import_files(
-        collection, [downloads / file for file in corpus.documents], ImportOptions(done=True), progress
-    )
-    # Brat shows the README as the collection's description.
     extras = {collection.lists / file: (downloads / file).read_bytes() for file in corpus.lists}
-    for path, content in (extras | {collection.folder / "README": f"{corpus.credit}\n".encode()}).items():
+    report = None
+    if corpus.documents:
+        paths = [downloads / file for file in corpus.documents]
+        report = import_files(collection, paths, ImportOptions(done=True), progress)
+        # Brat shows the README as the collection's description.
+        extras[collection.folder / "README"] = f"{corpus.credit}\n".encode()
+    for path, content in extras.items():
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
-    return report, train(SuggesterSession(collection), asked=True, progress=progress)
+    return report
 
 
 def _has_digest(path: Path, digest: str) -> bool:

@@ -36,6 +36,22 @@ CORPORA = {
         },
         {},
     ),
+    "bible-terms": PublicCorpus(
+        "projection",
+        f"{_HOST}/sillsdev/silnlp/8d9230eddb57d05d8f190032366dfb2dcd044f5e/silnlp/assets",
+        "Paratext's Major Biblical Terms, by SIL International.\n"
+        "From github.com/sillsdev/silnlp, whose licence is MIT.",
+        {},
+        {
+            "Major-metadata.txt": "b02f5dc5283115046754e8b813e864ad490707fe36dff08dac052d6996e9504c",
+            "Major-vrefs.txt": "b492df5159d8fc4b0cc12ac1a27d4b84c24259bf06f28ebece9442667783504c",
+            "en-Major-glosses.txt": "5494d91e9241e25bc955e2ad019cb09ccc25e61a966f6b609a405424c8027dd2",
+            "es-Major-glosses.txt": "2059d0e976fe4de39f5917535d12bdb0c9fbccac78bd1974d6aae74575019c7e",
+            "fr-Major-glosses.txt": "9047c858a78e4760a8341925635b4812948cc64c22dc1edd6018fd56869b6ca3",
+            "id-Major-glosses.txt": "93d390218992d62f13690d7870a918103265314e0c2b63b142803204257baacb",
+            "pt-Major-glosses.txt": "7eebe0d450b678074d32cef0a92110198256d101d9c25565639742b4a6ad91f3",
+        },
+    ),
     "mongolian-news": PublicCorpus(
         "mongolian",
         f"{_HOST}/tugstugi/mongolian-nlp/465a9a5f01a810b25c45ac175be776fffbf6cd66/datasets",
