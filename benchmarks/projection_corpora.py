@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.harness import corpora
 from ner.spans import Span
+from projector.formats import references
 from tests.projector.corpora import Labelled, Sentence, chapter, read_ewondo, read_parallel
 
 _ACAI_TYPES = {"person": "Person", "place": "Location", "deity": "Misc", "group": "Organization"}
@@ -32,12 +33,13 @@ def bible(translation: str) -> list[Labelled]:
         reference, kind, _, label, *_ = line.split("\t")
         if kind in _ACAI_TYPES and label[:1].isupper():
             names[reference].setdefault(label.split(" (")[0], _ACAI_TYPES[kind])
-    chapters = defaultdict(list)
+    chapters = defaultdict(dict)
     for reference, text in _table(corpora() / translation).items():
         if reference in english:
             source = Sentence(english[reference], _occurrences(english[reference], names[reference]))
-            chapters[reference.split(":")[0].replace(" ", "")].append((source, Sentence(text, [])))
-    return [chapter(name, verses) for name, verses in chapters.items()]
+            verse = references.parse(reference)
+            chapters[verse.document_name][verse.numbers] = source, Sentence(text, [])
+    return [chapter(name, [*verses.values()], [*verses]) for name, verses in chapters.items()]
 
 
 def _occurrences(text: str, names: Mapping[str, str]) -> list[Span]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from projector.alignment.batches import Batch, batches
+from projector.alignment.batches import Batch, batches, map_batches
 from projector.arrays import Floats
 from projector.corpus.parallel import TokenizedVerse
 from projector.corpus.vocabulary import Vocabulary
@@ -40,12 +40,14 @@ def rank_candidates(
     """Rank the candidates in each verse that has a mention and a translation."""
     pairs = {index: verse.pair for index, verse in enumerate(verses) if verse.pair and verse.mentions}
     indices = list(pairs)
-    for batch in batches(list(pairs.values()), vocabulary):
+
+    def rank(batch: Batch) -> Ranking:
         similarity = model.spelling.similarity(batch)
         found = extract_candidates(batch, model.lexicon.align(batch, similarity), similarity, model.signatures)
-        yield Ranking(
-            batch, [indices[member] for member in batch.members], found, candidate_probabilities(found, model.weights)
-        )
+        members = [indices[member] for member in batch.members]
+        return Ranking(batch, members, found, candidate_probabilities(found, model.weights))
+
+    return map_batches(rank, batches(list(pairs.values()), vocabulary))
 
 
 def project(verses: Sequence[TokenizedVerse], vocabulary: Vocabulary, model: ProjectionModel) -> list[list[Projection]]:

@@ -8,6 +8,7 @@ from ner.documents import Document
 from ner.errors import UserError
 from ner.model import Model
 from ner.runtime.extras import require
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Bounds, Span, Suggestion
 from ner.suggester import Progress, Proposal, Setup, no_progress
 from ner.task import Task
@@ -48,6 +49,7 @@ class ProjectionSuggester:
         self._corpus.use_tags(model.data.get("tags", {}).get(self._tagger, {}))
         self._corpus.use_bible_names(self._model.bible_names)
 
+    @gc_paused()
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
         corpus, model = self._corpus, self._model
         verses = corpus.verses(name for name in names if not corpus.documents[name].document.done)
@@ -105,6 +107,7 @@ class ProjectionSuggester:
     def needs_full_learning(self) -> bool:
         return self._model.partial or self.needs_learning()
 
+    @gc_paused()
     def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         corpus = self._corpus
         if self._tagger and (untagged_verses := self._untagged_verses()):

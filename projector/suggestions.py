@@ -159,9 +159,10 @@ def _repetitions(verse: TokenizedVerse, projected: list[Suggestion], threshold: 
         if source and confidence >= threshold:
             names.setdefault(tokenized.token_bounds(span), (span.type, confidence, source.tokenized.name(*mention[:2])))
     words = tokenized.folded[first:stop]
+    starts = [tokenized.folded[start] for start, _ in names]
     for (start, end), (entity_type, confidence, original) in names.items():
-        name = tokenized.name(start, end)
-        if words.count(tokenized.folded[start]) < 2 or name.islower():
+        word = tokenized.folded[start]
+        if words.count(word) == starts.count(word) or (name := tokenized.name(start, end)).islower():
             continue
         # If the source has the word once more and it is no name there, this may be its translation.
         if source and original and is_unmarked(original, source, [one._replace(pending=None) for one in mentions]):
@@ -189,8 +190,10 @@ def gazetteer_suggestions(
     tokenized, first, stop = target
     for start, end, name in model.matcher.find(tokenized.folded, first, stop):
         known_name, bounds = model.gazetteer[name], tokenized.bounds(start, end)
+        if bounds in placed:
+            continue
         is_part = any(known_name.source != whole and f" {known_name.source} " in f" {whole} " for whole in unprojected)
-        if bounds not in placed and not is_part and (entity_type := types.resolve(known_name.type)):
+        if not is_part and (entity_type := types.resolve(known_name.type)):
             weight = _WITHOUT_SOURCE
             if source and pair:
                 weight = model.gazetteer_weights[is_unmarked(known_name.source, source, mentions)]

@@ -4,8 +4,11 @@ Shapes, here and in the modules that take a batch: B verses, I source tokens, J 
 A range of tokens runs from `first` up to, but not including, `stop`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +18,9 @@ from projector.corpus.vocabulary import END, FORM, START, TokenPair, Tokens, Voc
 
 #: The most pairs of tokens, and the most verses, in a batch.
 _MAX_CELLS, _MAX_VERSES = 250_000, 1000
+_THREADS = 2
+
+_T = TypeVar("_T")
 
 
 class PaddedTokens:
@@ -119,3 +125,14 @@ def batches(pairs: Sequence[TokenPair], vocabulary: Vocabulary) -> Iterator[Batc
         rows, columns = max(rows, height), max(columns, width)
     if members:
         yield Batch(pairs, members, vocabulary)
+
+
+def map_batches(work: Callable[[Batch], _T], batches: Iterable[Batch]) -> Iterator[_T]:
+    """The work on each batch, in order. NumPy lets threads share the cores, and few batches are held at a time."""
+    with ThreadPoolExecutor(_THREADS) as pool:
+        started: deque[Future[_T]] = deque()
+        for batch in batches:
+            started.append(pool.submit(work, batch))
+            if len(started) > _THREADS:
+                yield started.popleft().result()
+        yield from (future.result() for future in started)

@@ -87,11 +87,11 @@ class ParallelCorpus:
         for name in changed:
             self._index.replace(name, set(self.documents.pop(name).folded), set())
             self._groups[pairing.document_group(name)].discard(name)
-        for document in documents:
-            old = self.documents.get(document.name)
-            if old and old.document == document:
-                continue
-            new = self.documents[document.name] = TokenizedDocument(document, self.vocabulary)
+        differing = [one for one in documents if not (old := self.documents.get(one.name)) or old.document != one]
+        # All are tokenised before any is folded, so that the vocabulary grows once.
+        for new in [TokenizedDocument(document, self.vocabulary) for document in differing]:
+            document, old = new.document, self.documents.get(new.document.name)
+            self.documents[document.name] = new
             if not old or old.document.text != document.text:
                 self._index.replace(document.name, set(old.folded if old else ()), set(new.folded))
             self._groups[pairing.document_group(document.name)].add(document.name)

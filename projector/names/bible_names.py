@@ -10,12 +10,14 @@ from projector.corpus.capitals import inner_words, proper_runs, proper_words
 from projector.corpus.tokenized import TokenizedDocument
 from projector.corpus.vocabulary import Vocabulary
 from projector.names.kinds import DEITY, NO_NAME, PEOPLE, PERSON, PLACE
-from projector.names.lists import NameLists, endings_of_peoples
+from projector.names.lists import NameLists, shipped_entries
 
 #: A source is a Bible if the lists know this share of its capitalised words, and so many of them.
-_MIN_LISTED_SHARE, _MIN_LISTED = 0.4, 3
+_MIN_LISTED_SHARE, _MIN_LISTED = 0.2, 3
 #: A word is always capitalised if it is this many times as common with its capital as without.
 _ALWAYS = 10
+#: A shipped context counts as that of this many names.
+_CUE_WEIGHT = 5
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,9 @@ class BibleNames:
             if kinds != [NO_NAME] and words.issuperset(name.split(" "))
         }
         guessed = {
-            name: PEOPLE if name.endswith(endings_of_peoples()) else guess(found, (PERSON, PLACE))
+            name: kind
             for name, found in contexts.items()
-            if name not in bible
+            if name not in bible and (kind := guess(found, _possible_kinds(name, bible))) != NO_NAME
         }
         ordinary = sorted(name for name in listed if inner[name.lower()] > inner[name] and listed[name] != DEITY)
         return cls(listed, guessed, ordinary)
@@ -56,6 +58,15 @@ def _is_bible(counts: Mapping[str, int], bible: Mapping[str, list[str]]) -> bool
     listed = sum(count for word, count in counts.items() if bible.get(word, [PLACE])[0] in (PERSON, DEITY))
     unlisted = sum(count for word, count in counts.items() if word not in bible)
     return listed >= max(_MIN_LISTED, _MIN_LISTED_SHARE * (listed + unlisted))
+
+
+def _possible_kinds(name: str, bible: Mapping[str, list[str]]) -> Sequence[str]:
+    """Of a name that no list has. It may be a listed one in capitals, or a compound such as `God-fearing`."""
+    if name.startswith("God - "):
+        return [NO_NAME]
+    return bible.get(name.title()) or (
+        [PEOPLE] if name.endswith(shipped_entries("people's endings")) else [PERSON, PLACE]
+    )
 
 
 def _contexts(
@@ -69,8 +80,12 @@ def _contexts(
             starts = compress(range(first, stop), map(proper.__contains__, folded[first:stop]))
             for run in proper_runs(tokenized, starts, stop):
                 for start, end in _split_at_listed(tokenized, *run, bible):
-                    before, after = folded[max(start - 2, first) : start], folded[end : min(end + 1, stop)]
-                    contexts[tokenized.name(start, end)] += f"{before[-1:]} _", f"{before} _", f"_ {after}"
+                    # An elided word, as in `fils d’Ophni`, counts as one with its apostrophe.
+                    last = start - 2 if folded[start - 1] == "’" else start - 1
+                    before = " ".join(folded[max(last, first) : start])
+                    earlier = folded[last - 1] if last > first else ""
+                    after = folded[end] if end < stop else ""
+                    contexts[tokenized.name(start, end)] += f"{before} _", f"{earlier} {before} _", f"_ {after}"
     return {name: Counter(found) for name, found in contexts.items()}
 
 
@@ -93,6 +108,8 @@ class _KindGuesser:
         for name, found in contexts.items():
             if len(bible[name]) == 1:
                 self._counts[bible[name][0]].update(found.keys())
+        for kind in (PERSON, PLACE):
+            self._counts[kind].update({f"{words} _": _CUE_WEIGHT for words in shipped_entries(f"before a {kind}")})
         self._totals = {kind: self._counts[kind].total() + 1 for kind in (PERSON, PLACE, PEOPLE, DEITY)}
 
     def __call__(self, contexts: Counter[str], kinds: Sequence[str]) -> str:

@@ -16,10 +16,9 @@ from ner.types import Types
 from ner.word_lists import list_files, read_list
 from projector.corpus.vocabulary import Vocabulary
 from projector.names import paratext
-from projector.names.kinds import DEITY
+from projector.names.kinds import DEITY, NO_NAME, PEOPLE, PERSON, PLACE
 
 _LETTER = re.compile(r"[^\W\d_]")
-_ENDINGS = "people's endings"
 #: A name that is spelt this much like one that its verse is known to hold is that name.
 _MIN_SIMILARITY = 0.7
 
@@ -96,15 +95,15 @@ def own_names(path: Path, folder: Path, types: Types) -> list[tuple[str, str]]:
 def shipped_names() -> dict[str, list[str]]:
     """The kinds that each name of `bible.txt` may be."""
     kinds = defaultdict(list)
-    for kind, entries in _shipped_sections().items():
-        for name in dict.fromkeys(_keys(entries).values()) if kind != _ENDINGS else ():
+    for kind in (DEITY, PERSON, PLACE, PEOPLE, NO_NAME):
+        for name in shipped_entries(kind):
             kinds[name].append(kind)
     return dict(kinds)
 
 
 @cache
-def endings_of_peoples() -> tuple[str, ...]:
-    return tuple(_keys(_shipped_sections()[_ENDINGS]).values())
+def shipped_entries(heading: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_keys(_shipped_sections()[heading]).values()))
 
 
 def _shipped_sections() -> dict[str, list[str]]:

@@ -74,8 +74,9 @@ def _read_sentences(corpora: Path, folder: str, language: str) -> list[Sentence]
     return found
 
 
-def chapter(name: str, verses: Sequence[tuple[Sentence, Sentence]]) -> Labelled:
-    text, starts = interleave((str(number), one.text, other.text) for number, (one, other) in enumerate(verses, 1))
+def chapter(name: str, verses: Sequence[tuple[Sentence, Sentence]], numbers: Sequence[str] = ()) -> Labelled:
+    numbered = zip(numbers or map(str, range(1, len(verses) + 1)), verses, strict=True)
+    text, starts = interleave((number, one.text, other.text) for number, (one, other) in numbered)
     sides = (side for verse, offsets in zip(verses, starts, strict=True) for side in zip(verse, offsets, strict=True))
     return labelled(name, text, (span.shifted(offset) for sentence, offset in sides for span in sentence.spans))
 

@@ -95,3 +95,16 @@ def test_ewondo_bible_is_ready_to_work_with(workspace, owner, corpora):
     workspace.run("fetch", "ewondo-bible", "--from", corpora)
     status = workspace.status("ewondo-bible")
     assert (status["done"], status["model"]["version"], owner.asked) == (5, 1, [])
+
+
+def test_biblical_terms_go_to_the_parallel_collections(workspace, corpora):
+    terms = corpora / "bible-terms"
+    assert "Import a Bible first" in workspace.run("fetch", "bible-terms", "--from", terms, fails=True).stderr
+    workspace.run("fetch", "bible-terms", "--from", terms, "--name", "bible")
+    (workspace.data / "bible/GEN-029.txt").write_text(
+        "35\nShe named him Judah, and praised God for Levi and Simeon.\n\nAngayole nyè Yuda, alugu Zamba.\n"
+    )
+    assert "bible: model 1" in workspace.run("fetch", "bible-terms", "--from", terms).stderr
+    workspace.run("suggest")
+    assert "Person 17 22\tJudah" in (workspace.data / "bible/GEN-029.ann").read_text()
+    assert not (workspace.data / "bible/README").exists()
