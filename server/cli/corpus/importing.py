@@ -109,19 +109,26 @@ def imports(name: str, number: int | None) -> None:
 
 @cli.command()
 @click.argument("corpus", type=click.Choice(list(CORPORA)))
-@click.option("--name", metavar="NAME", help="The collection; by default it is named after the corpus.")
+@click.option("--name", metavar="NAME", help="The collection; by default the corpus's name, or all parallel ones.")
 @click.option("--from", "folder", metavar="DIR", type=Path, help="Use files that were downloaded already.")
 def fetch(corpus: str, name: str | None, folder: Path | None) -> None:
     """Download a public corpus from its owners, and set up a collection with a trained model."""
     from server.importing import fetching
     from server.training.registry import training_outcome
 
-    project, name = open_project(), name or corpus
+    project = open_project()
     say(CORPORA[corpus].credit)
-    with progress_bar(name) as progress:
-        report, model = fetching.fetch(project, CORPORA[corpus], name, folder, progress)
-    _print_report(report, name)
-    say(f"{name}: {training_outcome(model) if model else 'the model in service has learnt everything that is done.'}")
+    for each in fetching.collections_for(project, corpus, name):
+        with progress_bar(each) as progress:
+            report, model = fetching.fetch(project, CORPORA[corpus], each, folder, progress)
+        if report:
+            _print_report(report, each)
+        else:
+            say(f"The lists are in {project.collection(each).lists}.")
+        if model:
+            say(f"{each}: {training_outcome(model)}")
+        elif report:
+            say(f"{each}: the model in service has learnt everything that is done.")
 
 
 def _print_report(report: "ImportReport", name: str) -> None:
