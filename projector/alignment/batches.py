@@ -20,6 +20,7 @@ from projector.corpus.vocabulary import END, FORM, START, TokenPair, Tokens, Voc
 _MAX_CELLS, _MAX_VERSES = 250_000, 1000
 _THREADS = 2
 
+_Batch = TypeVar("_Batch")
 _T = TypeVar("_T")
 
 
@@ -127,7 +128,7 @@ def batches(pairs: Sequence[TokenPair], vocabulary: Vocabulary) -> Iterator[Batc
         yield Batch(pairs, members, vocabulary)
 
 
-def map_batches(work: Callable[[Batch], _T], batches: Iterable[Batch]) -> Iterator[_T]:
+def map_batches(work: Callable[[_Batch], _T], batches: Iterable[_Batch]) -> Iterator[_T]:
     """The work on each batch, in order. NumPy lets threads share the cores, and few batches are held at a time."""
     with ThreadPoolExecutor(_THREADS) as pool:
         started: deque[Future[_T]] = deque()

@@ -6,14 +6,14 @@ occurrence is discounted, so a verse is never evidence for itself, and unseen ve
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ner.crf.hashing import Hashes, Index
-from projector.alignment.batches import Batch, PaddedTokens
+from projector.alignment.batches import Batch, PaddedTokens, map_batches
 from projector.alignment.spelling import CHANCE_SIMILARITY
 from projector.arrays import Arrays, Floats, Ints
 
@@ -106,12 +106,8 @@ class Lexicon:
 
         lexicon = estimate(_initial_links(_incidence(rows, shape[0]), _incidence(columns, shape[1])))
         for _ in range(_ROUNDS):
-            found = []
-            for (batch, similarity), row, column in zip(batches, rows, columns, strict=True):
-                links = lexicon.align_stems(batch, similarity, row, column)
-                agreed = links.forward * links.backward
-                verse, i, j = likely = np.nonzero(agreed > 0.003)
-                found.append((agreed[likely], row[verse, i], column[verse, j]))
+            aligned = ((*compared, row, column) for compared, row, column in zip(batches, rows, columns, strict=True))
+            found = map_batches(partial(_agreed_links, lexicon), aligned)
             counts, *cells = map(np.concatenate, zip(*found, strict=True))
             lexicon = estimate(sparse.csr_array((counts, tuple(cells)), shape).tocoo())
         return lexicon
@@ -128,6 +124,14 @@ class Lexicon:
         return cls(
             source, target, sparse.csr_array(tuple(parts[4:]), (len(source.unexplained), len(target.unexplained)))
         )
+
+
+def _agreed_links(lexicon: Lexicon, indexed: tuple[Batch, Floats, Ints, Ints]) -> tuple[Floats, Ints, Ints]:
+    """The weight, row and column of each link that both directions find in the arguments of `align_stems`."""
+    links, (rows, columns) = lexicon.align_stems(*indexed), indexed[2:]
+    agreed = links.forward * links.backward
+    verse, i, j = likely = np.nonzero(agreed > 0.003)
+    return agreed[likely], rows[verse, i], columns[verse, j]
 
 
 def _token_classes(side: PaddedTokens, unexplained: Floats) -> Floats:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ner.crf.hashing import Hashes, chain, scramble
-from projector.alignment.batches import Batch, PaddedTokens, previous_values
+from projector.alignment.batches import Batch, PaddedTokens, map_batches, previous_values
 from projector.alignment.counts import HashCounts
 from projector.arrays import Arrays, Floats
 
@@ -28,20 +28,8 @@ class Signatures:
 
     @classmethod
     def learn(cls, batches: Iterable[Batch]) -> "Signatures":
-        names, phrases, together, inner, capitals = (list[Hashes]() for _ in range(5))
-        for batch in batches:
-            target = batch.target
-            keys = target.phrases(LONGEST_PHRASE)
-            fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST_PHRASE) < target.lengths[:, None, None]
-            keys = np.sort((keys * fits).reshape(len(keys), -1), axis=1)
-            first = np.diff(keys, axis=1, prepend=np.uint64(0)) != 0
-            _, distinct = np.unique(chain(batch.names, batch.verse.astype(np.uint64)), return_index=True)
-            name, verse = batch.names[distinct], batch.verse[distinct]
-            names.append(name)
-            phrases.append(keys[first])
-            together.append(_pair(name[:, None], keys[verse])[first[verse]])
-            inner.append(target.attributes["key"][target.mask & ~target.starts_sentence])
-            capitals.append(target.attributes["key"][target.capitals])
+        counted = list(map_batches(_occurrences, batches))
+        names, phrases, together, inner, capitals = ([keys[kind] for keys in counted] for kind in range(5))
         repeated = partial(HashCounts.of, least=2)
         return cls(
             repeated(names), repeated(phrases), repeated(together), HashCounts.of(inner), HashCounts.of(capitals)
@@ -70,6 +58,20 @@ class Signatures:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Signatures":
         return cls(*(HashCounts.from_arrays(arrays, name) for name in cls.__dataclass_fields__))
+
+
+def _occurrences(batch: Batch) -> tuple[Hashes, ...]:
+    """The keys that a batch adds to each of the counts of `Signatures`."""
+    target = batch.target
+    keys = target.phrases(LONGEST_PHRASE)
+    fits = np.arange(keys.shape[1])[:, None] + np.arange(LONGEST_PHRASE) < target.lengths[:, None, None]
+    keys = np.sort((keys * fits).reshape(len(keys), -1), axis=1)
+    first = np.diff(keys, axis=1, prepend=np.uint64(0)) != 0
+    _, distinct = np.unique(chain(batch.names, batch.verse.astype(np.uint64)), return_index=True)
+    name, verse = batch.names[distinct], batch.verse[distinct]
+    together = _pair(name[:, None], keys[verse])[first[verse]]
+    words = target.attributes["key"]
+    return name, keys[first], together, words[target.mask & ~target.starts_sentence], words[target.capitals]
 
 
 def _pair(names: Hashes, phrases: Hashes) -> Hashes:

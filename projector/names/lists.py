@@ -67,7 +67,7 @@ class NameLists:
 
     @cached_property
     def _by_verse(self) -> dict[str, list[tuple[str, list[str]]]]:
-        by_verse = defaultdict(list)
+        by_verse: defaultdict[str, list[tuple[str, list[str]]]] = defaultdict(list)
         for term in (term for term in self._terms if term.kinds != [DEITY]):
             spellings = [(self._glosses[gloss].lower(), term.kinds) for gloss in term.glosses]
             for reference in term.references:

@@ -36,7 +36,7 @@ def read_terms(paths: Sequence[Path]) -> Iterator[Term]:
         if not glosses or len(set(map(len, columns))) > 1:
             raise _incomplete(folder)
         for metadata, references, *translations in zip(*columns, strict=True):
-            _, category, domains, *_ = *metadata.split("\t"), "", ""
+            category, _, domains = metadata.partition("\t")[2].partition("\t")
             kinds = [_KINDS[domain] for domain in domains.split("; ") if domain in _KINDS]
             if kinds and (category == "PN" or (category == "BE" and kinds == [DEITY])):
                 names = dict.fromkeys(gloss for line in translations for gloss in line.split("\t"))
