@@ -11,14 +11,11 @@ from zlib import crc32
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from ner.errors import UserError
 from ner.types import Types
-from ner.word_lists import list_files, read_list
 from projector.corpus.vocabulary import Vocabulary
 from projector.names import paratext
 from projector.names.kinds import DEITY, NO_NAME, PEOPLE, PERSON, PLACE
 
-_LETTER = re.compile(r"[^\W\d_]")
 #: A name that is spelt this much like one that its verse is known to hold is that name.
 _MIN_SIMILARITY = 0.7
 
@@ -27,9 +24,9 @@ class NameLists:
     """Names are keyed as `Vocabulary.name` gives them."""
 
     def __init__(self, folder: Path | None, types: Types) -> None:
-        paths = list_files(folder) if folder else []
+        paths = sorted(folder.rglob("*")) if folder else []
         self._terms = list(paratext.read_terms([path for path in paths if paratext.is_term_file(path)]))
-        own = {entry: kind for path in paths if folder for entry, kind in own_names(path, folder, types)}
+        own: dict[str, str] = {}
         #: The entity type of each name on the lead's own lists.
         self.own = {name: own[entry] for entry, name in _keys(own).items() if name}
         self.checksum = crc32(ascii((self.own, self._terms)).encode())
@@ -73,22 +70,6 @@ class NameLists:
             for reference in term.references:
                 by_verse[reference] += spellings
         return by_verse
-
-
-def own_names(path: Path, folder: Path, types: Types) -> list[tuple[str, str]]:
-    """The names in one of the lead's own lists, each with its entity type."""
-    if paratext.is_term_file(path):
-        return []
-    lists = [(listed.entries, types.resolve(listed.kind)) for listed in read_list(path, folder, types, _LETTER)]
-    if unusable := next((entries for entries, entity_type in lists if not entity_type), None):
-        raise UserError(
-            "The list %(path)s has entries of no type of this collection, such as “%(entry)s”. "
-            "Name it after one of %(types)s, or remove it.",
-            path=path,
-            entry=unusable[0],
-            types=list(types.declared),
-        )
-    return [(entry, entity_type) for entries, entity_type in lists if entity_type for entry in entries]
 
 
 @cache

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.runtime.files import decode
-from ner.word_lists import list_label
 from projector.names.kinds import DEITY, PEOPLE, PERSON, PLACE
 
 _FILE = re.compile(r"Major-(metadata|vrefs)\.txt|\w+-Major-glosses\.txt|vref\.txt")
@@ -46,7 +45,7 @@ def read_terms(paths: Sequence[Path]) -> Iterator[Term]:
 def _lines(path: Path) -> list[str]:
     if not path.is_file():
         raise _incomplete(path.parent)
-    return decode(path.read_bytes(), list_label(path)).splitlines()
+    return decode(path.read_bytes(), path).splitlines()
 
 
 def _incomplete(folder: Path) -> UserError:

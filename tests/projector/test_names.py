@@ -100,19 +100,6 @@ def test_word_that_the_lead_calls_no_name_is_not_suggested_though_it_was_accepte
     assert names(build, accepted, ("And Moses went.", "Ai Moses angakë."), names={"Moses": ""}) == []
 
 
-def test_leads_list_works_without_a_model_and_outranks_the_shipped_one(build, tmp_path):
-    (tmp_path / "places.txt").write_text("Peter\nKribi\n")
-    verse = ("Then Peter went to Kribi.", "Ndò Petrus angakë a Kribi.")
-    for learn in (False, True):
-        assert [kind for _, kind in names(build, verse, lists=tmp_path, learn=learn)] == ["Location"] * 4
-
-
-def test_list_with_no_usable_type_is_refused(build, tmp_path):
-    (tmp_path / "organisations.txt").write_text("Sanhedrin\n")
-    with pytest.raises(UserError, match="Sanhedrin"):
-        build.suggester(lists=tmp_path, learn=False)
-
-
 def test_biblical_terms_say_which_bearer_a_verse_means_even_after_one_is_accepted(build, terms):
     accepted = ("And [Person Judah] went.", "Ai angakë.")
     for verses in (JUDAH, [*JUDAH, accepted]):
