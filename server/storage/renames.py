@@ -26,6 +26,12 @@ class Renames(Table):
             self._database.query(sql, new_collection, new_name)
             sql = f"UPDATE documents SET collection = ?, name = ?, signature = '', opened_at = 0 {where}"
             self._database.query(sql, new_collection, new_name, collection, name)
+            if new_collection == collection:
+                sql = """
+                    UPDATE OR REPLACE imported_documents SET name = ?
+                    WHERE name = ? AND import IN (SELECT id FROM imports WHERE collection = ?)
+                """
+                self._database.query(sql, new_name, name, collection)
 
     def type(self, collection: str, old: str, new: str) -> None:
         """In past decisions and scores."""
