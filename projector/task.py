@@ -16,6 +16,7 @@ from projector.corpus import layouts, pairing, prefixes
 
 if TYPE_CHECKING:
     from ner.formats.reading import ParallelReader
+    from ner.parallel import PairingEditor
 
 
 class ProjectionTask(Task):
@@ -86,6 +87,11 @@ class ProjectionTask(Task):
         from projector.formats.parallel import ParallelTextReader
 
         return ParallelTextReader()
+
+    def pairing_editor(self) -> "PairingEditor":
+        from projector.versification.editor import ChapterEditor
+
+        return ChapterEditor()
 
     def suggester(self, setup: Setup) -> Suggester:
         if self.method == "network":
