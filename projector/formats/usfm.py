@@ -11,8 +11,12 @@ from projector.formats.books import book_code
 from projector.formats.references import NUMBERS, Reference, VerseText
 
 _MARKER = re.compile(r"\\\+?([a-zA-Z][a-zA-Z0-9_-]*)?(\*|[ \t]?)")
-#: Attributes, as in `\w grace|strong="G5485"\w*`, run from a bar to a closing marker, perhaps over several lines.
-_ATTRIBUTES = re.compile(r'\|[^\\|"]*+(?:"[^\\"]*+"[^\\|"]*+)*+"?(?=\\\+?[\w-]*\*)')
+#: Attributes follow a bar, perhaps over several lines: `\w grace|strong="G5485"\w*`, or `\w grace|gracious\w*` in the
+#: markers that have a default one. Any other bar is text, as some scripts end their sentences with it.
+_ATTRIBUTES = re.compile(
+    r"\|[^\\|]*+(?=\\\+?(?:w[agh]?|rb|xt|jmp|ref|k|tl|wl)?\*)"
+    r'|\|(?:\s*+[\w-]++ ?= ?"[^\\"]{0,2000}+")++(?:\s*+(?=\\\+?[\w-]*\*))?'
+)
 _NUMBERS = re.compile(rf"\s*{NUMBERS}\.?(?!\d)")
 #: What stands between one of these and its closing marker is not the verse: notes, figures and sidebars.
 _NOTES = frozenset(["f", "fe", "ef", "efe", "x", "ex", "fig", "esb"])

@@ -24,7 +24,11 @@ def is_table(file: InputFile) -> bool:
 
 def has_references(file: InputFile) -> bool:
     """Whether it is a table of verses, and not some other table."""
-    table = _table(_insert_tabs(file.text()[:20_000].rpartition("\n")[0]), file.label, ())
+    top = "\n".join(lines_of(file.text()[:20_000])[:_SAMPLE])
+    try:
+        table = _table(_insert_tabs(top), file.label, ())
+    except UserError:  # The last line may end inside a quoted cell.
+        return _starts_with_references(top)
     keys = columns.reference_columns(table)
     return any((found := columns.reference(row, keys)) and found.chapter != references.NO_CHAPTER for row in table.rows)
 

@@ -12,7 +12,7 @@ def pairing_notes(links: Sequence[Link], name: str = "") -> Iterator[Message]:
     """The verses that were not paired by their numbers. `name` stands in for the book where references name none."""
     if runs := _runs(links, _offset):
         yield Message(
-            "Verses that the source numbers differently, and that were re-paired: %(count)s (%(verses)s).",
+            "Verses that the source numbers differently, and that are re-paired: %(count)s (%(verses)s).",
             count=_count(runs),
             verses=[f"{_name(_targets(run), name)} = {_name(_sources(run), name)}" for run in runs],
         )

@@ -84,7 +84,8 @@ def test_references_in_french_spanish_and_portuguese(written, meant):
         (r"Noa\fm \f + \ft n\f* came\fm a\fm* home.", "Noa came home."),
         (r"Noa\fm  came \nd home\nd*.", "Noa came home."),
         ("Noa\\f + \\ft never closed\n\\q1 came.", "Noa came."),
-        ("Noa | came.", "Noa | came."),
+        (r"\wj Noa came | He left |\wj*", "Noa came | He left |"),
+        (r'\zaln-s |x-lemma="a|b"\*\w Noa|Noah\w*\zaln-e\* \w came|strong="G1" home.', "Noa came home."),
         ("Noa \\esb \\p aside \\esbe \\p came.", "Noa came."),
     ],
 )
