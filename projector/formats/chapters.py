@@ -51,14 +51,15 @@ def lay_out(verses: Sequence[NumberedVerse], name: str, title: str = "") -> Labe
     text, starts = interleave(
         ((number, _on_one_line(source), _on_one_line(target)) for number, source, target in verses), title
     )
-    spans = [
-        span.shifted(start)
-        for (_, *sides), offsets in zip(verses, starts, strict=True)
-        for side, start in zip(sides, offsets, strict=True)
-        for span in side.spans
+    placed = [
+        each for (_, *sides), offsets in zip(verses, starts, strict=True) for each in zip(sides, offsets, strict=True)
     ]
+    spans = [span.shifted(start) for side, start in placed for span in side.spans]
+    records = [record._replace(start=record.start + start) for side, start in placed for record in side.records]
     silver = any(side.silver for _, *sides in verses for side in sides)
-    return Labelled(text, spans, name, silver=silver, unlabelled=any(verse[2].unlabelled for verse in verses))
+    return Labelled(
+        text, spans, name, records=records, silver=silver, unlabelled=any(verse[2].unlabelled for verse in verses)
+    )
 
 
 def _on_one_line(side: Labelled) -> str:

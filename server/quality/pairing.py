@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from ner.documents import Document
 from ner.errors import UserError
 from ner.messages import Message, first_few, plural
-from ner.parallel import PairingEditor, RepairedText, Verse
+from ner.parallel import Verse
 from ner.suggester import Progress, no_progress
 from server.annotation.stepping import take_step
 from server.annotation.text_edits import replace_text
@@ -20,6 +21,9 @@ from server.formats import detect_format
 from server.importing.inputs import Inputs
 from server.project import Collection
 
+if TYPE_CHECKING:
+    from ner.parallel import PairingEditor, RepairedText
+
 _DOCUMENTS_LISTED = 10
 
 
@@ -28,7 +32,7 @@ class Plan:
     """What pairing a collection again would do."""
 
     #: Each document that would change: a checksum of its present text, and its new one.
-    texts: dict[str, tuple[str, RepairedText]] = field(default_factory=dict)
+    texts: dict[str, tuple[str, "RepairedText"]] = field(default_factory=dict)
     notes: list[Message] = field(default_factory=list)
 
     @property
@@ -62,7 +66,7 @@ class Outcome:
         return [changed, *[dropped] * bool(self.dropped), *self.refusals]
 
 
-def pairing_editor(collection: Collection) -> PairingEditor:
+def pairing_editor(collection: Collection) -> "PairingEditor":
     if editor := collection.task.pairing_editor():
         return editor
     raise UserError("%(collection)s holds one language, so it has no pairs.", collection=collection.name)
@@ -133,7 +137,7 @@ def check_unchanged(document: Document, seen: str) -> None:
         raise UserError("The text of %(document)s has changed meanwhile. Look at it again.", document=document.name)
 
 
-def _replace(locked: LockedDocument, seen: str, new: RepairedText, action: Action) -> int:
+def _replace(locked: LockedDocument, seen: str, new: "RepairedText", action: Action) -> int:
     check_unchanged(locked.state.document, seen)
     return len(
         replace_text(locked, new.text, action, needs_review=False, drop_stranded=True, map_bounds=new.map_bounds)
