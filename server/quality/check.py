@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -56,6 +56,7 @@ def check(collection: Collection, progress: Progress = no_progress) -> list[Find
     fresh = scanning.scan(collection).states
     rows = collection.documents()
     found, states = list(_stray_file_findings(collection)), {}
+    misaligned: dict[str, dict[str, Misalignment]] = {}
     declared = _declared_types(collection, [row.name for row in rows], found)
     for index, row in enumerate(rows):
         progress(Message("checking"), index / len(rows))
@@ -71,8 +72,12 @@ def check(collection: Collection, progress: Progress = no_progress) -> list[Find
             continue
         states[name] = state
         found += _ledger_findings(row, state, stem, misalignments)
-        found += _span_findings(state, f"{stem}.ann", misalignments, declared.get(name.rpartition("/")[0]))
+        misaligned[name] = misalignments
         found += _permission_findings(DocumentFiles(f"{collection.folder}/{name}", stem), name)
+    cuts = collection.task.conventional_cuts(state.document for state in states.values())
+    for name, state in states.items():
+        types = declared.get(name.rpartition("/")[0])
+        found += _span_findings(state, f"{collection.name}/{name}.ann", misaligned[name], types, cuts)
     found += _type_conflicts(collection, states)
     whole = (Document(name, state.text, tuple(state.segments)) for name, state in states.items())
     for name, (offset, message) in collection.task.pairing_flaws(whole):
@@ -131,7 +136,11 @@ def _is_first_with_id(state: DocumentState, number: int) -> bool:
 
 
 def _span_findings(
-    state: DocumentState, file: str, misalignments: Mapping[str, Misalignment], types: Sequence[str] | None
+    state: DocumentState,
+    file: str,
+    misalignments: Mapping[str, Misalignment],
+    types: Sequence[str] | None,
+    cuts: Container[tuple[str, int]],
 ) -> Iterator[Finding]:
     annotations = state.annotations
     defined = {line.id for line in annotations.lines}
@@ -157,7 +166,7 @@ def _span_findings(
         if line.id in state.misaligned and (misalignment := misalignments.get(line.id)):
             message = _describe_misalignment(line, state.text, misalignment)
             yield Finding(file, number, "offsets", message, *about, misalignment.repaired is not None)
-        elif word := _word_cut_by(state, state.task.trim(state.text, line.span)):
+        elif word := _word_cut_by(state, state.task.trim(state.text, line.span), cuts):
             message = Message(
                 "%(entity)s “%(words)s” cuts the word “%(word)s”. Mend its bounds if that is a slip.",
                 entity=line.id,
@@ -182,9 +191,10 @@ def _describe_misalignment(line: Line, text: str, misalignment: Misalignment) ->
     )
 
 
-def _word_cut_by(state: DocumentState, span: Span) -> str:
+def _word_cut_by(state: DocumentState, span: Span, conventional: Container[tuple[str, int]]) -> str:
+    """A span may start inside a word where the team leaves prefixes out."""
     text = state.text
-    for offset in span.bounds:
+    for offset in span.bounds[(state.name, span.start) in conventional :]:
         around = text[max(offset - 1, 0) : offset + 1]
         if regex.fullmatch(r"\w\w", around) and not UNSPACED.search(around):
             first = max(offset - _WORD_REACH, 0)
@@ -211,7 +221,7 @@ def _permission_findings(files: DocumentFiles, name: str) -> Iterator[Finding]:
 def _type_conflicts(collection: Collection, states: Mapping[str, DocumentState]) -> Iterator[Finding]:
     """Each place where a name has another type than its usual one. Where none is usual, every place."""
     unusual: defaultdict[str, dict[Span, Message]] = defaultdict(dict)
-    names = labelled_names(state.document for state in states.values())
+    names = labelled_names(collection.task, (state.document for state in states.values()))
     for conflict in (each for each in names if each.in_conflict):
         types = conflict.types
         usual = types[0][0] if types[0][1] > types[1][1] else None

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ner.documents import Document
 from ner.runtime.gc_pause import gc_paused
-from ner.spans import Side, Span
+from ner.spans import Side, Span, segment_at
+from ner.task import Task
 from server.quality.quotes import Quote, quote
 from server.storage.texts import digest
 
@@ -61,16 +63,28 @@ def normalised_name(text: str, span: Span) -> str:
 
 
 @gc_paused()
-def labelled_names(documents: Iterable[Document]) -> list[Name]:
-    """The commonest first."""
+def labelled_names(task: Task, documents: Iterable[Document]) -> list[Name]:
+    """The commonest first, each in its commonest spelling."""
     found: defaultdict[tuple[str, Side], dict[str, list[tuple[Document, Span]]]] = defaultdict(dict)
+    spellings: defaultdict[tuple[str, Side], Counter[str]] = defaultdict(Counter)
+    name_key = cache(task.name_key)
     for document in documents:
-        segments, index = document.segments, 0
+        segments, is_whole = document.segments, False
         for span in document.spans:
-            while index < len(segments) and segments[index].end <= span.start:
-                index += 1
-            if index < len(segments) and segments[index].start <= span.start:
-                by_type = found[normalised_name(document.text, span), segments[index].side]
-                by_type.setdefault(span.type, []).append((document, span))
-    ordered = sorted((-sum(map(len, by_type.values())), key) for key, by_type in found.items())
-    return [Name(*key, found[key]) for _, key in ordered]
+            if (index := segment_at(segments, span.start)) is None and not is_whole:
+                # A document lacks the segments that hold an unsure span, though their other names are settled.
+                segments, is_whole = tuple(task.segments(document.name, document.text)), True
+                index = segment_at(segments, span.start)
+            if index is not None:
+                words = normalised_name(document.text, span)
+                key = name_key(words), segments[index].side
+                found[key].setdefault(span.type, []).append((document, span))
+                spellings[key][words] += 1
+    names = [Name(spellings[key].most_common(1)[0][0], key[1], by_type) for key, by_type in found.items()]
+    return sorted(names, key=lambda name: (-sum(map(len, name.by_type.values())), name.words, name.side))
+
+
+def find_name(task: Task, names: Iterable[Name], words: str, side: str) -> Name | None:
+    """The name that these words are a spelling of."""
+    key = task.name_key(words)
+    return next((name for name in names if name.side == side and task.name_key(name.words) == key), None)

@@ -17,8 +17,10 @@ from ner.errors import UserError
 from ner.messages import Message
 from ner.spans import Bounds
 from ner.suggester import Progress, no_progress
+from server.annotation.stepping import OpenStep, take_step
+from server.annotation.text_edits import moved_line, with_moved_lines
 from server.documents import scanning
-from server.documents.locking import LockedDocument, change_document
+from server.documents.locking import LockedDocument
 from server.documents.offsets import TextEdit
 from server.documents.records import Action
 from server.documents.state import DocumentState
@@ -49,14 +51,18 @@ class Misalignment(NamedTuple):
 
     cause: Message
     repaired: Line | None = None
+    #: Whether the offsets were counted in another way, and the text itself was not edited.
+    is_miscounted: bool = False
 
 
 @dataclass
 class RepairReport:
+    action: Action
     documents: int = 0
     moved: int = 0
     #: A sentence for each span that was left as it is, and for each document that could not be written.
     left: list[Message] = field(default_factory=list)
+    refusals: list[Message] = field(default_factory=list)
 
 
 def repair(
@@ -64,30 +70,27 @@ def repair(
 ) -> RepairReport:
     """Move misaligned spans back onto their words, in these documents or in all. `history` can undo it."""
     scanning.scan(collection)
-    action, report = Action("repair", author), RepairReport()
     chosen = [row.name for row in collection.documents() if row.read_problems()] if names is None else [*names]
+    with take_step(collection, author, Message("moving spans back onto their words"), cause="repair") as step:
+        return _repair_all(step, chosen, progress)
+
+
+def _repair_all(step: OpenStep, names: Sequence[str], progress: Progress) -> RepairReport:
+    collection, report = step.collection, RepairReport(step.action)
 
     def repair_document(locked: LockedDocument) -> dict[str, Misalignment]:
-        found, annotations = find_misalignments(locked.state, locked.texts), locked.state.annotations
-        if repaired := {annotations.entities[key]: each.repaired for key, each in found.items() if each.repaired}:
-            # Recorded suggestions move too, or one that was only moved would look as if a person had corrected it.
-            suggestions = dict(locked.state.suggestions)
-            for old, new in repaired.items():
-                if old.id in suggestions and suggestions[old.id].span == old.span:
-                    suggestions[old.id] = suggestions[old.id]._replace(span=new.span)
-            locked.write(
-                annotations.with_lines(repaired.get(line, line) for line in annotations.lines),
-                action,
-                suggestions=suggestions,
-            )
+        found, entities = find_misalignments(locked.state, locked.texts), locked.state.annotations.entities
+        if repaired := {entities[key]: each.repaired for key, each in found.items() if each.repaired}:
+            annotations, suggestions = with_moved_lines(locked.state, repaired)
+            locked.write(annotations, step.action, suggestions=suggestions)
         return found
 
-    for index, name in enumerate(chosen):
-        progress(Message("repairing"), index / len(chosen))
+    for index, name in enumerate(names):
+        progress(Message("repairing"), index / len(names))
         try:
-            found = change_document(collection, name, repair_document)
+            found = step.change(name, repair_document)
         except UserError as error:
-            report.left.append(error.message)
+            report.refusals.append(error.message)
             continue
         file = f"{collection.name}/{name}.ann"
         left = [
@@ -112,7 +115,7 @@ def find_misalignments(state: DocumentState, text_versions: Callable[[], Sequenc
         if fitted := [line for line in lines if line.id not in found and line.fits(old)]:
             edit = TextEdit(old, text)
             for line in fitted:
-                repaired = _with_offsets(line, map(edit.map_bounds, line.fragments), text)
+                repaired = moved_line(line, edit.map_bounds, text)
                 found[line.id] = Misalignment(
                     _EDITED if repaired else Message("its own words were changed in the text"), repaired
                 )
@@ -134,9 +137,7 @@ def _find_displaced(
     while landed:
         if line := standing.pop(landed.pop().span, None):
             edits = (TextEdit(old, state.text) for old in text_versions() if old != state.text and line.fits(old))
-            if (edit := next(edits, None)) and (
-                repaired := _with_offsets(line, map(edit.map_bounds, line.fragments), state.text)
-            ):
+            if (edit := next(edits, None)) and (repaired := moved_line(line, edit.map_bounds, state.text)):
                 displaced[line.id] = Misalignment(_EDITED, repaired)
                 landed.append(repaired)
     return displaced
@@ -160,7 +161,7 @@ def _match_by_counting(lines: Sequence[Line], text: str) -> dict[str, Misalignme
         for line in lines:
             fragments = ((offsets.get(start, -1), offsets.get(end, -1)) for start, end in line.fragments)
             if repaired := _with_offsets(line, fragments, text):
-                found[line.id] = Misalignment(cause, repaired)
+                found[line.id] = Misalignment(cause, repaired, is_miscounted=True)
         best = max(best, found, key=len)
         if len(best) == len(lines):
             break

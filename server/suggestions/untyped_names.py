@@ -5,9 +5,11 @@ from unicodedata import normalize
 
 from ner.errors import UserError
 from ner.parallel import UntypedName
+from ner.spans import Source
 from ner.task import Task
-from server.documents.recorded import recorded_documents
+from server.documents.recorded import recorded_documents, recorded_state
 from server.project import Collection
+from server.quality.consistency import Name, Place, labelled_names
 from server.quality.quotes import Quote, quote
 from server.suggestions.typed_names import type_names, typed_names
 
@@ -24,6 +26,33 @@ def parallel_task(collection: Collection) -> Task:
 def waiting_names(collection: Collection) -> list[UntypedName]:
     """The commonest first."""
     return parallel_task(collection).untyped_names(recorded_documents(collection), typed_names(collection))
+
+
+def contradicted_answers(collection: Collection) -> list[tuple[Name, str]]:
+    """Each answer that human spans disagree with, as the name with those places, and the type that was given."""
+    if not (answers := typed_names(collection)):
+        return []
+    task = collection.task
+    given = {task.name_key(name): kind for name, kind in answers.items()}
+    found = []
+    for name in labelled_names(task, recorded_documents(collection)):
+        kind = given.get(task.name_key(name.words)) if name.side == "source" else None
+        if kind is not None and (others := {key: places for key, places in name.by_type.items() if key != kind}):
+            found.append((Name(name.words, name.side, others), kind))
+    return found
+
+
+def accepted_translations(collection: Collection, name: Name) -> list[Place]:
+    """The human spans that were suggested from these places of a source name."""
+    sources = {Source(document.name, span) for document, span in name.places}
+    groups = {collection.task.document_group(source.document) for source in sources}
+    rows = (row for row in collection.documents() if collection.task.document_group(row.name) in groups)
+    return [
+        Place(state.document, state.task.trim(state.text, line.span))
+        for state in filter(None, (recorded_state(collection, row.name) for row in rows))
+        for key, line in state.annotations.human.items()
+        if key in state.suggestions and state.suggestions[key].source in sources
+    ]
 
 
 def first_occurrences(collection: Collection, names: Iterable[UntypedName]) -> dict[str, Quote]:

@@ -54,7 +54,7 @@ def _repair(collection: "Collection") -> None:
 
     with progress_bar(collection.name) as progress:
         report = repair(collection, progress=progress)
-    for message in report.left:
+    for message in report.left + report.refusals:
         say(message)
     say(f"{collection.name}: moved {counted(report.moved, 'span')} in {counted(report.documents, 'document')}.")
 

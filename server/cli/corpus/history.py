@@ -41,6 +41,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     from server.annotation import history as document_history
     from server.annotation.finishing import locate
     from server.documents.locking import LockedDocument, change_document, lock_document
+    from server.quality.removals import accept_removal
 
     if (restore is not None) + (undo is not None) + dismiss + as_json > 1:
         raise click.UsageError("Give only one of --restore, --undo, --dismiss and --json.")
@@ -48,13 +49,14 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     if not name:
         raise click.UsageError(f"`{path}` is a collection. Name a document in it: {collection.name}/DOCUMENT.")
     if restore is not None:
-        change_document(collection, name, partial(document_history.restore, snapshot=restore, author=""))
+        document_history.restore_step(collection, name, restore, "")
         say(f"Restored {path} as it was after change {restore}.")
     elif undo is not None:
-        change_document(collection, name, partial(document_history.undo, snapshot=undo, author=""))
-        say(f"Took back change {undo} of {path}.")
+        left = change_document(collection, name, partial(document_history.undo, snapshot=undo, author="")).left
+        say(f"Took back change {undo} of {path}." + f" Changed since, and so left: {', '.join(left)}." * bool(left))
     elif dismiss:
         change_document(collection, name, LockedDocument.dismiss_loss)
+        accept_removal(collection, name)
         say(f"{path} is no longer reported.")
     else:
         with lock_document(collection, name) as locked:
@@ -75,7 +77,8 @@ def _change_to_json(change: "Change") -> dict[str, object]:
 
 def _format_change(change: "Change") -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(change.time))
-    head = f"{change.id:6}  {when}  {change.author or '-'}  {_CAUSES[change.cause]}{' (undone)' * change.undone}"
+    what = "edited the text" if change.edits_text and change.cause != "undo" else _CAUSES[change.cause]
+    head = f"{change.id:6}  {when}  {change.author or '-'}  {what}{' (undone)' * change.undone}"
     lines = [f"- {_format_line(line)}" for line in change.removed] + [
         f"+ {_format_line(line)}" for line in change.added
     ]

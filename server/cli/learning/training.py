@@ -10,6 +10,9 @@ import click
 
 from server.cli.root import cli, open_project, progress_bar, say, say_left_out
 
+#: In bytes. A larger file for `tag` must be UTF-8, since converting it takes the whole into memory.
+_MOST_CONVERTED = 20_000_000
+
 
 @cli.command()
 @click.argument("name")
@@ -38,16 +41,44 @@ def train(name: str, full: bool) -> None:
 def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     """Label plain text: a line of JSON for each line of FILE.
 
-    FILE is UTF-8; `-` is standard input.
+    FILE's encoding is detected; `-` is standard input, in UTF-8.
     """
     from server.suggestions import passes
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in passes.tag(passes.tagging_session(open_project().collection(name)), _read_lines(file)):
+    for line, found in passes.tag(passes.tagging_session(open_project().collection(name)), _read_lines(_as_utf8(file))):
         record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
         if confidence:
             record["confidence"] = [round(each.confidence, 3) for each in found]
         sys.stdout.buffer.write(f"{encode(record)}\n".encode())
+
+
+def _as_utf8(file: BinaryIO) -> BinaryIO:
+    """A file in another encoding is read as an import would read it. UTF-8 and pipes stay streams."""
+    import codecs
+    import io
+    from functools import partial
+
+    from ner.runtime import user_text
+
+    if not file.seekable():
+        return file
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if size > _MOST_CONVERTED:
+        return file
+    try:
+        is_utf8 = not any("\0" in part for part in codecs.iterdecode(iter(partial(file.read, 1 << 20), b""), "utf-8"))
+    except UnicodeDecodeError:
+        is_utf8 = False
+    file.seek(0)
+    if is_utf8:
+        return file
+    text, encoding = user_text.read_text(file.read(), file.name)
+    say(user_text.encoding_note(encoding, [file.name]))
+    converted = io.BytesIO(text.encode())
+    converted.name = file.name
+    return converted
 
 
 def _read_lines(file: BinaryIO) -> Iterator[str]:

@@ -95,7 +95,8 @@ def test_each_kind_of_fault_is_found_with_its_file_and_line(desk):
 
 def test_conflicts_give_every_place_and_keep_the_sides_apart():
     spans = [Span(2, 6, "Person"), Span(8, 12, "Location"), Span(13, 17, "Misc")]
-    conflict, source = labelled_names([ProjectionTask().document("a", "1\nJuda\n\nJuda Juda\n", spans)])
+    task = ProjectionTask()
+    conflict, source = labelled_names(task, [task.document("a", "1\nJuda\n\nJuda Juda\n", spans)])
     assert (conflict.side, conflict.in_conflict, source.side, source.in_conflict) == ("target", True, "source", False)
     assert [place.span for place in conflict.places] == spans[1:]
 
@@ -152,3 +153,14 @@ def test_real_collection_counted_with_crlf(desk, corpora):
 def test_real_slip_inside_jerusalem(bible, corpora):
     bible.adopt(corpora / "ewondo-bible")
     assert "Acts1-en-ewo.ann:23: warning: T23 “a” cuts the word “Jerusalem”" in bible.check(fails=True)
+
+
+def test_a_prefix_that_the_team_leaves_out_is_no_slip(bible):
+    names = {"Jesus": "u[Person Jesu]", "Peter": "u[Person Petru]", "John": "ku[Person Johane]"}
+    verses = [
+        f"{n}\nThen [Person {one}] came.\n\nKwase {other} efika.\n\n" for n, (one, other) in enumerate(names.items(), 1)
+    ]
+    bible.workspace.write("c/a", "".join(verses))
+    assert "cuts the word" not in bible.check()
+    bible.workspace.write("c/b", "1\nThen Jesus left.\n\nKwase uJ[Person esu] ehamba.\n")
+    assert "“esu” cuts the word" in bible.check()

@@ -150,3 +150,8 @@ def test_a_requested_training_of_a_projection_learns_once(workspace, monkeypatch
     workspace.run("train", "v")
     assert "has learnt everything" in workspace.run("train", "v").stderr
     assert rounds == [True]
+
+
+def test_tag_reads_a_file_in_another_encoding(news, tmp_path):
+    (tmp_path / "plain.txt").write_text("Yesterday Anna flew to Lima again.\n", "utf-16")
+    assert len(json.loads(news.run("tag", "c", tmp_path / "plain.txt").stdout)["label"]) == 2

@@ -7,7 +7,8 @@ from ner.messages import Message, joined, plural
 from server.annotation.relabelling import retype
 from server.documents.recorded import recorded_documents
 from server.project import Collection
-from server.quality.consistency import Name, labelled_names
+from server.quality.consistency import Name, Place, find_name, labelled_names
+from server.suggestions.untyped_names import accepted_translations
 from server.team.listing import matching
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import notify, paginate, render_collection_page
@@ -21,7 +22,7 @@ add_to_menu(blueprint, MenuItem(Message("Consistency"), 40))
 @lead_only
 def page(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
-    names = labelled_names(recorded_documents(collection))
+    names = labelled_names(collection.task, recorded_documents(collection))
     # Whoever searches wants that name, whether or not its labels agree.
     if search := request.args.get("search"):
         wanted = set(matching((each.words for each in names), search))
@@ -36,7 +37,9 @@ def page(name: str) -> ResponseReturnValue:
 def occurrences(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
     found = _requested_name(collection) or abort(404, Message("That name is no longer labelled anywhere."))
-    return render_collection_page("curation/occurrences.html", collection, name=found)
+    return render_collection_page(
+        "curation/occurrences.html", collection, name=found, places=_places(collection, found)
+    )
 
 
 @blueprint.post("/name/<path:name>")
@@ -45,7 +48,7 @@ def relabel(name: str) -> ResponseReturnValue:
     collection, kind = collection_or_404(name), request.form["type"]
     checked = set(" ".join(request.form.getlist("places")).split(" "))
     found = _requested_name(collection)
-    places = [place for place in found.places if place.key in checked] if found else []
+    places = [place for place in _places(collection, found) if place.key in checked] if found else []
     outcome = retype(collection, places, kind, current_account().name)
     current_sidecar().runner(name).notice(outcome.documents)
     if count := outcome.changed:
@@ -57,10 +60,14 @@ def relabel(name: str) -> ResponseReturnValue:
     if refused := len(outcome.refusals):
         left = plural("%(count)s document was left as it was.", "%(count)s documents were left as they were.", refused)
         notify(joined([left, outcome.refusals[0]]), failed=True)
-    return redirect(url_for(".page", name=name))
+    return redirect(url_for("untyped_names.page" if "answer" in request.args else ".page", name=name))
 
 
 def _requested_name(collection: Collection) -> Name | None:
-    requested = request.args["words"], request.args["side"]
-    names = labelled_names(recorded_documents(collection))
-    return next((each for each in names if (each.words, each.side) == requested), None)
+    names = labelled_names(collection.task, recorded_documents(collection))
+    return find_name(collection.task, names, request.args["words"], request.args["side"])
+
+
+def _places(collection: Collection, name: Name) -> list[Place]:
+    """A lead who has changed their answer for a source name is offered its accepted translations too."""
+    return name.places + (accepted_translations(collection, name) if "answer" in request.args else [])

@@ -1,11 +1,13 @@
 """Giving types to the source side's names that nobody has labelled."""
 
+from functools import partial
+
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from ner.messages import Message, plural
 from server.suggestions.typed_names import type_names, typed_names
-from server.suggestions.untyped_names import first_occurrences, parallel_task, waiting_names
+from server.suggestions.untyped_names import contradicted_answers, first_occurrences, parallel_task, waiting_names
 from server.team.listing import matching
 from server.web.dashboard.forms import form_edits, notify_conflicts
 from server.web.dashboard.menus import MenuItem, add_to_menu
@@ -27,17 +29,16 @@ def page(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
     parallel_task(collection)
     typed, search = typed_names(collection), request.args.get("search", "")
+    render = partial(
+        render_collection_page, "curation/untyped_names.html", collection, contradicted=contradicted_answers(collection)
+    )
     if request.args.get("show") == "typed":
         names = paginate(matching(typed, search), 30)
-        return render_collection_page(
-            "curation/untyped_names.html", collection, page=names, typed={each: typed[each] for each in names.items}
-        )
+        return render(page=names, typed={each: typed[each] for each in names.items})
     untyped = {each.name: each for each in waiting_names(collection)}
     names = paginate(matching(untyped, search), 30)
     places = first_occurrences(collection, [untyped[each] for each in names.items])
-    return render_collection_page(
-        "curation/untyped_names.html", collection, page=names, typed={}, untyped=untyped, places=places
-    )
+    return render(page=names, typed={}, untyped=untyped, places=places)
 
 
 @blueprint.post("/waiting/<path:name>")
