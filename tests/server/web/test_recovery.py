@@ -144,12 +144,11 @@ def test_history_says_undone_once(news):
 
 def test_an_undo_across_documents_leaves_only_what_was_changed_since(workspace, site):
     for number in range(10):
-        workspace.write(f"c/{number}", f"Text {number}.\n" + "We saw [Misc Zamba].\n" * 13)
+        workspace.write(f"c/{number}", f"Text {number} by [Person Ann].\n" + "We saw [Misc Zamba].\n" * 13)
     workspace.run("add", "c", "--task", "text")
     served = site()
     lead = served.visitor().open("/name/c?words=Zamba&side=target").press("Person")
-    span = workspace.marks("c/3").human["T1"].span
-    step(served.project.collection("c"), "bea", "3", actions.correct, "T1", span._replace(type="Location"))
+    step(served.project.collection("c"), "bea", "3", actions.reject, {"T2"})
     assert lead.press("Undo").notices == ["129 spans went back. Changed since, and so left: “Zamba” in 3."]
     assert sum(kind == "Misc" for number in range(10) for _, kind in workspace.human(f"c/{number}")) == 129
 
