@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from ner.documents import Document
 from ner.errors import UserError
@@ -59,7 +58,7 @@ class ModelRegistry:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._ledger = collection.ledger
-        self.folder = collection.project.state / "models" / quote(collection.name, safe="")
+        self.folder = collection.paths.models
 
     def versions(self) -> list[ModelRow]:
         """The newest first."""
@@ -101,7 +100,7 @@ class ModelRegistry:
         """The model that this collection starts from, as it was when first asked for."""
         if (name := self._collection.settings.start_from) is None:
             return None
-        path = self.folder / f"from-{quote(name, safe='')}.model"
+        path = self._collection.paths.parent_model(name)
         if not path.exists():
             other = self._collection.project.collection(name)
             if other.settings.task != self._collection.settings.task:
