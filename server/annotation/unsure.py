@@ -72,6 +72,6 @@ def settle(collection: Collection, document: str, entity: str, kind: str, author
 def _verses(collection: Collection, state: DocumentState) -> list[Verse]:
     """The verses that have their translation in this document, also those that somebody is unsure of."""
     source = collection.task.source_document(state.name)
-    states = filter(None, (state, source and recorded_state(collection, source)))
+    states = filter(None, (state, recorded_state(collection, source) if source else None))
     verses = collection.task.verses(Document(each.name, each.text, tuple(each.segments)) for each in states)
     return [verse for verse in verses if verse.target and verse.target.document.name == state.name]

@@ -7,6 +7,7 @@ from ner.spans import Span
 from server.annotation import actions
 from server.annotation.stepping import take_step
 from server.documents.locking import lock_document
+from tests.server.web.conftest import VERSES
 from tests.serving import eventually
 
 MARKED = "[Person Anna] met [Person Boris].\nThen [Person Clara] saw [Location Lima].\nSo [Person Dario] left.\n"
@@ -184,11 +185,13 @@ def test_a_name_that_is_none_after_all_loses_its_suggestions_and_its_accepted_pl
     assert lead.press("Not a name").notices == ["2 spans are removed."]
 
 
-def test_a_new_answer_reaches_a_chapter_that_was_just_viewed(verses, site):
-    verses.run("names", "v", "--type", "Person", "Paul")
-    verses.run("suggest")
+def test_a_new_answer_reaches_a_chapter_that_was_just_viewed(workspace, site):
+    workspace.write("v/acts", VERSES.replace("Corinth", "[Location Corinth]"))
+    workspace.run("add", "v", "--task", "projection")
+    workspace.run("names", "v", "--type", "Person", "Paul")
+    workspace.run("suggest")
     served = site()
     with lock_document(served.project.collection("v"), "acts") as locked:
         locked.mark_open("bea")
     served.visitor().open("/waiting/v?show=typed").press("Save", {"=Paul": "=Location"})
-    eventually(lambda: {kind for words, kind in verses.pending("v/acts") if words.startswith("Paul")} == {"Location"})
+    eventually(lambda: {kind for words, kind in workspace.pending("v/acts") if words.startswith("Paul")} == {"Location"})
