@@ -74,7 +74,7 @@ def test_spans_that_an_edit_of_the_text_displaced_are_listed_and_moved_back(work
     (workspace.data / "c/a.txt").write_text("Then we met Paul in Jerusalem.\n")
     workspace.run("status")
     lead = site().visitor().open("/").follow("2 problems")
-    assert [row[:2] for row in lead.rows] == [["a.ann", "1"], ["a.ann", "2"]]
+    assert "The text of this document was edited. 2 spans can be moved back" in lead.text and not lead.rows
     assert lead.press("Move spans back onto their words").notices == ["2 spans are back on their words."]
     assert workspace.marks("c/a").human["T1"].span == (12, 16, "Person")
     assert "No problem was found." in lead.text
