@@ -194,4 +194,6 @@ def test_a_new_answer_reaches_a_chapter_that_was_just_viewed(workspace, site):
     with lock_document(served.project.collection("v"), "acts") as locked:
         locked.mark_open("bea")
     served.visitor().open("/waiting/v?show=typed").press("Save", {"=Paul": "=Location"})
-    eventually(lambda: {kind for words, kind in workspace.pending("v/acts") if words.startswith("Paul")} == {"Location"})
+    eventually(
+        lambda: {kind for words, kind in workspace.pending("v/acts") if words.startswith("Paul")} == {"Location"}
+    )
