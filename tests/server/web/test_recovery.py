@@ -133,8 +133,8 @@ def test_history_has_a_row_for_a_text_edit_and_long_rows_open(news, site):
     news.write("c/many", MARKED * 2)
     with news.project() as project:
         step(project.collection("c"), "bea", "many", actions.reject, set(news.marks("c/many").human))
-    assert lead.open("/history/c/many").texts("//details/summary") == ["and 5 more"]
-    assert len(lead.texts("//details//li")) == 5
+    assert lead.open("/history/c/many").texts("//td//details/summary") == ["and 5 more"]
+    assert len(lead.texts("//td//details//li")) == 5
 
 
 def test_history_says_undone_once(news):
