@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ner.errors import UserError
 from ner.messages import Message
 from server.faults import EXPECTED_ERRORS, explain
-from server.importing.fetching import fetch
+from server.importing.fetching import fetch_documents
 from server.importing.public_corpora import PublicCorpus
 from server.project import Project, check_name
 
@@ -24,10 +24,10 @@ class Download(NamedTuple):
 
 
 class Downloader:
-    """Runs one download at a time. `on_fetched` is given the collection's name."""
+    """Runs one download at a time. `train` is given the name of a collection that has gained documents."""
 
-    def __init__(self, project: Project, on_fetched: Callable[[str], None]) -> None:
-        self._project, self._on_fetched = project, on_fetched
+    def __init__(self, project: Project, train: Callable[[str], None]) -> None:
+        self._project, self._train = project, train
         self._starting = threading.Lock()
         #: The one that is running, or else the last.
         self.latest: Download | None = None
@@ -48,8 +48,8 @@ class Downloader:
             self.latest = Download(name, True, stage, share)
 
         try:
-            fetch(self._project, corpus, name, progress=progress)
-            self._on_fetched(name)
+            if fetch_documents(self._project, corpus, name, progress=progress):
+                self._train(name)
             self.latest = Download(name, running=False)
         except Exception as error:  # Whatever it is, the page must stop waiting.
             log.warning("%s", explain(error), exc_info=not isinstance(error, EXPECTED_ERRORS))
