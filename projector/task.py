@@ -1,7 +1,9 @@
 """The `projection` task: parallel text whose source side is annotated first."""
 
+from collections import Counter
 from collections.abc import Container, Iterable
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import Field
 
@@ -12,6 +14,7 @@ from ner.spans import Bounds, Segment, Span
 from ner.suggester import Setup, Suggester
 from ner.task import Flaw, Task
 from ner.tokens import tokenise
+from ner.types import Types
 from projector.corpus import layouts, pairing, prefixes
 
 if TYPE_CHECKING:
@@ -24,6 +27,7 @@ class ProjectionTask(Task):
 
     title = Message("Parallel text")
     is_parallel = True
+    reads_lists: ClassVar[bool] = True
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     source_language: str = Field(
@@ -74,6 +78,12 @@ class ProjectionTask(Task):
         from projector.corpus.untyped_names import untyped_names
 
         return untyped_names(documents, given)
+
+    def list_contents(self, path: Path, folder: Path, types: Types) -> dict[str, int]:
+        from ner.word_lists import list_files
+        from projector.names.lists import own_names
+
+        return Counter(kind for _, kind in own_names(path, folder, types)) if path in list_files(folder) else {}
 
     def conventional_cuts(self, documents: Iterable[Document]) -> Container[tuple[str, int]]:
         from projector.conventions import conventional_cuts

@@ -36,7 +36,7 @@ class BibleNames:
         proper = {word for word in proper_words(inner, _ALWAYS) if bible.get(word) != [NO_NAME]}
         if not _is_bible({word: inner[word] for word in proper}, bible):
             return cls()
-        contexts = _contexts(documents, proper, bible)
+        contexts = _contexts(documents, proper, bible, inner)
         guess = _KindGuesser({name: found for name, found in contexts.items() if name in bible}, bible)
         words = set().union(*(tokenized.folded for tokenized in documents))
         listed = {
@@ -70,12 +70,13 @@ def _possible_kinds(name: str, bible: Mapping[str, list[str]]) -> Sequence[str]:
 
 
 def _contexts(
-    documents: Collection[TokenizedDocument], proper: set[str], bible: Mapping[str, list[str]]
+    documents: Collection[TokenizedDocument], proper: set[str], bible: Mapping[str, list[str]], inner: Counter[str]
 ) -> dict[str, Counter[str]]:
     """For each name that the proper words make, the word before it, the two before it, and the one after."""
     contexts: defaultdict[str, list[str]] = defaultdict(list)
+    plain = {word for word in inner if word[0].isupper() and inner[word.lower()] > inner[word] and word not in bible}
     for tokenized in documents:
-        folded = tokenized.folded
+        folded, is_poetry = tokenized.folded, _capitalises_lines(tokenized, plain)
         for first, stop in tokenized.segment_annotations("source"):
             starts = compress(range(first, stop), map(proper.__contains__, folded[first:stop]))
             for run in proper_runs(tokenized, starts, stop):
@@ -84,9 +85,21 @@ def _contexts(
                     last = start - 2 if folded[start - 1] == "’" else start - 1
                     before = " ".join(folded[max(last, first) : start])
                     earlier = folded[last - 1] if last > first else ""
+                    # A line of poetry may start anywhere, but not after a short word such as `of`.
+                    if is_poetry and not (len(before) <= 4 and before[:1].isalpha()):
+                        continue
                     after = folded[end] if end < stop else ""
                     contexts[tokenized.name(start, end)] += f"{before} _", f"{earlier} {before} _", f"_ {after}"
     return {name: Counter(found) for name, found in contexts.items()}
+
+
+def _capitalises_lines(tokenized: TokenizedDocument, plain: set[str]) -> bool:
+    """Whether `plain` words often have a capital after a comma, as where the lines of a psalm are run together."""
+    folded, verses = tokenized.folded, tokenized.segment_annotations("source")
+    places = (
+        compress(range(first + 1, stop), map(plain.__contains__, folded[first + 1 : stop])) for first, stop in verses
+    )
+    return 4 * sum(folded[at - 1] in ",;" for verse in places for at in verse) > len(verses)
 
 
 def _split_at_listed(

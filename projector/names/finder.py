@@ -10,7 +10,7 @@ from projector.corpus.memory import SideMemory
 from projector.corpus.tokenized import NameMatcher, TokenizedDocument
 from projector.corpus.vocabulary import SENTENCE_BOUNDARIES, Vocabulary
 from projector.names.bible_names import BibleNames
-from projector.names.kinds import entity_types
+from projector.names.kinds import PEOPLE, PLACE, entity_types
 from projector.names.lists import NameLists
 
 _GIVEN = Message("on the lead's list of names")
@@ -95,6 +95,9 @@ class NameFinder:
         kinds = self.lists.kinds_in_verse(name, references) if references else []
         if is_plain and not kinds:
             return None
+        # Israel or Egypt as a people is still a name, where the collection has no type for peoples.
+        if PEOPLE in kinds and PEOPLE not in self._types and usual == PLACE:
+            kinds = [usual]
         here = [self._types[kind] for kind in sorted(kinds or [usual], key=usual.__ne__) if kind in self._types]
         if kinds or name in self.bible.listed:
             return here, _LISTED_CONFIDENCE, _LISTED

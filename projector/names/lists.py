@@ -11,22 +11,26 @@ from zlib import crc32
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from ner.errors import UserError
 from ner.types import Types
+from ner.word_lists import list_files, read_list
 from projector.corpus.vocabulary import Vocabulary
 from projector.names import paratext
 from projector.names.kinds import DEITY, NO_NAME, PEOPLE, PERSON, PLACE
 
+_LETTER = re.compile(r"[^\W\d_]")
 #: A name that is spelt this much like one that its verse is known to hold is that name.
 _MIN_SIMILARITY = 0.7
+_MANY_VERSES = 200
 
 
 class NameLists:
     """Names are keyed as `Vocabulary.name` gives them."""
 
     def __init__(self, folder: Path | None, types: Types) -> None:
-        paths = sorted(folder.rglob("*")) if folder else []
+        paths = list_files(folder) if folder else []
         self._terms = list(paratext.read_terms([path for path in paths if paratext.is_term_file(path)]))
-        own: dict[str, str] = {}
+        own = {entry: kind for path in paths if folder for entry, kind in own_names(path, folder, types)}
         #: The entity type of each name on the lead's own lists.
         self.own = {name: own[entry] for entry, name in _keys(own).items() if name}
         self.checksum = crc32(ascii((self.own, self._terms)).encode())
@@ -66,10 +70,36 @@ class NameLists:
     def _by_verse(self) -> dict[str, list[tuple[str, list[str]]]]:
         by_verse: defaultdict[str, list[tuple[str, list[str]]]] = defaultdict(list)
         for term in (term for term in self._terms if term.kinds != [DEITY]):
-            spellings = [(self._glosses[gloss].lower(), term.kinds) for gloss in term.glosses]
+            names = [self._glosses[gloss] for gloss in term.glosses]
+            in_genesis, later = ([(name.lower(), kinds) for name in names] for kinds in _kinds_by_age(term, names))
             for reference in term.references:
-                by_verse[reference] += spellings
+                by_verse[reference] += in_genesis if reference.startswith("GEN") else later
         return by_verse
+
+
+def _kinds_by_age(term: paratext.Term, names: list[str]) -> tuple[list[str], list[str]]:
+    """A term's kinds in Genesis, and later. Paratext files the lands of Israel and Judah under their ancestors."""
+    is_land = [PLACE in shipped_names().get(name, ()) for name in names]
+    if PERSON not in term.kinds or len(term.references) < _MANY_VERSES or not any(is_land):
+        return term.kinds, term.kinds
+    # It has Egypt under Mizraim, but a text that means the man says Mizraim.
+    return [PERSON] if is_land[0] else [PLACE, PERSON], [PLACE, PERSON]
+
+
+def own_names(path: Path, folder: Path, types: Types) -> list[tuple[str, str]]:
+    """The names in one of the lead's own lists, each with its entity type."""
+    if paratext.is_term_file(path):
+        return []
+    lists = [(listed.entries, types.resolve(listed.kind)) for listed in read_list(path, folder, types, _LETTER)]
+    if unusable := next((entries for entries, entity_type in lists if not entity_type), None):
+        raise UserError(
+            "The list %(path)s has entries of no type of this collection, such as “%(entry)s”. "
+            "Name it after one of %(types)s, or remove it.",
+            path=path,
+            entry=unusable[0],
+            types=list(types.declared),
+        )
+    return [(entry, entity_type) for entries, entity_type in lists if entity_type for entry in entries]
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.runtime.files import decode
+from ner.word_lists import list_label
 from projector.names.kinds import DEITY, PEOPLE, PERSON, PLACE
 
 _FILE = re.compile(r"Major-(metadata|vrefs)\.txt|\w+-Major-glosses\.txt|vref\.txt")
@@ -30,7 +31,7 @@ def is_term_file(path: Path) -> bool:
 def read_terms(paths: Sequence[Path]) -> Iterator[Term]:
     """The proper names and the deities in these files."""
     for folder in sorted({path.parent for path in paths}):
-        glosses = [path for path in paths if path.parent == folder and path.name.endswith("-glosses.txt")]
+        glosses = sorted(path for path in paths if path.parent == folder and path.name.endswith("-glosses.txt"))
         columns = [_lines(path) for path in (folder / "Major-metadata.txt", folder / "Major-vrefs.txt", *glosses)]
         if not glosses or len(set(map(len, columns))) > 1:
             raise _incomplete(folder)
@@ -45,7 +46,7 @@ def read_terms(paths: Sequence[Path]) -> Iterator[Term]:
 def _lines(path: Path) -> list[str]:
     if not path.is_file():
         raise _incomplete(path.parent)
-    return decode(path.read_bytes(), path).splitlines()
+    return decode(path.read_bytes(), list_label(path)).splitlines()
 
 
 def _incomplete(folder: Path) -> UserError:

@@ -100,6 +100,19 @@ def test_word_that_the_lead_calls_no_name_is_not_suggested_though_it_was_accepte
     assert names(build, accepted, ("And Moses went.", "Ai Moses angakë."), names={"Moses": ""}) == []
 
 
+def test_leads_list_works_without_a_model_and_outranks_the_shipped_one(build, tmp_path):
+    (tmp_path / "places.txt").write_text("Peter\nKribi\n")
+    verse = ("Then Peter went to Kribi.", "Ndò Petrus angakë a Kribi.")
+    for learn in (False, True):
+        assert [kind for _, kind in names(build, verse, lists=tmp_path, learn=learn)] == ["Location"] * 4
+
+
+def test_list_with_no_usable_type_is_refused(build, tmp_path):
+    (tmp_path / "organisations.txt").write_text("Sanhedrin\n")
+    with pytest.raises(UserError, match="Sanhedrin"):
+        build.suggester(lists=tmp_path, learn=False)
+
+
 def test_biblical_terms_say_which_bearer_a_verse_means_even_after_one_is_accepted(build, terms):
     accepted = ("And [Person Judah] went.", "Ai angakë.")
     for verses in (JUDAH, [*JUDAH, accepted]):
@@ -125,3 +138,15 @@ def test_new_list_makes_a_new_model_due(build, terms):
         suggester.observe([bible])
         suggester.use(model)
         assert suggester.needs_learning() == bool(lists)
+
+
+def test_capital_that_starts_a_line_of_poetry_makes_no_name(build):
+    psalm = [("Ils crient et chantent, Invoquent le roi de Tsoba, Et Dieu répond, Et il et vient et parle.", "A.")]
+    assert [name for name, _ in names(build, *psalm)][:2] == ["Tsoba", "Dieu"]
+
+
+@pytest.mark.parametrize(("chapter", "number", "wanted"), [("GEN-043", 8, "Person"), ("PSA-076", 2, "Location")])
+def test_ancestor_is_a_person_in_genesis_and_a_land_later(build, corpora, chapter, number, wanted):
+    document = build.document(chapter, f"{number}\nThen Israel heard it.\n\nA.\n")
+    suggester = build.suggester(build.chapter("bible", *BIBLE), document, lists=corpora / "bible-terms")
+    assert build.suggested(suggester, document) == [("Israel", wanted)]
