@@ -1,9 +1,14 @@
 """A segment with its translation, as a task pairs them."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ner.documents import Document
-from ner.spans import Segment, Span
+from ner.messages import Message
+from ner.spans import Bounds, Segment, Span
+
+if TYPE_CHECKING:
+    from ner.formats.reading import TypedFile
 
 
 class Passage(NamedTuple):
@@ -40,3 +45,27 @@ class UntypedName(NamedTuple):
     reference: str
     start: int
     end: int
+
+
+class RepairedText(NamedTuple):
+    """A document's text with other sources. Its translations are as they were."""
+
+    text: str
+    #: Each stretch of the old text that is still there, and where it now starts.
+    kept: Sequence[tuple[Bounds, int]]
+
+    def map_bounds(self, bounds: Bounds) -> Bounds | None:
+        shifts = (new - start for (start, end), new in self.kept if start <= bounds[0] and bounds[1] <= end)
+        return next(((bounds[0] + shift, bounds[1] + shift) for shift in shifts), None)
+
+
+class PairingEditor(Protocol):
+    """Gives the translations of interleaved documents other sources. It writes nothing."""
+
+    def pair_again(
+        self, documents: Sequence[Document], sources: "Sequence[TypedFile]", notes: list[Message]
+    ) -> dict[str, RepairedText]:
+        """The documents that change when paired as an import would, with their own sources or those of these files."""
+
+    def shift(self, document: Document, verse: int, source: int, last: int) -> RepairedText:
+        """Give a verse the source of another, and go on in step to the `last`. All count its `Task.verses` from 0."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
-from ner.parallel import UntypedName, Verse
+from ner.parallel import PairingEditor, UntypedName, Verse
 from ner.spans import Bounds, Segment, Span, stripped
 from ner.suggester import Progress, Setup, Suggester
 
@@ -122,6 +122,10 @@ class Task(BaseModel, ABC):
 
     def parallel_reader(self) -> "ParallelReader | None":
         """What turns imported files into documents with two sides, if the task is parallel."""
+        return None
+
+    def pairing_editor(self) -> PairingEditor | None:
+        """What mends the pairing of its verses, if the task is parallel."""
         return None
 
     def cluster_builder(self) -> ClusterBuilder | None:
