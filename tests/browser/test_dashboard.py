@@ -93,7 +93,8 @@ def test_files_are_uploaded_and_a_download_leaves_out_options_that_its_format_la
     page.get_by_label("Files", exact=True).set_input_files(
         {"name": "мэдээ.txt", "mimeType": "text/plain", "buffer": b"It snowed.\n"}
     )
-    press(page, "button", "Upload")
+    press(page, "button", "Preview")
+    press(page, "button", "Import")
     expect(page.get_by_role("status")).to_contain_text("1 document is added.")
     page.get_by_role("link", name="Export").click()
     page.get_by_label("Tokens and tags").check()

@@ -110,7 +110,7 @@ def test_the_outcome_of_an_upload_is_french(page, server, collection, files, rol
     page.goto(f"{server.url}upload/{collection}")
     for field, (name, content) in files.items():
         page.set_input_files(f"[name={field}]", {"name": name, "mimeType": "text/plain", "buffer": content})
-    submit(page, "Importer")
+    submit(page, "Aperçu")
     notice = page.get_by_role(role)
     expect(notice if role == "alert" else notice.get_by_role("listitem").first).to_be_visible()
     assert_french(page)

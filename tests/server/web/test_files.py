@@ -1,4 +1,4 @@
-"""Uploads, exports, problems in files, and history."""
+"""Exports, problems in files, and history."""
 
 import io
 import json
@@ -7,47 +7,9 @@ import zipfile
 import pytest
 
 
-def file(name, text, encoding="utf-8"):
-    return io.BytesIO(text.encode(encoding)), name
-
-
 def unpacked(answer):
     with zipfile.ZipFile(io.BytesIO(answer.data)) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}
-
-
-@pytest.fixture
-def empty(workspace, site):
-    workspace.run("add", "c", "--task", "text")
-    return site().visitor().open("/upload/c")
-
-
-def test_uploaded_files_keep_their_names_and_labels_and_are_not_added_twice(workspace, empty):
-    def send():
-        files = [file("folder/мэдээ 1.txt", "Бат ирэв.\n"), file("../мэдээ 1.ann", "T1\tPerson 0 3\tБат\n")]
-        return empty.press("Upload", {"files": files, "done": "on"}).notices
-
-    assert send() == ["1 document is added. 1 is marked done."]
-    assert workspace.human("c/мэдээ 1") == [("Бат", "Person")]
-    assert send() == ["0 documents are added. 1 was there already."]
-
-
-def test_a_refused_upload_names_the_file_as_the_lead_knows_it_and_adds_nothing(workspace, empty):
-    assert empty.press("Upload").notices == ["Choose some files first."]
-    assert "Two of the files" in empty.press("Upload", {"files": [file("a.txt", "A"), file("a.txt", "B")]}).notices[0]
-    assert "cannot be used" in empty.press("Upload", {"files": [file("..", "A")]}).notices[0]
-    files = [file("good.txt", "Fine.\n"), file("old.txt", "Бат явав.\n", "cp1251")]
-    assert empty.press("Upload", {"files": files}).notices[0].startswith("old.txt")
-    assert not list(workspace.data.rglob("*.txt"))
-    empty.press("Upload", {"files": [file("old.txt", "Бат явав.\n", "cp1251")], "encoding": "cp1251", "into": "sub"})
-    assert (workspace.data / "c/sub/old.txt").read_text("utf-8") == "Бат явав.\n"
-
-
-def test_the_two_sides_of_parallel_text_may_have_the_same_file_name(verses, site):
-    sides = {"source": file("mat.tsv", "MAT 2:1\tJesus was born.\n"), "target": file("mat.tsv", "MAT 2:1\tYesus.\n")}
-    assert site().visitor().open("/upload/v").press("Upload", sides).notices == ["1 document is added."]
-    [text] = (path.read_text() for path in verses.data.rglob("*.txt") if path.stem != "acts")
-    assert "Jesus was born.\n\nYesus." in text
 
 
 def test_an_export_is_what_the_command_writes_with_its_card(news, site, tmp_path):

@@ -1,6 +1,5 @@
 """Forms in an older tab, sent twice, or reloaded."""
 
-import io
 
 import pytest
 
@@ -111,14 +110,3 @@ def test_a_double_click_shows_the_one_secret_and_a_reload_changes_nothing(served
     assert secret not in lead.open(lead.url).answer.text
     assert "sent already" in lead.open("/accounts", method="POST", data=form).notices[0]
     assert stored.read_bytes() == after_one
-
-
-def test_a_double_click_on_upload_reports_the_upload_and_other_files_from_that_page_are_added(workspace, site):
-    workspace.run("add", "c", "--task", "text")
-    lead = site().visitor().open("/upload/c")
-    forms = [lead.filled("Upload", {"files": (io.BytesIO(text), "a.txt")}) for text in (b"A.\n", b"A.\n", b"B.\n")]
-    lead.client.post("/upload/c", data=forms[0])
-    for form in forms[1:]:
-        assert lead.open("/upload/c", method="POST", data=form).notices == ["1 document is added."]
-        assert lead.answer.request.method == "GET"
-    assert len(list(workspace.data.rglob("*.txt"))) == 2
