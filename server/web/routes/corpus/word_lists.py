@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from ner.errors import UserError
 from ner.messages import Message, plural
 from server.management.word_lists import add_lists, discard_list, word_lists
+from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import (
     notify,
     notify_binned,
@@ -16,6 +17,7 @@ from server.web.dashboard.pages import (
 from server.web.guard import MAX_UPLOAD, collection_or_404, current_account, current_sidecar, lead_only
 
 blueprint = Blueprint("lists", __name__)
+add_to_menu(blueprint, MenuItem(Message("Word lists"), 75, applies_to=lambda collection: collection.task.reads_lists))
 
 #: What a list may hold apart from the names of one type, by the name of the folder that says so.
 _OTHER_KINDS = {"titles": Message("Titles and jobs"), "words": Message("Ordinary words")}

@@ -13,7 +13,7 @@ from server.project import Collection
 from server.tasks import TASKS
 from server.team.access import is_allowed
 from server.team.accounts import Accounts, folded
-from server.team.guidelines import guidelines, store_guidelines
+from server.team.guidelines import store_guidelines, written_guidelines
 from server.web.dashboard.forms import form_edits, notify_conflicts, shown_values
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import (
@@ -53,7 +53,7 @@ def add_new_collection() -> ResponseReturnValue:
 def page(name: str, unsaved: str | None = None) -> str:
     collection, written = collection_or_404(name), None
     with notify_on_error():
-        written = guidelines(collection)
+        written = written_guidelines(collection)
     fields = _form_fields(collection)
     values = {"fields": fields, "annotators": _checked_accounts(fields), "guidelines": written, "unsaved": unsaved}
     model = {"model_fields": _model_fields(collection), "parents": possible_parents(collection)}
@@ -72,7 +72,7 @@ def guidelines_page(name: str) -> ResponseReturnValue:
 def save_guidelines(name: str) -> ResponseReturnValue:
     collection, typed = collection_or_404(name), "\n".join(request.form["guidelines"].splitlines()).strip()
     with collection.project.locks.hold(f"guidelines of {name}"):
-        edits = form_edits({"guidelines": typed}, {"guidelines": guidelines(collection)})
+        edits = form_edits({"guidelines": typed}, {"guidelines": written_guidelines(collection)})
         if edits.to_save:
             # An error gets a page of its own, from which Back returns to what was typed.
             store_guidelines(collection, typed)
