@@ -62,6 +62,8 @@ class Task(BaseModel, ABC):
     title: ClassVar[Message]
     #: Whether its text has a source side beside the target side.
     is_parallel: ClassVar[bool] = False
+    #: Changes with the keys by which its models know words. A model that was stored with another is relearnt.
+    key_version: ClassVar[str] = ""
 
     threshold: float = Field(default=0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
 
