@@ -10,6 +10,7 @@ from server.storage.documents import Documents
 from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
+from server.storage.removals import Removals
 from server.storage.renames import Renames
 from server.storage.snapshots import Snapshots
 from server.storage.steps import DismissedHints, Steps, Viewers
@@ -32,6 +33,7 @@ class Ledger:
         self.snapshots = Snapshots(database)
         self.decisions = Decisions(database)
         self.imports = Imports(database)
+        self.removals = Removals(database)
         self.models = Models(database)
         self.trials = Trials(database)
         self.renames = Renames(database)
