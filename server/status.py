@@ -5,6 +5,7 @@ from typing import Any, get_args
 from ner.evaluation.scores import Score, total
 from server.documents import scanning
 from server.project import Collection
+from server.quality.removals import removals
 from server.storage.decisions import DecisionKind
 from server.training.registry import ModelRegistry, training_outcome
 
@@ -36,5 +37,9 @@ def collection_status(collection: Collection) -> dict[str, Any]:
             {"file": f"{collection.name}/{row.name}{suffix}", "line": line, "message": message}
             for row in collection.ledger.documents.with_problems(collection.name)
             for suffix, line, message in scanning.problems_of(row)
+        ]
+        + [
+            {"file": f"{collection.name}/{each.document}.ann", "line": 0, "message": each.message}
+            for each in removals(collection)
         ],
     }

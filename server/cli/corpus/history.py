@@ -41,6 +41,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
     from server.annotation import history as document_history
     from server.annotation.finishing import locate
     from server.documents.locking import LockedDocument, change_document, lock_document
+    from server.quality.removals import accept_removal
 
     if (restore is not None) + (undo is not None) + dismiss + as_json > 1:
         raise click.UsageError("Give only one of --restore, --undo, --dismiss and --json.")
@@ -55,6 +56,7 @@ def history(path: str, restore: int | None, undo: int | None, dismiss: bool, as_
         say(f"Took back change {undo} of {path}." + f" Changed since, and so left: {', '.join(left)}." * bool(left))
     elif dismiss:
         change_document(collection, name, LockedDocument.dismiss_loss)
+        accept_removal(collection, name)
         say(f"{path} is no longer reported.")
     else:
         with lock_document(collection, name) as locked:

@@ -39,6 +39,26 @@ def edited(workspace):
     return edit
 
 
+def test_names_removed_one_by_one_are_reported_and_the_finished_state_is_restored(workspace, site):
+    workspace.write("c/a", "Anna ran.\n" * 112)
+    workspace.run("add", "c", "--task", "text")
+    served = site()
+    collection = served.project.collection("c")
+    for number in range(112):
+        step(collection, "bea", "a", actions.add, Span(10 * number, 10 * number + 4, "Person"))
+    for number, key in enumerate(workspace.marks("c/a").human):
+        step(collection, "cem", "a", actions.reject, {key})
+        if number == 20:
+            assert not workspace.status("c")["problems"]
+    assert "`history` restores them" in workspace.run("status").stdout
+    lead = served.visitor().open("/problems/c")
+    assert lead.notices == ["a had 112 names, and 112 of them were removed one by one. Removed by: cem."]
+    lead.follow("History").press("Restore them")
+    assert len(workspace.human("c/a")) == 112 and not workspace.status("c")["problems"]
+    lead.press("Undo").open("/problems/c").press("That was meant")
+    assert not workspace.human("c/a") and "No problem was found" in lead.text
+
+
 @pytest.mark.parametrize("leftovers", ["accept", "reject"])
 def test_documents_that_were_finished_unread_have_their_suggestions_again(news, site, leftovers):
     before = [news.pending(path) for path in ("c/a", "c/sub/b")]

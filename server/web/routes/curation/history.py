@@ -7,7 +7,7 @@ from ner.messages import Message
 from server.annotation import history
 from server.annotation.effects import effects, text_changes
 from server.documents.locking import change_document, lock_document
-from server.quality.removals import accept_removal
+from server.quality.removals import accept_removal, removals
 from server.web.dashboard.pages import notify, notify_on_error, paginate, redirect_back, render_collection_page
 from server.web.guard import collection_or_404, current_account, current_sidecar, document_or_404, lead_only
 
@@ -29,6 +29,7 @@ def page(path: str) -> ResponseReturnValue:
         page=page,
         text_changes={step.id: text_changes(collection.ledger, record.id, step) for step, _ in page.items},
         lost=record.lost,
+        removal=next((each for each in removals(collection) if each.document == name), None),
     )
 
 

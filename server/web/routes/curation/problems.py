@@ -7,6 +7,7 @@ from ner.messages import Message, joined, plural
 from ner.spans import Bounds
 from server.quality.check import Finding, check
 from server.quality.misplaced import Misplaced, mend, misplaced_spans
+from server.quality.removals import removals
 from server.quality.repair import repair
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import (
@@ -55,7 +56,7 @@ def page(name: str) -> ResponseReturnValue:
         findings=[each for each in page.items if isinstance(each, Finding)],
         is_audit=is_audit,
         lost=[row for row in rows if row.lost],
-        removals=[],
+        removals=removals(collection),
         repairable=any(each.movable for each in misplaced.values()),
         errors=[each for each in (current_sidecar().trouble, *runner_errors(collection)[:20]) if each],
     )
