@@ -21,19 +21,14 @@ def _shown(found: Score) -> str:
 
 
 def spans(cases: dict[str, list[Labelled]]) -> None:
-    for name, chapters in cases.items():
-        peer = f"eflomal {projection_peer.best_score(chapters).f1:.1f}"
-        report(f"Span F1, {name}", _shown(score(projector_of(chapters), chapters)), peer, str(TARGETS[name]))
-
-
-def unseen_labels(cases: dict[str, list[Labelled]]) -> None:
-    """The shipped weights have seen the labels of these four languages, so each is scored without its own too."""
+    """The shipped weights have seen the labels of all but Ewondo, so the main figure leaves a case's own labels out."""
     examples = {language: list(projection_weights.examples(language)) for language in LANGUAGES}
-    for language in LANGUAGES:
-        suggester = projector_of(cases[language], projection_weights.fitted(examples, without=language))
-        report(
-            f"Span F1, {language}, with weights fitted on the other three", _shown(score(suggester, cases[language]))
-        )
+    for name, chapters in cases.items():
+        left_out = projector_of(chapters, projection_weights.fitted(examples, without=name))
+        peer = f"eflomal {projection_peer.best_score(chapters).f1:.1f}"
+        report(f"Span F1, {name}, its own labels left out", _shown(score(left_out, chapters)), peer)
+        shipped = score(projector_of(chapters), chapters)
+        report(f"Span F1, {name}, shipped weights", _shown(shipped), target=str(TARGETS[name]))
 
 
 def _translations(chapter: Labelled, *kinds: Sequence[Span]) -> list[tuple[str, list[list[Span]]]]:
@@ -105,7 +100,6 @@ def tagging(chapters: list[Labelled]) -> None:
 def main() -> None:
     cases = {"ewondo": ewondo()} | {code: parallel(folder, "en", code) for code, folder in LANGUAGES.items()}
     spans(cases)
-    unseen_labels(cases)
     word_types(cases["ewondo"])
     beginnings(cases["ewondo"])
     for name, chapters in cases.items():

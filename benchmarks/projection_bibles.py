@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmarks.harness import corpora, report
-from benchmarks.projection_corpora import bible, ewondo
+from benchmarks.projection_corpora import TEXTS, bible, ewondo
 from ner.documents import Document
 from ner.spans import Span, by_segment
 from ner.suggester import Setup, Suggester
@@ -16,7 +16,6 @@ from projector.versification.numbering import original_references
 from tests.projector.corpora import TASK, Labelled, score, trained
 
 SHIPPED = Setup(Types(("Person", "Location", "Organization", "Misc")))
-TEXTS = {"Ewondo New Testament": "ewondo-nt/ewo.tsv", "Swahili Bible": "bible/swh-onen.tsv"}
 
 
 def setups() -> dict[str, Setup]:

@@ -9,6 +9,7 @@ from ner.spans import Span
 from projector.formats import references
 from tests.projector.corpora import Labelled, Sentence, chapter, read_ewondo, read_parallel
 
+TEXTS = {"Ewondo New Testament": "ewondo-nt/ewo.tsv", "Swahili Bible": "bible/swh-onen.tsv"}
 _ACAI_TYPES = {"person": "Person", "place": "Location", "deity": "Misc", "group": "Organization"}
 
 

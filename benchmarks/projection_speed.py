@@ -8,10 +8,8 @@ from statistics import median
 
 from benchmarks import projection_peer
 from benchmarks.harness import COMMAND, Cost, measure, report, write_document
-from benchmarks.projection_corpora import bible
+from benchmarks.projection_corpora import TEXTS, bible
 from tests.projector.corpora import Labelled, trained
-
-TEXTS = {"Ewondo New Testament": "ewondo-nt/ewo.tsv", "Swahili Bible": "bible/swh-onen.tsv"}
 
 
 def from_nothing(chapters: list[Labelled]) -> Cost:
@@ -42,7 +40,7 @@ def main() -> None:
         ours, peer = from_nothing(chapters), projection_peer.align(chapters)[0]
         for what, own, other in (("wall", ours.seconds, peer.seconds), ("CPU", ours.cpu_seconds, peer.cpu_seconds)):
             compared = f"eflomal {other:.1f} s, ratio {own / other:.2f}"
-            report(f"`suggest` from nothing, {name}, {what}", f"{own:.1f} s", compared, "0.5")
+            report(f"`suggest` from nothing, {name}, {what}", f"{own:.1f} s", compared, "0.2")
         report(f"Peak memory, {name}", f"{ours.megabytes:.0f} MB", f"eflomal {peer.megabytes:.0f} MB", "1500 MB")
         seconds = after_an_edit(chapters)
         report(

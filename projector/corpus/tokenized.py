@@ -9,7 +9,7 @@ from zlib import crc32
 
 from ner.documents import Document
 from ner.spans import Bounds, Segment, Side, Span, segment_at
-from projector.corpus.prefixes import prefix_length
+from projector.corpus.prefixes import prefix_at
 from projector.corpus.vocabulary import END, START, Vocabulary
 
 #: A range of a document's tokens: the first, and the one after the last.
@@ -86,8 +86,8 @@ class TokenizedDocument:
     def _is_whole(self, bounds: Bounds, first: int, stop: int) -> bool:
         if first >= stop or bounds[1] != self._ends[stop - 1]:
             return False
-        cut = bounds[0] - self._starts[first]
-        return cut == 0 or cut == prefix_length(self.word(first))
+        start = self._starts[first]
+        return bounds[0] == start or prefix_at(self.document.text, start) == (start, bounds[0])
 
     @cached_property
     def rejected_tokens(self) -> set[TokenBounds]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, pairwise
 from math import log
 
 from projector.corpus.capitals import inner_words, proper_runs, proper_words
@@ -105,12 +105,10 @@ def _capitalises_lines(tokenized: TokenizedDocument, plain: set[str]) -> bool:
 def _split_at_listed(
     tokenized: TokenizedDocument, first: int, stop: int, bible: Mapping[str, list[str]]
 ) -> Iterator[tuple[int, int]]:
-    """A run is one name, unless it has a listed word and no hyphen. Then each word is one."""
-    words = tokenized.folded[first:stop]
-    if "-" in words or not any(word in bible for word in words):
-        yield first, stop
-    else:
-        yield from ((at, at + 1) for at in range(first, stop))
+    """A run is one name, unless it has a listed word. Then each word is one, with what is hyphenated to it."""
+    folded = tokenized.folded
+    starts = [at for at in range(first, stop) if at == first or "-" not in folded[at - 1 : at + 1]]
+    return pairwise([*starts, stop] if any(folded[at] in bible for at in starts) else [first, stop])
 
 
 class _KindGuesser:

@@ -71,7 +71,7 @@ def test_only_the_teams_cuts_are_conventional(build):
 
 @pytest.mark.parametrize(
     ("whole", "bare"),
-    [("uJesu", "Jesu"), ("U-Abrahama", "Abrahama"), ("kwabaseRoma", "Roma"), ("kaJesu Kristu", "Jesu Kristu")],
+    [("uJesu", "Jesu"), ("U-Abrahama", "Abrahama"), ("KwabaseRoma", "Roma"), ("kaJesu Kristu", "Jesu Kristu")],
 )
 def test_prefix_is_taken_off_and_put_back(build, whole, bare):
     text, span = f"La {whole}.", Span(3, 3 + len(whole), "Person")

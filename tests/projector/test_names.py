@@ -52,7 +52,7 @@ def test_french_source_has_names_after_an_apostrophe(build):
 
 
 def test_word_that_is_always_capitalised_is_a_name_typed_by_its_context(build):
-    found = names(build, ("And Zabdiel dwelt in Beth-zatha, a God-fearing man.", "Ai Zabdiel angatòbò a Betzata."))
+    found = names(build, ("And Zabdiel dwelt in Beth-zatha God-fearing.", "Ai Zabdiel angatòbò a Betzata."))
     assert found[:3] == [("Zabdiel", "Person"), ("Beth-zatha", "Location"), ("God", "Misc")]
 
 
