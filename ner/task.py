@@ -14,6 +14,7 @@ from ner.messages import Message
 from ner.parallel import PairingEditor, UntypedName, Verse
 from ner.spans import Bounds, Segment, Span, stripped
 from ner.suggester import Progress, Setup, Suggester
+from ner.types import Types
 
 if TYPE_CHECKING:
     from ner.formats.reading import ParallelReader
@@ -64,6 +65,8 @@ class Task(BaseModel, ABC):
     is_parallel: ClassVar[bool] = False
     #: Changes with the keys by which its models know words. A model that was stored with another is relearnt.
     key_version: ClassVar[str] = ""
+    #: Whether its suggester uses the collection's word lists.
+    reads_lists: ClassVar[bool] = False
 
     threshold: float = Field(default=0.5, ge=0, le=1, description="The least confidence at which a name is suggested.")
 
@@ -129,6 +132,10 @@ class Task(BaseModel, ABC):
     def pairing_editor(self) -> PairingEditor | None:
         """What mends the pairing of its verses, if the task is parallel."""
         return None
+
+    def list_contents(self, path: Path, folder: Path, types: Types) -> dict[str, int]:
+        """How many entries of each kind a file in the folder of word lists has. Raises if it cannot be read."""
+        return {}
 
     def cluster_builder(self) -> ClusterBuilder | None:
         """What builds its word clusters, if its features use any."""

@@ -16,6 +16,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from ner.errors import UserError
 from ner.messages import Message
 from ner.runtime.files import write_atomically
+from server.management.bin_entries import withdraw_access
 from server.project import Project
 
 FORMAT = 1
@@ -125,6 +126,7 @@ class Accounts:
                 kept = [each for each in settings.accounts or () if folded(each) != folded(name)]
                 if settings.accounts and kept != settings.accounts:
                     self._project.configure(collection, accounts=kept)
+            withdraw_access(self._project, lambda each: folded(each) == folded(name))
 
     def set_password(self, name: str, password: str | None = None) -> str:
         """Give an account a new password, random unless one is given, and return it. Its logins end."""
