@@ -10,6 +10,7 @@ from mongolian.features.rules import match_rules
 from mongolian.features.words import Trait, analyse, getter
 from mongolian.lexicons.lexicon import Lexicon, look_up
 from mongolian.orthography.scripts import NNBSP, to_native_script
+from mongolian.orthography.shapes import VERSION
 from mongolian.orthography.suffixes import join_suffixes, split
 from ner.crf.language import Feature, Language, RuleMatches, Tokens, Word, WordFeature
 
@@ -26,7 +27,7 @@ class Mongolian(Language):
         self._whole_words = suffixes == "none"
         self.suffixes = _ENGINE_MODES.get(suffixes, "separate")
         self.without = frozenset(without)
-        self.fingerprint = f"{suffixes} {lexicon.fingerprint} {clusters.fingerprint}"
+        self.fingerprint = f"{VERSION} {suffixes} {lexicon.fingerprint} {clusters.fingerprint}"
 
     def prepare(self, segment: str) -> str:
         return join_suffixes(to_native_script(segment))

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from mongolian.features.clusters import FILE, Clusters
 from mongolian.orthography.scripts import MENKSOFT, menksoft_message, to_native_script
+from mongolian.orthography.shapes import VERSION
 from mongolian.orthography.suffixes import stem_end, text_key, tokenise
 from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
@@ -44,6 +45,7 @@ class MongolianTask(CrfTask):
     """The CRF of Wang, Bao and Gao (2016), with further features."""
 
     title = Message("Mongolian")
+    key_version: ClassVar[str] = VERSION
     reads_lists: ClassVar[bool] = True
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)

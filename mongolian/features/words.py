@@ -92,6 +92,8 @@ _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative
 }
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
 _DEMONSTRATIVES, _POSSESSIVES = keys("ene tere eyimu teyimu tvs vg edeger tedeger"), keys("ni mini qini mani")
+#: The letters that read as two when they stand alone.
+_LETTERS = keys("o H L C")
 _PARTICIPLES = tuple(ending_keys("hv hu"))
 
 
@@ -111,18 +113,19 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
         word.traits = Trait.ORDINARY | Trait.SUFFIX | _SUFFIX_TRAITS.get(case, Trait.COMMON_CASE)
         return word
     traditional = "\u1820" <= key[0] <= "\u1842"
+    is_letter = len(key) == 1 or key in _LETTERS
     if traditional or "\u0400" <= key[0] <= "\u04ff":
         stem, case = lexicon.stemmer.stem(key)
         word = Analysis(form, key, stem)
         word.pos, word.case, word.head = part_of_speech(key, stem), case, lexicon.heads.get(stem, "")
-        word.shape = _traditional_shape(word) if traditional else shape(word)
+        word.shape = shape(word) if not traditional else "initial" if is_letter else _traditional_shape(word)
     else:
         word = Analysis(form, key, key)
         word.pos = "E" if key[0].isalpha() else "M" if key[0].isdigit() else "W"
         word.shape = word.pos + shape(word)
         word.quote, word.dot, word.hyphen = key in _QUOTES, key in _DOTS, key == "-"
     if traditional or form[0].isupper():
-        word.traditional, word.may_be_name, word.initial = traditional, len(key) > 1, len(key) == 1
+        word.traditional, word.may_be_name, word.initial = traditional, not is_letter, is_letter
         word.unknown = word.may_be_name and word.pos in ("N?", "E")
         word.name_parts = lexicon.given_names.parts(key) if word.may_be_name else ""
         word.traits = _traits(word, lexicon) if traditional else 0
@@ -164,8 +167,6 @@ def _traits(word: Analysis, lexicon: Lexicon) -> int:
 
 def _traditional_shape(word: Word) -> str:
     """There are no capitals, but loanwords have letters of their own, and compound names break vowel harmony."""
-    if len(word.key) == 1:
-        return "initial"
     if LOAN_LETTER.search(word.key) or has_loan_glyph(word.form):
         return "loan"
     return "compound" if _BACK.search(word.key) and _FRONT.search(word.key) else "native"

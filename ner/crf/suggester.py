@@ -88,7 +88,8 @@ class CrfSuggester:
         if self._trained and not self._corpus.examples():
             return Model.blank()
         training = Trainer(self._corpus, self._features, self._parent, self._fingerprint)
-        return training.run(None if full else self._trained, progress, full=full).to_model()
+        model = training.run(None if full else self._trained, progress, full=full).to_model()
+        return Model(model.data | {"keys": self._task.key_version}, model.arrays)
 
     def use(self, model: Model) -> None:
         self._trained = None  # So that two tables of weights are never held at once.
