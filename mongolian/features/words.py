@@ -93,7 +93,7 @@ _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
 _DEMONSTRATIVES, _POSSESSIVES = keys("ene tere eyimu teyimu tvs vg edeger tedeger"), keys("ni mini qini mani")
 #: The letters that read as two when they stand alone.
-_LETTERS = keys("o H L C")
+_LETTERS = keys("H L")
 _PARTICIPLES = tuple(ending_keys("hv hu"))
 
 

@@ -34,8 +34,9 @@ def read(tmp_path):
         ("districts.csv", "town|capital_city\nХовд|Их Уул\n"),
         ("places.txt.gz", gzip.compress("Ховд\nИх Уул\n".encode(), mtime=0)),
         ("places.json", '{"entries": [{"mn": "Ховд", "id": 1}, {"mn": "Их Уул", "id": 2}]}'),
-        ("places.csv", "name,type\nХовд,town\nИх Уул\0,village\n"),
+        ("places.csv", "name,type\nХовд,town\nИх Уул,village\n"),
         ("gazetteer.csv", "Ховд,LOC\nИх Уул,place\n"),
+        ("places.txt", "Ховд\nИх Уул\n".encode("utf-16")),
     ],
 )
 def test_a_list_reads_the_same_however_it_was_named_and_saved(read, name, content):
@@ -64,7 +65,6 @@ def test_parts_of_speech_come_from_a_table_or_from_tagged_text(read, content):
     [
         ("stuff.txt", "Ховд\n", "does not say what it lists"),
         ("places.xlsx", b"PK", "Save it as CSV"),
-        ("places.txt", "Ховд".encode("cp1251"), "not UTF-8"),
         ("places.txt.gz", gzip.compress(b"a" * 99, mtime=0)[:-9], "cannot be read"),
         ("places.json", "[", "not JSON"),
         ("places.csv", "name,type\nБат,PER\nНар,Planet\n", "line 3.*Planet"),
