@@ -1,4 +1,5 @@
 import unicodedata
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given
@@ -93,3 +94,23 @@ def test_parts_of_speech_come_from_the_dictionary_and_from_endings():
         ".",
     ]
     assert [analyse(form, lexicon).pos for form in forms] == ["R", "V", "V?", "N?", "F", "M", "N", "M", "W"]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    ["arad ared", "yehe yege", "edur edwr", "tvhai tvhay", "jasahv jasaaav", "hitad gidavn", "ayimag ay'imag"],
+)
+def test_spellings_that_look_the_same_have_the_same_analysis(spellings):
+    lexicon = Lexicon()
+    one, other = (analyse(from_latin(word), lexicon) for word in spellings.split())
+    assert astuple(one)[1:] == astuple(other)[1:]
+
+
+@pytest.mark.parametrize("words", ["nere ere", "bwl bol", "aha ehe", "jam yam"])
+def test_words_that_look_different_stay_apart(words):
+    assert len(set(map(key, words.split()))) == 2
+
+
+@given(st.text(from_latin("aeiwoEnNhgdyWj") + "\u180a\u180b\u180c\u180e\u200d\u202f ", max_size=12))
+def test_any_run_of_letters_has_a_key_in_lower_case_script(text):
+    assert not any(letter.isascii() and letter.isalpha() for letter in fold(text))

@@ -68,3 +68,27 @@ def test_menksoft_text_is_named_and_not_given_empty_results(setup):
 def test_the_task_loads_without_numpy():
     check = "import sys, mongolian.task; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("typed", ["sili jin gwwl", "sili\u180eyi'n gvvl", "sili  yin hvwl"])
+def test_a_name_has_one_key_however_it_and_its_suffixes_are_typed(typed):
+    assert TASK.name_key(from_latin(typed)) == TASK.name_key("sili-yin gwwl") != TASK.name_key("sili-yin hwta")
+
+
+@pytest.mark.parametrize("suffix", ["jin", "ji", "eqe", "tw", "dey"])
+def test_a_suffix_typed_by_look_is_trimmed(suffix):
+    assert trimmed(from_latin(f"aziy_a {suffix}")) == from_latin("aziy_a")
+
+
+def test_a_final_vowel_written_apart_stays_in_the_name():
+    assert trimmed(name := from_latin("primwriy_E")) == name
+
+
+def test_the_stem_extender_does_not_end_a_word():
+    name = from_latin("vlagan\u180abagatvr")
+    assert words(name) == [name]
+    assert TASK.name_key(name) == TASK.name_key(from_latin("vlaganbagatvr"))
+
+
+def test_vertical_punctuation_ends_a_sentence():
+    assert len(TASK.segments("a", from_latin("batv irebe︒ dwrji yabvba︖ ") * 20)) == 40
