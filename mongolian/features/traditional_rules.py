@@ -19,6 +19,7 @@ from ner.messages import Message
 
 _CHINESE_NAME = Message("a Chinese surname and given name")
 _GIVEN_NAME = Message("spelt like a Mongolian given name")
+_FOREIGN_NAME = Message("spelt like a foreign name")
 _BESIDE_TITLE = Message("beside a title")
 _PLACE_AND_HEAD = Message("a name and a word for a kind of place")
 _PLACE_AND_BODY = Message("a place and a word for a kind of organisation")
@@ -40,7 +41,7 @@ class TraditionalRules:
         yield from self._titled_names()
         yield from self._places()
         yield from self._organisations()
-        yield self._foreign_names()
+        yield from self._foreign_names()
 
     def _has(self, traits: int, offset: int = 0) -> Mask:
         """Whether the token at this offset has any of the traits."""
@@ -50,12 +51,15 @@ class TraditionalRules:
 
     def _chinese_names(self) -> Iterator[RuleMatches]:
         """Many syllables are also words, so one at least must be none, and no pronoun or particle stands at an end."""
-        syllable = [self._has(Trait.SYLLABLE, offset) for offset in range(3)]
+        syllable = [self._has(Trait.SYLLABLE, offset) for offset in range(4)]
         at_end = [syllable[offset] & ~self._has(Trait.FUNCTION, offset) for offset in range(3)]
-        foreign = [syllable[offset] & ~self._has(Trait.ORDINARY, offset) for offset in range(3)]
-        surname = at_end[0] & self._has(Trait.SURNAME)
+        foreign = [syllable[offset] & ~self._has(Trait.ORDINARY, offset) for offset in range(4)]
+        # A surname that is also a particle starts a name only where the next syllable cannot.
+        starts = [self._has(Trait.SURNAME, n) & foreign[n + 1] & ~self._has(Trait.SURNAME, n + 1) for n in range(3)]
+        surname = (at_end[0] & self._has(Trait.SURNAME)) | starts[0]
         two = surname & at_end[1] & (foreign[0] | foreign[1])
         three = surname & at_end[2] & ((at_end[1] & (two | foreign[2])) | (syllable[1] & foreign[0] & foreign[2]))
+        three &= ~(two & starts[2])
         yield _spans(three, 3, "PER", 0.78, _CHINESE_NAME)
         yield _spans(two & ~three, 2, "PER", 0.72, _CHINESE_NAME)
         yield _spans(surname & foreign[0] & self._has(Trait.TWO_SYLLABLES, 1), 2, "PER", 0.62, _CHINESE_NAME)
@@ -82,9 +86,8 @@ class TraditionalRules:
         surname = self._has(Trait.SURNAME) & ~self._has(Trait.FUNCTION) & ~self._has(Trait.SYLLABLE, 1)
         element = self._has(Trait.NAME_ELEMENT) & ~starts
         odd = unknown & self._has(Trait.LOAN | Trait.NAME_ELEMENT)
-        yield _spans(
-            (before_title & surname) | (odd & (before_title | after_title)), 1, "PER", 0.55, _BESIDE_TITLE
-        )._replace(recurs=True)
+        likely = (before_title & surname) | (odd & (before_title | after_title))
+        yield _spans(likely, 1, "PER", 0.55, _BESIDE_TITLE)._replace(recurs=True)
         yield _spans(before_title & unknown, 1, "PER", 0.28, _BESIDE_TITLE)._replace(recurs=True)
         yield _spans((before_title & element) | (after_title & unknown), 1, "PER", 0.27, _BESIDE_TITLE)
 
@@ -131,14 +134,18 @@ class TraditionalRules:
 
         yield bodies(*self._listed_places, _LONGEST_DESCRIPTION, 0.845)
         foreign = self._has(Trait.LOAN) | (self._has(Trait.SYLLABLE) & ~self._has(Trait.ORDINARY))
-        first = np.flatnonzero(foreign & ~self._tokens.shifted(foreign, -1))
+        foreign |= self._has(Trait.TWO_SYLLABLES)
+        lone = self._has(Trait.SYLLABLE) & ~self._tokens.shifted(foreign, 1)
+        first = np.flatnonzero(foreign & ~self._tokens.shifted(foreign, -1) & ~lone)
         yield bodies(first, run_ends(self._tokens, foreign, first), 2, 0.795)
 
-    def _foreign_names(self) -> RuleMatches:
-        """A common noun with no suffix mostly has a word of its own phrase beside it, and a person has none."""
+    def _foreign_names(self) -> Iterator[RuleMatches]:
+        """A loanword with no suffix, and no word of its own phrase beside it, is more often a person than a thing."""
         loan = self._has(Trait.LOAN) & ~self._has(Trait.SYLLABLE)
         alone = ~self._has(Trait.SUFFIX | Trait.ATTRIBUTE | Trait.POSSESSIVE, 1) & ~self._has(Trait.MODIFIER, -1)
-        return _spans(loan & alone, 1, "PER", 0.29, _BESIDE_TITLE)._replace(recurs=True)
+        yield _spans(loan & alone, 1, "PER", 0.26, _FOREIGN_NAME)._replace(recurs=True)
+        yield _spans(self._has(Trait.FOREIGN_PLACE), 1, "LOC", 0.58, _FOREIGN_NAME)
+        yield _spans(self._has(Trait.FOREIGN_PERSON), 1, "PER", 0.57, _FOREIGN_NAME)
 
 
 def _spans(starts: Mask, length: int, kind: str, confidence: float, reason: Message) -> RuleMatches:

@@ -13,6 +13,7 @@ from mongolian.lexicons.lexicon import Lexicon
 from mongolian.lexicons.pos import part_of_speech
 from mongolian.orthography.scripts import LOAN_LETTER, NNBSP, from_latin
 from mongolian.orthography.shapes import has_loan_glyph
+from mongolian.orthography.sounds import phonetic_key
 from mongolian.orthography.spelling import ending_keys, fold, keys
 from mongolian.orthography.suffixes import suffix_case
 from ner.crf.features.neutral import shape
@@ -51,16 +52,18 @@ class Trait:
     BODY_HEAD = 1 << 12
     #: The name of a people as well as of a place.
     PEOPLE = 1 << 13
-    #: A suffix that a place takes, or a word such as "language" that makes the name before it that of a people.
+    #: A suffix that a place takes.
     PLACE_CASE = 1 << 14
+    #: A word such as "language", after which a name is that of a people.
     PEOPLE_HEAD = 1 << 15
     LOAN = 1 << 16
-    #: A suffix that names seldom take.
-    COMMON_CASE = 1 << 17
-    SUFFIX = 1 << 18
+    SUFFIX = 1 << 17
     #: An adjective, a numeral or a demonstrative, which a common noun follows.
-    MODIFIER = 1 << 19
-    POSSESSIVE = 1 << 20
+    MODIFIER = 1 << 18
+    POSSESSIVE = 1 << 19
+    #: A loanword that has the consonants of a listed name, or ends as foreign places do.
+    FOREIGN_PLACE = 1 << 20
+    FOREIGN_PERSON = 1 << 21
 
 
 @dataclass(slots=True, eq=False)
@@ -94,6 +97,7 @@ _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people"
 _DEMONSTRATIVES, _POSSESSIVES = keys("ene tere eyimu teyimu tvs vg edeger tedeger"), keys("ni mini qini mani")
 #: The letters that read as two when they stand alone.
 _LETTERS = keys("H L")
+_PLACE_ENDINGS = tuple(ending_keys("stan land bvrg grad niya riya liya biya"))
 _PARTICIPLES = tuple(ending_keys("hv hu"))
 
 
@@ -110,7 +114,7 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
         # Which form a suffix takes depends only on its stem, and typists often miss it, so all share the key.
         case = suffix_case(form[1:], joined=True)
         word = Analysis(form, f"-{case}" if case else key, key, suffix=True, pos="F", case=case, shape="suffix")
-        word.traits = Trait.ORDINARY | Trait.SUFFIX | _SUFFIX_TRAITS.get(case, Trait.COMMON_CASE)
+        word.traits = Trait.ORDINARY | Trait.SUFFIX | _SUFFIX_TRAITS.get(case, 0)
         return word
     traditional = "\u1820" <= key[0] <= "\u1842"
     is_letter = len(key) == 1 or key in _LETTERS
@@ -133,36 +137,47 @@ def analyse(form: str, lexicon: Lexicon) -> Analysis:
 
 
 def _traits(word: Analysis, lexicon: Lexicon) -> int:
-    key, known = word.key, lexicon.chinese
+    key = word.key
     if key in lexicon.ordinary or word.pos == "V":
-        traits = Trait.ORDINARY | Trait.FUNCTION * (word.pos in "RSCGI")
-        traits |= _HEAD_TRAITS.get(lexicon.heads.get(key, ""), 0)
-        traits |= Trait.DIVISION * (key in lexicon.divisions) | Trait.BODY_HEAD * (key in lexicon.institutions)
-    else:
-        traits = Trait.UNKNOWN * word.unknown | Trait.COMPOUND_NAME * (
-            word.name_parts in (TWO, NAME_ENDING) and (word.pos != "V?" or len(key) > 9)
+        traits = (
+            Trait.ORDINARY
+            | _HEAD_TRAITS.get(lexicon.heads.get(key, ""), 0)
+            | Trait.FUNCTION * (word.pos in "RSCGI")
+            | Trait.POSSESSIVE * (key in _POSSESSIVES)
+            | Trait.DIVISION * (key in lexicon.divisions)
+            | Trait.BODY_HEAD * (key in lexicon.institutions)
         )
-        if word.unknown and word.shape == "loan":
-            traits |= Trait.LOAN
-        if len(key) > 2 and _SYLLABLE.fullmatch(key):
-            traits |= Trait.SYLLABLE
-        elif (
-            word.unknown
-            and len(key) < 13
-            and any(key[:n] in known and key[n:] in known for n in range(2, len(key) - 1))
-        ):
-            traits |= Trait.TWO_SYLLABLES
-    if key in known:
-        traits |= Trait.SYLLABLE | Trait.SURNAME * (known[key] == SURNAME)
+    else:
+        traits = _spelling_traits(word, lexicon)
+    if key in lexicon.chinese:
+        traits |= Trait.SYLLABLE | Trait.SURNAME * (lexicon.chinese[key] == SURNAME)
     return (
         traits
         | Trait.ATTRIBUTE * (word.pos[0] in "NAO" or key.endswith(_PARTICIPLES))
-        | Trait.NAME_ELEMENT * (word.name_parts == ONE)
         | Trait.MODIFIER * (word.pos[0] in "AMQ" or key in _DEMONSTRATIVES)
-        | Trait.POSSESSIVE * (key in _POSSESSIVES)
+        | Trait.NAME_ELEMENT * (word.name_parts == ONE)
         | Trait.INITIAL * (len(key) <= 2)
         | Trait.PEOPLE * (key in lexicon.peoples)
     )
+
+
+def _spelling_traits(word: Analysis, lexicon: Lexicon) -> int:
+    """Of a word that is not ordinary."""
+    key, syllables = word.key, lexicon.chinese
+    # A short word with a verb's ending is a verb, whatever its parts.
+    traits = Trait.COMPOUND_NAME * (word.name_parts in (TWO, NAME_ENDING) and (word.pos != "V?" or len(key) > 9))
+    if len(key) > 2 and _SYLLABLE.fullmatch(key):
+        traits |= Trait.SYLLABLE
+    elif word.unknown and any(
+        key[:cut] in syllables and key[cut:] in syllables for cut in range(2, min(len(key) - 1, 7))
+    ):
+        traits |= Trait.TWO_SYLLABLES
+    if word.unknown and word.shape == "loan":
+        sounds = phonetic_key(key)
+        listed = lexicon.sounds.get(sounds, "") if len(sounds) > 3 else ""
+        is_place = listed.startswith("LOC") or key.endswith(_PLACE_ENDINGS)
+        traits |= Trait.LOAN | Trait.FOREIGN_PLACE * is_place | Trait.FOREIGN_PERSON * listed.startswith("PER")
+    return traits | Trait.UNKNOWN * word.unknown
 
 
 def _traditional_shape(word: Word) -> str:

@@ -10,7 +10,7 @@ from mongolian.orthography.spelling import fold
 
 SURNAME, SYLLABLE = "surname", "syllable"
 
-# In the paper's Latin spelling, with the usual form first. Forms that have the same key, such as `En` and `en`, stand once.
+# In the paper's Latin spelling. Forms that have the same key, such as `En` and `en`, stand once.
 _INITIALS = {"zh": "j", "ch": "q", "sh": "x", "x": "s", "w": "W"}
 _FINALS = {
     "ao": "vv av",

@@ -41,6 +41,6 @@ def keys(latin: str) -> list[str]:
 
 
 def ending_keys(latin: str) -> list[str]:
-    """How endings in the Latin spelling read at the end of a word, where letters have other shapes than at its start."""
+    """How endings in the Latin spelling read at the end of a word, where letters have other shapes."""
     stems = {ending: "bal" if ending[0] in "aeiwvou" else "bala" for ending in latin.split()}
     return [keys(stem + ending)[0][len(stem) :] for ending, stem in stems.items()]

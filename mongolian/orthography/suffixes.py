@@ -48,7 +48,6 @@ _PRIVATIVE, _YEAR = keys("ugei wn")
 _N = from_latin("n")
 #: The keys of Chinese syllables that look like a suffix, but not like one that follows a vowel, or a consonant.
 _NOT_AFTER_VOWEL, _NOT_AFTER_CONSONANT = keys("vn un v i ji jin"), keys("yi yin ji jin ban ben")
-
 _MOSTLY_SUFFIXES = CASES.keys() - keys("ji jin")
 # After a final d, a selector tells ed, "goods", from un.
 _SELECTOR = re.compile(f"(?<!\u1833)[{SELECTORS}]")
@@ -92,13 +91,15 @@ def suffix_case(suffix: str, *, joined: bool) -> str:
 def join_suffixes(text: str, *, is_name: bool = False) -> str:
     """Native text of the same length, in which U+202F stands for each U+180E or plain space before a suffix.
 
-    If it `is_name`, as a person has marked it, then whatever could be the syllable of a Chinese name is one.
+    Whatever could be the syllable of a Chinese name is one, if a person has marked the text and so it `is_name`, or if
+    its typist joins other suffixes.
     """
     if not TRADITIONAL.search(text):
         return text
     text = _JOINING_SEPARATOR.sub(NNBSP, text)
     chunks = text.replace("\u00a0", " ").split(" ")
-    places = [place for place in compress(count(), map(_leading_suffix, chunks)) if _is_suffix(chunks, place, is_name)]
+    candidates = compress(count(), map(_leading_suffix, chunks))
+    places = [place for place in candidates if _is_suffix(chunks, place, prefer_syllable=is_name or NNBSP in text)]
     if not places:
         return text
     letters, ends = list(text), list(accumulate(map(len, chunks)))
@@ -114,7 +115,7 @@ def _leading_suffix(chunk: str) -> str:
     return fold(word[0]) if word and suffix_case(word[0], joined=False) else ""
 
 
-def _is_suffix(chunks: Sequence[str], place: int, is_name: bool) -> bool:
+def _is_suffix(chunks: Sequence[str], place: int, *, prefer_syllable: bool) -> bool:
     """Whether what looks like a suffix, after a plain space, is one. It may be "year", or part of a Chinese name."""
     if not place or not (stem := fold(chunks[place - 1][-80:].rpartition(NNBSP)[2])):
         return False
@@ -125,9 +126,9 @@ def _is_suffix(chunks: Sequence[str], place: int, is_name: bool) -> bool:
         return False
     if (stem, key) in _name_endings():
         return False
-    return not (
-        key in syllable_keys() and _is_syllable(stem) and (is_name or _continues_chinese_name(stem, key, following))
-    )
+    if key in syllable_keys() and _is_syllable(stem):
+        return not (prefer_syllable or _continues_chinese_name(stem, key, following))
+    return True
 
 
 def _is_syllable(key: str) -> bool:

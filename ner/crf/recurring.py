@@ -26,7 +26,7 @@ class RecurringNames:
         self._names: dict[str, str] = {}
 
     def observe(self, changes: Mapping[str, EncodedDocument | None]) -> set[str]:
-        """Take in new, changed or removed texts. Returns the documents in which a word became or ceased to be a name."""
+        """Take in new, changed or removed texts. Returns the documents where a word became or ceased to be a name."""
         counts: dict[str, Counter[tuple[str, str]]] = {document: Counter() for document in changes}
         words = self._corpus.vocabulary.words
         for group, batch in self._corpus.batches(filter(None, changes.values())):
