@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 
 import pytest
@@ -61,3 +62,9 @@ def test_unusable_raw_text_is_named(tmp_path, content, cause):
     (tmp_path / "a.txt").write_bytes(content)
     with pytest.raises(UserError, match=rf"a\.txt.*{cause}"):
         list(clustering.raw_lines([tmp_path]))
+
+
+def test_clusters_that_were_stored_by_letters_are_found_by_shape(tmp_path):
+    stored = {"format": 1, "words": [from_latin("huhehvda"), "хот"], "clusters": {"W2V2": [0, 1]}}
+    (tmp_path / FILE).write_text(json.dumps(stored))
+    assert Clusters.load(tmp_path).classes == {"W2V2": {keys("hohehwta")[0]: 0, "хот": 1}}
