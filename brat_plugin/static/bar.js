@@ -12,7 +12,7 @@ import { toBounds } from "./review.js";
  */
 
 /** @param {string | undefined} text */
-const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
+export const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
 
 export const resizeAdvice = () => _("Enter keeps these bounds; Esc takes them back.");
 
@@ -114,7 +114,9 @@ function countsLeft({ view, pending, entities }) {
  * @param {Review} review
  * @param {Plugin} plugin
  */
-function describeFocus(review, { typeNamed, served }) {
+function describeFocus(review, { typeNamed, served, extensions }) {
+  const own = extensions.map(({ line }) => line?.(review)).find(Boolean);
+  if (own) return own;
   const { entity, bounds, hint } = review.focus;
   /** @type {(text: Text, where: Bounds) => HTMLElement} */
   const name = (text, where) => el("bdi.assist-name", {}, text.slice(where));

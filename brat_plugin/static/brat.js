@@ -155,6 +155,7 @@ export class Drawing {
     const paired = view.sourceText !== null;
     const highlights = [
       ...(paired ? [] : hints).flatMap((hint) => this.#highlight(hint, "hint")),
+      ...review.stops.flatMap((stop) => this.#highlight(stop, "stop")),
       ...view.unread.flatMap((segment) => this.#highlight(segment, "unread")),
       ...this.#highlight(focus.hint && verse, "verse"),
       ...this.#highlight(counterpart ?? (paired ? undefined : source), "source"),

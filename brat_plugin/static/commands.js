@@ -17,6 +17,7 @@ import { _, bratElement, present } from "./dom.js";
  * @property {() => boolean} [isOn] whether it is switched on, if it is a switch
  * @property {boolean} [wholeDocument] whether it decides on the whole document, and so waits until that has been seen
  * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
+ * @property {boolean} [overrides] whether it comes before other commands with its key
  * @property {import("./brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
  * @typedef {Pick<Plugin, "outbox" | "pane" | "served" | "sidecar" | "typeNamed" | "types"> & {
@@ -46,6 +47,12 @@ export function commandGroups(plugin) {
     { name: "document", title: _("The document"), commands: documentCommands },
     failing,
   ];
+  for (const added of plugin.extensions.flatMap(({ commands }) => commands?.(context) ?? [])) {
+    const commands = added.commands.map((command) => ({ ...command, overrides: true }));
+    const group = groups.find(({ name }) => name === added.name);
+    if (group) group.commands.push(...commands);
+    else groups.push({ ...added, commands });
+  }
   const taken = new Set(groups.flatMap(({ commands }) => commands.flatMap(({ keys }) => keys)));
   groups[1].commands = typeCommands(context, taken);
   return groups.filter(({ commands }) => commands.length);

@@ -17,7 +17,7 @@ import { isTraditional } from "./text.js";
  * @param {Node[]} body
  * @param {Choice[]} choices one whose `run` gives false stays open
  */
-function open(name, title, body, choices) {
+export function openDialog(name, title, body, choices) {
   /** @param {Choice} choice */
   const choose = ({ run }) => {
     if (run?.() === false) return;
@@ -52,9 +52,9 @@ function open(name, title, body, choices) {
   return dialog;
 }
 
-const cancel = () => ({ label: _("Cancel"), keys: ["Escape"] });
+export const cancel = () => ({ label: _("Cancel"), keys: ["Escape"] });
 /** @param {unknown} error */
-const errorNotice = (error) =>
+export const errorNotice = (error) =>
   el("p.assist-error", {}, (error instanceof Error && error.message) || _("The server cannot be reached."));
 
 /**
@@ -63,7 +63,7 @@ const errorNotice = (error) =>
  */
 export function askLeftovers(count, finish) {
   const question = _("Suggestions that nobody has reviewed: %(count)s. What should become of them?", { count });
-  open(
+  openDialog(
     "leftovers",
     [_("Finish this document")],
     [el("p", {}, question)],
@@ -90,7 +90,7 @@ export function askNote(words, flagUnsure) {
     ),
   ];
   const flag = { label: _("Flag as unsure"), keys: ["Enter"], run: () => flagUnsure(input.value) };
-  open("note", [_("Unsure about “%(words)s”", { words })], body, [flag, cancel()]);
+  openDialog("note", [_("Unsure about “%(words)s”", { words })], body, [flag, cancel()]);
 }
 
 /**
@@ -118,7 +118,7 @@ export async function askPlaces(words, type, typeNamed, listing, spread) {
     return found !== null;
   };
   const advice = el("p.assist-quiet", {}, _("The arrows move, and Space ticks or unticks a place."));
-  open(
+  openDialog(
     "places",
     [_("Mark “%(words)s” in the collection", { words }), " ", chip(type)],
     [advice, list],
@@ -179,7 +179,7 @@ export async function showHelp(groups, guidelines) {
     el("section", {}, el("div.assist-keys", {}, ...groups.map(table)), el("p.assist-quiet", {}, mouse)),
     rules,
   ];
-  open("help", [_("Keys and guidelines")], body, [{ label: _("Close"), keys: ["Escape", "?", "F1"] }]);
+  openDialog("help", [_("Keys and guidelines")], body, [{ label: _("Close"), keys: ["Escape", "?", "F1"] }]);
   const content = await guidelines?.then(({ text }) => text && el("p", { dir: "auto" }, text), errorNotice);
   if (content) rules.append(el("h3", {}, _("Guidelines")), content);
   rules.hidden = !content;

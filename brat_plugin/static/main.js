@@ -6,6 +6,7 @@ import { commandGroups } from "./commands.js";
 import { Decisions, NO_EFFECT } from "./decisions.js";
 import { _, bratElement, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
+import { EXTENSIONS } from "./extensions.js";
 import { keyName, takesText } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Pane } from "./pane.js";
@@ -91,6 +92,7 @@ export class Plugin {
     this.drawing = new Drawing(() => !this.outbox.waiting.length && !this.outbox.failure);
     this.pane = new Pane(this);
     this.bar = new Bar(this);
+    this.extensions = EXTENSIONS.map((make) => make(this));
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
 
@@ -171,6 +173,13 @@ export class Plugin {
     this.#show({ reveal });
   }
 
+  /** Ask the extensions for their commands and stops again, and show them. */
+  refresh() {
+    this.#onOutboxChange();
+    this.#updateCommands();
+    this.#show();
+  }
+
   /** @param {Review | null} review */
   #open(review) {
     this.review = review;
@@ -232,6 +241,7 @@ export class Plugin {
     if (review && view) {
       const unsaved = outbox.waiting.filter((each) => each.path === review.path).map(({ effect }) => effect);
       review.update(view, unsaved);
+      review.setStops(this.extensions.flatMap(({ stops }) => stops?.(review) ?? []));
     }
     if (answer?.view) this.stack.saved = answer.view;
     if (!path && !outbox.failure) return;
@@ -319,7 +329,8 @@ export class Plugin {
       return this.#show();
     }
     const bound = this.groups.flatMap(({ commands }) => commands).filter(({ keys }) => keys.includes(key));
-    const command = bound.find((each) => this.allows(each)) ?? bound[0];
+    const allowed = bound.filter((each) => this.allows(each));
+    const command = allowed.find(({ overrides }) => overrides) ?? allowed[0] ?? bound[0];
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();
@@ -335,7 +346,9 @@ export class Plugin {
     const word = this.drawing.wordAt(event);
     const clicked = entity ?? word;
     const hint = clicked && !review.nesting && review.hintAt(clicked);
-    if (hint) this.point(() => ({ hint }), { reveal: false });
+    const stop = clicked && review.stopAt(clicked);
+    if (stop) this.point(() => stop, { reveal: false });
+    else if (hint) this.point(() => ({ hint }), { reveal: false });
     else if (entity) this.point(() => ({ entity }), { reveal: false });
     else if (word) this.point(() => review.at(word), { reveal: false });
   }

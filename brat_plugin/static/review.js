@@ -18,12 +18,16 @@ import { Text, inOrder, overlap } from "./text.js";
  * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
  *   `others` have it open too
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
- * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint}} Focus
- *   a hint; an entity with its bounds, perhaps resized; or words that may become a span, perhaps for a hint
+ * @typedef {Bounds & {key: string}} Stop a place where an extension has something to ask
+ * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint, stop?: Stop}} Focus
+ *   a hint; an entity with its bounds, perhaps resized; or words that may become a span, perhaps for a hint or a stop
  */
 
 /** @type {(one: Entity, other: Entity) => boolean} */
 export const same = (one, other) => (one.id && other.id ? one.id === other.id : !inOrder(one, other));
+
+/** @type {(stop: Stop) => Focus} */
+const focusOnStop = (stop) => ({ stop, bounds: { start: stop.start, end: stop.end } });
 
 /** @type {View} */
 const NO_VIEW = {
@@ -44,6 +48,8 @@ export class Review {
   entities = [];
   /** @type {Hint[]} */
   hints = [];
+  /** @type {Stop[]} */
+  stops = [];
   /** @type {Focus} */
   focus = {};
   /** Whether the next span that is added or resized may lie inside or around a name, instead of replacing it. */
@@ -87,6 +93,13 @@ export class Review {
     } else if (hint && !bounds && this.hints.every((other) => inOrder(hint, other))) {
       this.focus = {};
     }
+  }
+
+  /** @param {Stop[]} stops */
+  setStops(stops) {
+    this.stops = stops;
+    const { stop } = this.focus;
+    if (stop) this.focus = { ...this.focus, stop: stops.find(({ key }) => key === stop.key) };
   }
 
   /** Whether the server has sent a view yet. */
@@ -170,12 +183,16 @@ export class Review {
   }
 
   /**
-   * The next or previous suggestion or hint, going round at the end; or no focus if there is none.
+   * The next or previous suggestion, hint or stop, going round at the end; or no focus if there is none.
    * @param {1 | -1} direction
    * @returns {Focus}
    */
   neighbour(direction) {
-    const stops = [...this.pending.map((entity) => ({ entity })), ...this.hints.map((hint) => ({ hint }))]
+    const stops = [
+      ...this.pending.map((entity) => ({ entity })),
+      ...this.hints.map((hint) => ({ hint })),
+      ...this.stops.map(focusOnStop),
+    ]
       .map((focus) => ({ focus, place: this.#placeOf(focus) ?? this.place }))
       .sort((one, other) => direction * inOrder(one.place, other.place));
     return (stops.find(({ place }) => direction * inOrder(place, this.place) > 0) ?? stops[0])?.focus ?? {};
@@ -206,6 +223,12 @@ export class Review {
     const under = this.entities.filter((entity) => overlap(entity, word));
     const [entity] = under.sort((one, other) => one.end - one.start - (other.end - other.start));
     return entity && !this.nesting ? { entity } : this.selection(word);
+  }
+
+  /** @param {Bounds} bounds */
+  stopAt(bounds) {
+    const stop = this.stops.find((each) => overlap(each, bounds));
+    return stop && focusOnStop(stop);
   }
 
   /** @param {Bounds} bounds */
