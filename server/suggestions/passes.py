@@ -12,6 +12,7 @@ from server.project import Collection
 from server.storage.models import ModelRow
 from server.suggestions.session import SuggesterSession
 from server.suggestions.writer import SuggestionWriter
+from server.training.outdated import relearn_if_outdated
 from server.training.train import train
 
 _DOCUMENTS_AT_ONCE = 100
@@ -27,6 +28,7 @@ class Pass(NamedTuple):
 
 def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pass:
     """Record decisions, learn, and write suggestions."""
+    relearn_if_outdated(collection, progress)
     writer = SuggestionWriter(collection)
     writer.session.adopt_model()
     progress(Message("reading"), 0)
@@ -43,6 +45,7 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
 
 def tagging_session(collection: Collection) -> SuggesterSession:
     """A session that is ready to tag: it has the model in service, and has read no document."""
+    relearn_if_outdated(collection)
     session = SuggesterSession(collection)
     if session.models.in_service() and not session.adopt_model():
         raise UserError(
