@@ -31,6 +31,7 @@ class CollectionPaths(NamedTuple):
     lists: Path
     guidelines: Path
     models: Path
+    releases: Path
 
     def parent_model(self, parent: str) -> Path:
         """Its copy of the model that it starts from."""
@@ -125,6 +126,7 @@ class Project:
             self.root / "lists" / name,
             self.root / "guidelines" / f"{name}.txt",
             self.state / "models" / quote(name, safe=""),
+            self.root / "releases" / quote(name, safe=""),
         )
 
     def collection(self, name: str) -> "Collection":

@@ -7,6 +7,7 @@ from server.locks import Locks
 from server.storage.database import Database, explain_ledger_error
 from server.storage.decisions import Decisions
 from server.storage.documents import Documents
+from server.storage.held_out import HeldOut
 from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
@@ -36,6 +37,7 @@ class Ledger:
         self.removals = Removals(database)
         self.models = Models(database)
         self.trials = Trials(database)
+        self.held_out = HeldOut(database)
         self.renames = Renames(database)
         self.typed_names = TypedNames(database)
         self.dismissed_hints = DismissedHints(database)
