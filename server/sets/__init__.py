@@ -1,0 +1,1 @@
+"""Several people annotating one document: their copies, sharing the work out, and adjudication."""
