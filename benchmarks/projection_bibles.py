@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import mean
 
 from benchmarks.harness import corpora, report
 from benchmarks.projection_corpora import TEXTS, bible, ewondo
@@ -11,6 +12,7 @@ from ner.suggester import Setup, Suggester
 from ner.types import Types
 from projector.corpus.prefixes import prefix_at
 from projector.names.kinds import PERSON, PLACE
+from projector.names.lists import NameLists
 from projector.names.paratext import is_term_file, read_terms
 from projector.versification.numbering import original_references
 from tests.projector.corpora import TASK, Labelled, score, trained
@@ -63,6 +65,13 @@ def coverage(title: str, documents: list[Document]) -> None:
         report(f"Expected persons and places with a suggestion, {title}, {name}", f"{100 * covered / total:.1f}%")
 
 
+def guesses(documents: list[Document]) -> None:
+    guessed = trained(documents, SHIPPED).learn().data["bible names"]["guessed"]
+    bearers = NameLists(corpora() / "bible-terms", SHIPPED.types).bearers
+    agree = [kind == bearers[name].most_common(1)[0][0] for name, kind in guessed.items() if name in bearers]
+    report("Guessed kinds that agree with Paratext's list", f"{100 * mean(agree):.1f}% of {len(agree)}")
+
+
 def prefixes() -> None:
     """Ten Zulu suggestions lose their prefix, and the figure is for the names that were not among them."""
     documents = unlabelled(bible("bible/zul-nt.tsv"))
@@ -90,6 +99,7 @@ def prefixes() -> None:
 def main() -> None:
     from_nothing()
     prefixes()
+    guesses(unlabelled(bible(TEXTS["Swahili Bible"])))
     for title, path in TEXTS.items():
         coverage(title, unlabelled(bible(path)))
 

@@ -73,8 +73,7 @@ class Conventions:
         tokenized = target.tokenized
         first, stop = tokenized.token_bounds(span)
         may_shrink = tokenized.name(first, stop) not in known
-        choices = _articles(target, first, stop)
-        for edge, inside, bounds in choices:
+        for edge, inside, bounds in _articles(target, first, stop):
             if self.inside.get(edge, inside) != inside and (may_shrink or not inside):
                 start, end = tokenized.bounds(*bounds)
                 span = span._replace(start=start) if edge.startswith("before") else span._replace(end=end)
@@ -115,7 +114,8 @@ def _count_choices(tokenized: TokenizedDocument) -> _Choices:
                 # Old bounds that share the other end show that this end was moved.
                 corrected = span.start in old_starts if choice[0].startswith("after") else span.end in old_ends
                 choices.weights[choice] += _CORRECTION_WEIGHT if corrected else 1
-                choices.spans[choice] += 1
+                # Prepositions stand before names all the time, which says nothing of `von Humboldt`.
+                choices.spans[choice] += corrected or choice[1] or not choice[0].startswith("before")
             if word_start(text, span.start) == span.start and tokenized.word(first).islower():
                 choices.plain_starts[tokenized.word(first)] += 1
     return choices

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -27,7 +27,7 @@ class ProjectionTask(Task):
 
     title = Message("Parallel text")
     is_parallel = True
-    reads_lists: ClassVar[bool] = True
+    reads_lists = True
 
     threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
     source_language: str = Field(

@@ -43,6 +43,11 @@ def test_trailing_article_follows_the_team(build, pattern, wanted):
     assert words(build, taught(build, pattern), verse) == [wanted]
 
 
+def test_preposition_before_other_names_is_not_cut_from_one_that_has_it(build):
+    verse = ("Then [Person von Humboldt] spoke.", "Dann sprach von Humboldt.")
+    assert words(build, taught(build, "Dann sprach man von [Person {}]."), verse) == ["von Humboldt"]
+
+
 def test_tag_follows_the_team(build):
     suggester = build.suggester(taught(build, "Khona u[Person {}] wathi."))
     assert [one.span for one in suggester.tag(["Waya kuSimoni."])[0]] == [Span(7, 13, "Person")]
