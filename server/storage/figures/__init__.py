@@ -1,0 +1,1 @@
+"""The queries behind the team's figures, and the likely mistakes."""
