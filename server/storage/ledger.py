@@ -8,6 +8,8 @@ from server.storage.database import Database, explain_ledger_error
 from server.storage.decisions import Decisions
 from server.storage.documents import Documents
 from server.storage.held_out import HeldOut
+from server.storage.figures.mistakes import Mistakes
+from server.storage.figures.work import Work
 from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
@@ -43,3 +45,5 @@ class Ledger:
         self.dismissed_hints = DismissedHints(database)
         self.steps = Steps(database)
         self.viewers = Viewers(database)
+        self.work = Work(database)
+        self.mistakes = Mistakes(database)
