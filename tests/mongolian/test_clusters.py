@@ -43,7 +43,7 @@ def test_stored_clusters_let_a_model_find_a_word_it_has_never_seen(setup, docume
     assert (names(suggester, "ввг"), names(suggester, "жжд")) == ([("ввг", "Event")], [])
 
 
-@pytest.mark.parametrize(("content", "cause"), [('{"format": 2}', "another version"), ('{"format": 1, "wo', "damaged")])
+@pytest.mark.parametrize(("content", "cause"), [('{"format": 3}', "another version"), ('{"format": 1, "wo', "damaged")])
 def test_unusable_clusters_are_named(tmp_path, content, cause):
     (tmp_path / FILE).write_text(content)
     with pytest.raises(UserError, match=f"clusters.json.*{cause}"):
