@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from benchmarks.harness import corpora
@@ -23,7 +24,11 @@ SETUP = Setup(Types(("PER", "LOC", "ORG", "MISC")))
 
 
 def sentences(part: str, script: str = "cyrillic") -> list[Sentence]:
-    lines = (corpora() / "mongolian-news" / f"{script}-{part}.jsonl").read_text("utf-8").strip().split("\n")
+    return read_sentences(corpora() / "mongolian-news" / f"{script}-{part}.jsonl")
+
+
+def read_sentences(path: Path) -> list[Sentence]:
+    lines = path.read_text("utf-8").strip().split("\n")
     return [(record["text"], [Span(*label) for label in record["labels"]]) for record in map(json.loads, lines)]
 
 

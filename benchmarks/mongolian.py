@@ -1,7 +1,7 @@
-"""The Mongolian task on the public news: `python -m benchmarks.mongolian [PART...]`.
+"""The Mongolian task on native text and the public news: `python -m benchmarks.mongolian [PART...]`.
 
-Models learn from the training file and are scored on the development file, with default settings. The traditional set
-was converted from Cyrillic by machine. Times are processor time.
+On the news, models learn from the training file and are scored on the development file, with default settings. The
+traditional set was converted from Cyrillic by machine. Times are processor time.
 """
 
 import random
@@ -28,11 +28,13 @@ from ner.evaluation.scores import Score
 from ner.spans import Span
 from ner.suggester import Setup, Suggester
 from ner.text import TextTask
+from ner.types import Types
 
 TASK = MongolianTask()
 SCRIPTS = ("traditional", "cyrillic")
 #: By the number of sentences done; `None` is all 6,122.
 TARGETS = {("traditional", None): 80, ("traditional", 300): 60, ("cyrillic", None): 85, ("cyrillic", 300): 70}
+NATIVE_TARGETS = {"standard": {0: 70, 300: 78}, "typed-by-look": {0: 68, 300: 76}}
 #: The tables train 47 models, so each learns from only this many sentences.
 ABLATION_SENTENCES = 500
 
@@ -86,6 +88,16 @@ def _cases(script: str) -> None:
             suggester.observe(news.blank(retyped))
             lost = score.f1 - news.score(suggester, retyped).f1
             report(f"  lost by retyping, with {name} before suffixes", f"F1 {lost:.2f}", target="under 0.5")
+
+
+def native() -> None:
+    """On Inner Mongolian text, whose labels are model-written. Each case scores the sentences that are not done."""
+    for spelling, targets in NATIVE_TARGETS.items():
+        labelled = news.read_sentences(corpora() / "mongolian-native" / f"{spelling}.jsonl")
+        for count, target in targets.items():
+            done, fresh = news.documents(TASK, labelled[:count], "done"), _answers(labelled[count:])
+            setup = Setup(Types(("PER", "LOC", "ORG")))
+            _report(f"native, {spelling}, {count} sentences done", _trained(TASK.suggester(setup), done, fresh), target)
 
 
 def start() -> None:
@@ -144,6 +156,7 @@ def speed() -> None:
 
 
 PARTS = {
+    "native": native,
     **{script: partial(_cases, script) for script in SCRIPTS},
     "start": start,
     **{f"{script}-lists": partial(_with_resources, script) for script in SCRIPTS},

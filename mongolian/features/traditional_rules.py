@@ -69,7 +69,7 @@ class TraditionalRules:
 
     def _given_names(self) -> Iterator[RuleMatches]:
         unknown = ~self._has(Trait.ORDINARY | Trait.SYLLABLE)
-        compound = unknown & self._has(Trait.COMPOUND_NAME)
+        compound = unknown & self._has(Trait.COMPOUND_NAME) & ~self._has(Trait.DETERMINER, -1)
         yield _spans(compound, 1, "PER", 0.7, _GIVEN_NAME)
         yield _spans(unknown & self._has(Trait.NAME_ELEMENT), 1, "PER", 0.29, _GIVEN_NAME)
         initial = self._has(Trait.INITIAL) & ~self._has(Trait.ORDINARY) & ~self._has(Trait.SYLLABLE, -1)
@@ -142,7 +142,8 @@ class TraditionalRules:
     def _foreign_names(self) -> Iterator[RuleMatches]:
         """A loanword with no suffix, and no word of its own phrase beside it, is more often a person than a thing."""
         loan = self._has(Trait.LOAN) & ~self._has(Trait.SYLLABLE)
-        alone = ~self._has(Trait.SUFFIX | Trait.ATTRIBUTE | Trait.POSSESSIVE, 1) & ~self._has(Trait.MODIFIER, -1)
+        alone = self._has(Trait.ORDINARY, 1) & ~self._has(Trait.SUFFIX | Trait.ATTRIBUTE | Trait.POSSESSIVE, 1)
+        alone &= ~self._has(Trait.ADJECTIVE | Trait.DETERMINER, -1)
         yield _spans(loan & alone, 1, "PER", 0.26, _FOREIGN_NAME)._replace(recurs=True)
         yield _spans(self._has(Trait.FOREIGN_PLACE), 1, "LOC", 0.58, _FOREIGN_NAME)
         yield _spans(self._has(Trait.FOREIGN_PERSON), 1, "PER", 0.57, _FOREIGN_NAME)

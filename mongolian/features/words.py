@@ -33,7 +33,7 @@ class Trait:
 
     #: The lexicons have it as a word, or it is a suffix.
     ORDINARY = 1 << 0
-    #: It is not ordinary, and has no ending of a verb or an adjective.
+    #: It is not ordinary, and has no ending of a verb, an adjective or a derived noun.
     UNKNOWN = 1 << 1
     #: A pronoun, particle, conjunction or postposition.
     FUNCTION = 1 << 2
@@ -58,12 +58,13 @@ class Trait:
     PEOPLE_HEAD = 1 << 15
     LOAN = 1 << 16
     SUFFIX = 1 << 17
-    #: An adjective, a numeral or a demonstrative, which a common noun follows.
-    MODIFIER = 1 << 18
+    ADJECTIVE = 1 << 18
     POSSESSIVE = 1 << 19
     #: A loanword that has the consonants of a listed name, or ends as foreign places do.
     FOREIGN_PLACE = 1 << 20
     FOREIGN_PERSON = 1 << 21
+    #: A numeral or a word such as "this" or "very", which no person's name follows.
+    DETERMINER = 1 << 22
 
 
 @dataclass(slots=True, eq=False)
@@ -94,7 +95,10 @@ _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative
     "genitive": Trait.PLACE_CASE | Trait.ATTRIBUTE
 }
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
-_DEMONSTRATIVES, _POSSESSIVES = keys("ene tere eyimu teyimu tvs vg edeger tedeger"), keys("ni mini qini mani")
+_DETERMINERS = keys("ene eyimu teyimu tvs vg edeger tedeger masi neliyed")
+_POSSESSIVES = keys("ni mini qini mani")
+#: These make common nouns of verbs.
+_NOUN_ENDINGS = tuple(ending_keys("gqi lta lg_a lge mji bvri mal"))
 #: The letters that read as two when they stand alone.
 _LETTERS = keys("H L")
 _PLACE_ENDINGS = tuple(ending_keys("stan land bvrg grad niya riya liya biya"))
@@ -154,7 +158,8 @@ def _traits(word: Analysis, lexicon: Lexicon) -> int:
     return (
         traits
         | Trait.ATTRIBUTE * (word.pos[0] in "NAO" or key.endswith(_PARTICIPLES))
-        | Trait.MODIFIER * (word.pos[0] in "AMQ" or key in _DEMONSTRATIVES)
+        | Trait.ADJECTIVE * (word.pos[0] == "A")
+        | Trait.DETERMINER * (word.pos in "MQ" or key in _DETERMINERS)
         | Trait.NAME_ELEMENT * (word.name_parts == ONE)
         | Trait.INITIAL * (len(key) <= 2)
         | Trait.PEOPLE * (key in lexicon.peoples)
@@ -177,7 +182,7 @@ def _spelling_traits(word: Analysis, lexicon: Lexicon) -> int:
         listed = lexicon.sounds.get(sounds, "") if len(sounds) > 3 else ""
         is_place = listed.startswith("LOC") or key.endswith(_PLACE_ENDINGS)
         traits |= Trait.LOAN | Trait.FOREIGN_PLACE * is_place | Trait.FOREIGN_PERSON * listed.startswith("PER")
-    return traits | Trait.UNKNOWN * word.unknown
+    return traits | Trait.UNKNOWN * (word.unknown and not key.endswith(_NOUN_ENDINGS))
 
 
 def _traditional_shape(word: Word) -> str:
