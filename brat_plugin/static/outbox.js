@@ -4,7 +4,7 @@
 /**
  * @import { Effect, Entity, View } from "./review.js"
  * @typedef {import("./text.js").Bounds & {
- *   id?: string | null, type: string, words: string, status?: Entity["status"], document?: string,
+ *   id?: string | null, type: string, words: string, status?: Entity["status"], document?: string, rejected?: boolean,
  * }} Seen see `Seen` in server/annotation/seen.py
  * @typedef {{
  *   kind: "accept" | "reject" | "correct" | "add" | "doubt" | "spread" | "edit" | "undo" | "redo" | "done" | "next"

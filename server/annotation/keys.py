@@ -51,6 +51,8 @@ def describe(step: Step, document: str) -> Message:
         return Message("reopening %(document)s", document=document)
     if first is None:
         return plural("dismissing %(count)s hint", "dismissing %(count)s hints", len(step.hints))
+    if step.kind == "spread" and any(seen.rejected or seen.words != first.words for seen in step.spans):
+        return plural("reviewing %(count)s place by name", "reviewing %(count)s places by name", count)
     if step.kind == "spread":
         return plural(
             "marking “%(words)s” in %(count)s place",
@@ -83,8 +85,7 @@ def apply(locked: LockedDocument, step: Step, spans: Sequence[Seen], taken: Open
             if step.keep is None:
                 raise
             disputed.append(seen)
-    if step.kind in ("reject", "done"):
-        _put_back_withdrawn(locked, agreed)
+    _put_back_withdrawn(locked, [seen for seen in agreed if seen.rejected or step.kind in ("reject", "done")])
     for seen in disputed if step.keep == "mine" else ():
         _overrule(locked, step, seen, action, intent)
     if agreed or not disputed or step.kind == "done":
@@ -110,7 +111,7 @@ def _find_on_words(state: DocumentState, seen: Seen) -> str | None:
 
 def _wanted(step: Step, seen: Seen) -> Span | None:
     """What the step makes of a span, or None if it removes it."""
-    return None if "reject" in (step.kind, step.leftovers) else (step.to or seen).span
+    return None if seen.rejected or "reject" in (step.kind, step.leftovers) else (step.to or seen).span
 
 
 def _check_agreement(state: DocumentState, seen: Seen, wanted: Span | None) -> None:
@@ -172,7 +173,8 @@ def _dispatch(locked: LockedDocument, step: Step, spans: list[Seen], action: Act
     elif step.kind == "doubt" and spans:
         actions.flag_unsure(locked, keys[0] if keys else spans[0].span, step.note, action, intent)
     elif step.kind == "spread":
-        places.mark(locked, [actions.validate_span(locked, seen.span) for seen in spans], action)
+        actions.reject(locked, {key for seen in spans if seen.rejected and (key := find_shown(state, seen))}, action)
+        places.mark(locked, [actions.validate_span(locked, seen.span) for seen in spans if not seen.rejected], action)
     elif step.kind == "done":
         check_text(state.text, step.checksum)
         if set(state.pending_on("target")).difference(keys if step.leftovers else ()):

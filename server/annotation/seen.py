@@ -38,6 +38,8 @@ class Seen(BaseModel):
     details: list[str] | None = None
     #: Only in a `spread`, which reaches other documents.
     document: str | None = None
+    #: Only in a `spread`, which marks the other spans: this one is no name.
+    rejected: bool = False
 
     @property
     def span(self) -> Span:

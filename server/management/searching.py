@@ -12,6 +12,7 @@ from ner.documents import Document
 from ner.errors import UserError
 from ner.messages import Message
 from ner.spans import Bounds, Span, overlap
+from ner.task import Task
 from server.annotation import actions
 from server.annotation.stepping import take_step
 from server.documents.locking import LockedDocument
@@ -60,9 +61,14 @@ class Hit(NamedTuple):
 
 def search(collection: Collection, query: Query) -> list[Hit]:
     """The first `MAX_HITS` runs of tokens that are spellings of the query's, those that nobody has marked first."""
+    found = islice(find_hits(collection.task, recorded_documents(collection), query), MAX_HITS)
+    return sorted(found, key=lambda hit: (bool(hit.marked_as), hit.was_rejected))
+
+
+def find_hits(task: Task, documents: Iterable[Document], query: Query) -> Iterator[Hit]:
+    """In text order. A document is read only when its hits are asked for."""
     if len(query.words) > MAX_QUERY:
         raise UserError("Search for at most %(most)s characters.", most=MAX_QUERY)
-    task = collection.task
 
     @cache
     def keyed_tokens(word: str) -> list[tuple[str, Bounds]]:
@@ -71,7 +77,7 @@ def search(collection: Collection, query: Query) -> list[Hit]:
 
     wanted = [key for word in query.words.split(" ") for key, _ in keyed_tokens(word)]
     if not wanted:
-        return []
+        return iter(())
     matches = contains if query.inside else eq
     may_start = cache(lambda word: any(matches(key, wanted[0]) for key, _ in keyed_tokens(word)))
 
@@ -86,8 +92,7 @@ def search(collection: Collection, query: Query) -> list[Hit]:
                         yield Hit(document, run[0][1][0], run[-1][1][1])
             offset += len(line)
 
-    found = islice((hit for document in recorded_documents(collection) for hit in hits(document)), MAX_HITS)
-    return sorted(found, key=lambda hit: (bool(hit.marked_as), hit.was_rejected))
+    return (hit for document in documents for hit in hits(document))
 
 
 def mark_hits(collection: Collection, hits: Sequence[Hit], kind: str, author: str) -> tuple[int, Action]:
