@@ -187,8 +187,21 @@ class Collection:
         return self.ledger.documents.listed(self.name)
 
     def is_blind(self, identifier: int) -> bool:
-        """Whether the document with this ledger ID is kept free of suggestions. A larger share only adds documents."""
-        return hashlib.sha256(b"%d" % identifier).digest()[0] < 256 * self.settings.blind_share
+        """Whether the document with this ledger ID is kept free of suggestions, and of other people's decisions."""
+        return (
+            _draw(identifier, 0) < self.settings.blind_share
+            or self.ledger.sets.involves(identifier)
+            or (not self.settings.overlap_suggestions and self.is_due_for_overlap(identifier))
+        )
+
+    def is_due_for_overlap(self, identifier: int) -> bool:
+        """Whether it falls in the share that several people annotate, and nobody has started on it alone."""
+        return _draw(identifier, 1) < self.settings.overlap_share and self.ledger.sets.is_untouched(identifier)
+
+
+def _draw(identifier: int, lottery: int) -> float:
+    """A document's lot, from 0 to below 1. It never changes, so a larger share only adds documents."""
+    return hashlib.sha256(b"%d" % identifier).digest()[lottery] / 256
 
 
 def check_name(name: str, what: Message = _THE_DOCUMENT) -> None:

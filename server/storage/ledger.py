@@ -15,6 +15,7 @@ from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
 from server.storage.removals import Removals
 from server.storage.renames import Renames
+from server.storage.sets import Assignments, Sets
 from server.storage.snapshots import Snapshots
 from server.storage.steps import DismissedHints, Steps, Viewers
 from server.storage.texts import Texts
@@ -41,6 +42,8 @@ class Ledger:
         self.trials = Trials(database)
         self.held_out = HeldOut(database)
         self.renames = Renames(database)
+        self.sets = Sets(database)
+        self.assignments = Assignments(database)
         self.typed_names = TypedNames(database)
         self.dismissed_hints = DismissedHints(database)
         self.steps = Steps(database)
