@@ -44,7 +44,7 @@ def accept(locked: LockedDocument, identifiers: Ids[str], action: Action) -> Non
 
 def reject(locked: LockedDocument, identifiers: Ids[str], action: Action) -> None:
     """Remove suggestions or human spans. One that a relation or an event needs is refused."""
-    _write(locked, _without_entities(locked, locked.state.annotations, identifiers), action)
+    _write(locked, without_entities(locked, locked.state.annotations, identifiers), action)
 
 
 def correct(locked: LockedDocument, identifier: str, span: Span, action: Action, intent: Intent = _REPLACE) -> None:
@@ -114,7 +114,7 @@ def finish(
         )
     if decided or not state.annotations.done:
         annotations = (
-            _without_entities(locked, state.annotations, decided)
+            without_entities(locked, state.annotations, decided)
             if leftovers == "reject"
             else _with_accepted(state, decided)
         )
@@ -169,7 +169,7 @@ def _with_accepted(state: DocumentState, identifiers: Ids[str]) -> Annotations:
     )
 
 
-def _without_entities(locked: LockedDocument, annotations: Annotations, identifiers: Ids[str]) -> Annotations:
+def without_entities(locked: LockedDocument, annotations: Annotations, identifiers: Ids[str]) -> Annotations:
     present = annotations.entities.keys() & identifiers
     for key in sorted(present):
         if links := annotations.links(key):
@@ -210,7 +210,7 @@ def without_displaced(locked: LockedDocument, annotations: Annotations, identifi
     ]
     for line in names:
         _check_shown(state, line, intent)
-    return _without_entities(locked, annotations, {line.id for line in names})
+    return without_entities(locked, annotations, {line.id for line in names})
 
 
 def _overlaps(one: standoff.Line, other: standoff.Line) -> bool:

@@ -13,6 +13,7 @@ from brat_plugin.archive import SUFFIXES
 from ner.errors import UserError
 from ner.messages import Message
 from server.project import Collection, Project, check_name
+from server.sets.names import original_name
 from server.team.accounts import Account, folded
 
 
@@ -121,7 +122,7 @@ def locate(project: Project, path: Path) -> tuple[Collection, str] | None:
 
 def check_inside(collection: Collection, name: str) -> None:
     """Refuse a document with a file that really lies outside its collection, where other people may be allowed."""
-    check_name(name)
+    check_name(original_name(name))
     stem = f"{collection.folder}/{name}"
     folder = os.path.dirname(stem)  # noqa: PTH120 - a first scan does this for every document
     links = [path for suffix in SUFFIXES if os.path.islink(path := f"{stem}.{suffix}")]  # noqa: PTH114
