@@ -61,10 +61,10 @@ def _repair(collection: "Collection") -> None:
 
 def _compare(collection: "Collection", other: str) -> None:
     from ner.evaluation.scores import total
-    from server.quality.agreement import agreement
+    from server.quality.comparison import compare
 
-    found = agreement(collection, other)
-    for document, line, *sides in found.differences:
+    found = compare(collection, other)
+    for document, line, *sides in found.mismatches:
         ours, theirs = (", ".join(f"{kind} “{words}”" for words, kind in side) or "nothing" for side in sides)
         click.echo(f"{collection.name}/{document}.txt:{line}: {ours} here, {theirs} there")
     click.echo(f"{'type':24} {'here':>6} {'there':>6} {'both':>6} {'F1':>6}")

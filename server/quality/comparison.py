@@ -1,4 +1,4 @@
-"""How far two annotators' copies of the same documents agree."""
+"""Comparing a collection with a second annotator's copy of it, in another collection or a folder."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ from typing import NamedTuple
 from brat_plugin.standoff.annotations import Annotations
 from brat_plugin.standoff.documents import DocumentFiles, document_names
 from ner.errors import UserError
+from ner.evaluation.agreement import differences
 from ner.evaluation.scores import Score, scores_by_type
 from ner.messages import Message, joined
-from ner.spans import Span, overlap, segment_at
+from ner.spans import Span, segment_at
 from server.documents import scanning
 from server.documents.locking import lock_document
 from server.documents.offsets import TextEdit
@@ -18,7 +19,7 @@ from server.documents.state import DocumentState, without_stale_markers
 from server.project import Collection
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     """Spans that overlap one another and are not the same in both copies, as (words, type). One side may have none."""
 
     document: str
@@ -28,16 +29,16 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Comparison:
     documents: int
     #: `gold` counts the collection's spans, and `predicted` the other copy's. F1 is the same either way round.
     scores: dict[str, Score]
-    differences: list[Difference]
+    mismatches: list[Mismatch]
     #: The documents that could not be compared, and why.
     skipped: dict[str, Message]
 
 
-def agreement(collection: Collection, other: str) -> Agreement:
+def compare(collection: Collection, other: str) -> Comparison:
     """Compare human spans with those of another collection, or of a folder, in the documents that both have begun.
 
     Of parallel text only the translation counts, and segments that either is unsure of do not.
@@ -54,7 +55,7 @@ def agreement(collection: Collection, other: str) -> Agreement:
         set(document_names(place)) for place in (collection.folder, counterpart.folder if counterpart else Path(other))
     )
     skipped = dict.fromkeys(ours ^ theirs, Message("Only one copy has it."))
-    pairs, differences = [], list[Difference]()
+    pairs, mismatches = [], list[Mismatch]()
     for name in sorted(ours & theirs):
         try:
             state = _read_state(collection, name)
@@ -66,7 +67,7 @@ def agreement(collection: Collection, other: str) -> Agreement:
             continue
         if any(segment.side == "target" for segment in state.segments):
             pairs.append(spans)
-            differences += _differences(state, *spans)
+            mismatches += _mismatches(state, *spans)
     if not pairs:
         message = Message(
             "%(collection)s and %(other)s have no annotated document of the same name and text.",
@@ -74,7 +75,7 @@ def agreement(collection: Collection, other: str) -> Agreement:
             other=other,
         )
         raise UserError(joined([message, *(joined(each, ": ") for each in sorted(skipped.items())[:3])]))
-    return Agreement(len(pairs), scores_by_type(pairs), differences, dict(sorted(skipped.items())))
+    return Comparison(len(pairs), scores_by_type(pairs), mismatches, dict(sorted(skipped.items())))
 
 
 def _read_state(collection: Collection, name: str) -> DocumentState:
@@ -127,15 +128,8 @@ def _move_spans(spans: set[Span], old: str, new: str) -> Iterator[Span]:
         yield Span(first[0] if first else start, last[1] if last else end, kind)
 
 
-def _differences(state: DocumentState, ours: set[Span], theirs: set[Span]) -> Iterator[Difference]:
-    clusters: list[list[Span]] = []
-    for span in sorted(ours ^ theirs):
-        if clusters and any(overlap(span, other) for other in clusters[-1]):
-            clusters[-1].append(span)
-        else:
-            clusters.append([span])
+def _mismatches(state: DocumentState, ours: set[Span], theirs: set[Span]) -> Iterator[Mismatch]:
     text = state.text
-    for cluster in clusters:
-        named = [(span in ours, (" ".join(text[span.start : span.end].splitlines()), span.type)) for span in cluster]
-        line = text.count("\n", 0, cluster[0].start) + 1
-        yield Difference(state.name, line, [x for own, x in named if own], [x for own, x in named if not own])
+    for (start, _), readings in differences([ours, theirs]):
+        named = ([(" ".join(text[one.start : one.end].splitlines()), one.type) for one in side] for side in readings)
+        yield Mismatch(state.name, text.count("\n", 0, start) + 1, *named)
