@@ -7,7 +7,7 @@ from ner.documents import Document
 from ner.errors import UserError
 from ner.evaluation.scores import Score, scores_by_type
 from ner.messages import Message
-from ner.spans import Span
+from ner.spans import Suggestion
 from ner.suggester import Progress, Suggester, no_progress
 
 FOLDS = 5
@@ -30,7 +30,7 @@ def folds(documents: Sequence[Document], count: int) -> list[list[Document]]:
 
 def predictions(
     documents: Sequence[Document], build: Callable[[], Suggester], count: int = FOLDS, progress: Progress = no_progress
-) -> Iterator[tuple[Document, list[Span]]]:
+) -> Iterator[tuple[Document, list[Suggestion]]]:
     """Each done document, with what a new suggester predicts on its target side after learning the other folds.
 
     Documents that are not done contribute their text, as they do in use, but none of their target-side spans.
@@ -45,7 +45,7 @@ def predictions(
         if suggester.needs_learning():
             suggester.use(suggester.learn())
         for document, proposal in zip(fold, suggester.suggest([each.name for each in fold]), strict=True):
-            yield document, document.on("target", (each.span for each in proposal.suggestions))
+            yield document, [each for each in proposal.suggestions if document.on("target", [each.span])]
 
 
 def cross_validate(
@@ -53,6 +53,6 @@ def cross_validate(
 ) -> dict[str, Score]:
     """CoNLL scores by type, pooled over the folds."""
     return scores_by_type(
-        (document.on("target", document.spans), predicted)
+        (document.on("target", document.spans), [each.span for each in predicted])
         for document, predicted in predictions(documents, build, count, progress)
     )

@@ -45,7 +45,7 @@ def tags(document, spans):
 def test_scores_equal_seqevals():
     metrics = pytest.importorskip("seqeval.metrics")
     documents = noisy_documents()
-    found = list(predictions(documents, build))
+    found = [(each, [one.span for one in suggested]) for each, suggested in predictions(documents, build)]
     expected, predicted = [tags(each, each.spans) for each, _ in found], [tags(*pair) for pair in found]
     theirs = metrics.classification_report(expected, predicted, output_dict=True)
     ours = cross_validate(documents, build)
