@@ -118,6 +118,8 @@ class Contents:
     notes: list[Message] = field(default_factory=list)
     #: How many of each kind of thing could not be kept.
     left_out: Counter[Message] = field(default_factory=Counter)
+    #: The same segments as each of several annotators labelled them. `segments` then has no spans.
+    annotation_sets: dict[str, Sequence[Labelled]] = field(default_factory=dict)
 
     def numbered(self, file: InputFile) -> "Contents":
         """With each record's place in the file. The first also carries the account of what was left out."""
