@@ -17,6 +17,7 @@ from server.live.runner import Runner
 from server.live.watcher import Watcher
 from server.locks import Locked, hold_folder
 from server.project import Project
+from server.training.trainer import WorkerLimits
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Sidecar:
         #: What is wrong with the project as a whole, if anything is.
         self.trouble: Message | None = None
         self._watcher = Watcher(project.data, self._on_path_changed)
+        self._worker_limits = WorkerLimits()
         self._brat_conf_changed = threading.Event()
         self._folders_changed = threading.Event()
         #: The data directory that is being served, and its descriptor, its lock and its Brat.
@@ -135,7 +137,7 @@ class Sidecar:
                     runner.reconfigure(collections[name])
             kept = {name: runner for name, runner in self.runners.items() if name != restart}
             self.runners = {
-                name: kept.get(name) or Runner(collection, lambda: self._watcher.is_running)
+                name: kept.get(name) or Runner(collection, lambda: self._watcher.is_running, self._worker_limits)
                 for name, collection in collections.items()
             }
 

@@ -22,6 +22,9 @@ _ATTEMPTS = 3
 _MALLOC_SETTINGS = {"MALLOC_MMAP_THRESHOLD_": "2000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
 #: Seconds that a worker has to exit once its pipe is closed.
 _EXIT_TIMEOUT = 10
+#: An idle worker keeps its collection in memory, so that the next round is quick: so many of them, for so many seconds.
+_IDLE_WORKERS, _IDLE_SECONDS = 2, 1800
+_AUTOMATIC_ROUNDS_AT_ONCE = 2
 
 
 class Training(NamedTuple):
@@ -38,17 +41,39 @@ class Training(NamedTuple):
 
 
 class _Request(NamedTuple):
-    """The options of `train.train`."""
+    """The options of `train.train`. Unless it `learns`, the worker only reads the documents."""
 
     full: bool = False
     asked: bool = False
+    learns: bool = True
+
+
+class WorkerLimits:
+    """What the trainers of one server share, so that its memory does not grow with the number of its collections."""
+
+    def __init__(self) -> None:
+        self.automatic_rounds = threading.Semaphore(_AUTOMATIC_ROUNDS_AT_ONCE)
+        self._lock = threading.Lock()
+        self._latest: list[Trainer] = []
+
+    def note_idle(self, trainer: "Trainer") -> None:
+        """Let this trainer keep its worker, in place of the one that has waited longest."""
+        with self._lock:
+            order = [trainer, *(other for other in self._latest if other is not trainer)]
+            self._latest = order[:_IDLE_WORKERS]
+        for other in order[_IDLE_WORKERS:]:
+            other.release_worker()
 
 
 class Trainer:
     """Runs one round at a time for a collection. However often it is asked meanwhile, one more round follows."""
 
-    def __init__(self, root: Path, name: str, on_finished: Callable[[], None]) -> None:
+    def __init__(
+        self, root: Path, name: str, on_finished: Callable[[], None], limits: WorkerLimits | None = None
+    ) -> None:
         self.status = Training()
+        self._limits = limits or WorkerLimits()
+        self._released = False
         self._root, self._name, self._on_finished = root, name, on_finished
         self._wake = threading.Condition()
         self._queued: _Request | None = None
@@ -66,6 +91,19 @@ class Trainer:
             self.status = self.status._replace(running=True)
             self._wake.notify()
 
+    def prepare(self) -> None:
+        """Have a worker read the collection now, if there is none, because a round is likely to follow."""
+        with self._wake:
+            if not (self._process or self._queued or self.status.running):
+                self._queued = _Request(learns=False)
+                self._wake.notify()
+
+    def release_worker(self) -> None:
+        """End the worker, unless there is work for it."""
+        with self._wake:
+            self._released = True
+            self._wake.notify()
+
     def note_new_settings(self) -> None:
         """A running round that somebody asked for finishes, and then learns whatever the new settings change."""
         self._settings_changed = True
@@ -79,26 +117,39 @@ class Trainer:
         self._thread.join()
 
     def _run(self) -> None:
-        while True:
+        while not self._stopped:
             with self._wake:
-                self._wake.wait_for(lambda: self._queued or self._stopped)
-                request, self._queued, self._settings_changed = self._queued, None, False
-            if self._stopped or request is None:
+                self._wake.wait_for(lambda: self._queued or self._released or self._stopped, _IDLE_SECONDS)
+                queued = self._queued
+            if queued is None:
+                self._released = False
                 self._discard_worker()
-                return
-            result = self._run_round(request)
-            while request.asked and self._settings_changed:
-                self._settings_changed = False
-                repeated = self._run_round(request._replace(full=request.full and result.failed))
-                result = repeated if repeated.outcome else result
-            if result.outcome and not self._stopped and not (result.failed and result.outcome == self.status.outcome):
-                log.log(logging.WARNING if result.failed else logging.INFO, "%s: %s", self._name, result.outcome)
-            with self._wake:
-                last = result if result.outcome or request.asked else self.status
-                self.status = Training(
-                    self._queued is not None, outcome=last.outcome, failed=last.failed, trained=last.trained
-                )
-            self._on_finished()
+            elif queued.asked:
+                self._run_queued()
+            elif self._limits.automatic_rounds.acquire(timeout=0.1):
+                try:
+                    self._run_queued()
+                finally:
+                    self._limits.automatic_rounds.release()
+        self._discard_worker()
+
+    def _run_queued(self) -> None:
+        with self._wake:
+            request, self._queued, self._settings_changed = cast(_Request, self._queued), None, False
+        result = self._run_round(request)
+        while request.asked and self._settings_changed:
+            self._settings_changed = False
+            repeated = self._run_round(request._replace(full=request.full and result.failed))
+            result = repeated if repeated.outcome else result
+        if result.outcome and not self._stopped and not (result.failed and result.outcome == self.status.outcome):
+            log.log(logging.WARNING if result.failed else logging.INFO, "%s: %s", self._name, result.outcome)
+        with self._wake:
+            last = result if result.outcome or request.asked else self.status
+            is_due = self._queued is not None and self._queued.learns
+            self.status = Training(is_due, outcome=last.outcome, failed=last.failed, trained=last.trained)
+            self._released = False
+        self._limits.note_idle(self)
+        self._on_finished()
 
     def _run_round(self, request: _Request) -> Training:
         """How the round ended. A worker that dies is replaced."""

@@ -39,6 +39,11 @@ def work(root: Path, name: str) -> None:
             collection = project.collection(name)
             if session is None or session.setup_digest != setup_digest(collection):
                 session = SuggesterSession(collection)
+            if not request.pop("learns"):
+                session.adopt_model()
+                session.sync_documents()
+                send(outcome=None, failed=False)
+                continue
             model = train(session, **request, progress=lambda stage, share: send(stage=stage, share=share))
             send(outcome=model and training_outcome(model), failed=bool(model and model.refusal), trained=bool(model))
         except Exception as error:  # The lead is told what it was, and the worker stays for the next round.
