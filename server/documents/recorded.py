@@ -1,5 +1,6 @@
 """Documents as the ledger last saw them. Reading them takes no lock and opens no file, so no annotator waits."""
 
+from collections.abc import Set
 from weakref import WeakKeyDictionary
 
 from brat_plugin.standoff.annotations import Annotations
@@ -23,6 +24,14 @@ def recorded_state(collection: Collection, name: str) -> DocumentState | None:
         return None
     annotations = without_stale_markers(Annotations.parse(record.content), suggestions, text)
     return read_state(collection, record, text, annotations, suggestions)
+
+
+def untouched_documents(collection: Collection, names: Set[str]) -> dict[str, Document]:
+    """Those of these documents that hold no human work. That is several times quicker than reading their states."""
+    if collection.task.is_parallel or not names:  # The ledger does not count the spans of a source side.
+        return {}
+    texts = collection.ledger.texts.of_untouched(collection.name, names)
+    return {name: collection.task.document(name, text) for name, text in texts}
 
 
 def recorded_documents(collection: Collection) -> list[Document]:

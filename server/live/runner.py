@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from brat_plugin.standoff.documents import QUIET
@@ -15,7 +16,7 @@ from server.faults import EXPECTED_ERRORS, explain
 from server.project import Collection
 from server.suggestions.session import setup_digest, suggester_settings
 from server.suggestions.writer import SuggestionWriter
-from server.training.trainer import Trainer
+from server.training.trainer import Trainer, WorkerLimits
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +33,9 @@ _DOCUMENTS_AT_ONCE = 50
 class Runner:
     """A thread that records changes and rewrites suggestions: first where people just worked, then everywhere."""
 
-    def __init__(self, collection: Collection, watched: Callable[[], bool]) -> None:
+    def __init__(self, collection: Collection, watched: Callable[[], bool], limits: WorkerLimits | None = None) -> None:
         self.collection = collection
-        self.trainer = Trainer(collection.project.root, collection.name, self.check)
+        self.trainer = Trainer(collection.project.root, collection.name, self.check, limits)
         #: Why the collection is not being served with suggestions, if it is not.
         self.trouble: Message | None = None
         self._watched = watched
@@ -107,7 +108,7 @@ class Runner:
                 if not (self._noticed or self._stale or self._stopped):
                     self._wake.wait(min(self._due.values()) - time.monotonic())
                 if self._stopped:
-                    return
+                    break
                 noticed, self._noticed = self._noticed, set()
                 jobs = {job for job, due in self._due.items() if due <= time.monotonic()}
                 self._due |= dict.fromkeys(jobs, math.inf)
@@ -116,6 +117,10 @@ class Runner:
                     self._run_jobs(noticed, jobs)
             except Exception as error:  # One collection's fault must not end its loop, or another's.
                 self._report_and_reset(error)
+        if self._writer:
+            with suppress(*EXPECTED_ERRORS):
+                self._writer.rank()
+                self._writer.save_checkpoint(self._stale.keys() | self._busy)
 
     def _run_jobs(self, noticed: set[str], jobs: set[str]) -> None:
         if "check" in jobs:
@@ -128,7 +133,7 @@ class Runner:
         if (writer := self._writer) is None:
             return
         if "check" in jobs and writer.session.adopt_model():
-            self._stale |= dict.fromkeys(self._by_urgency(writer.session.documents))
+            self._stale = dict.fromkeys(self._by_urgency(writer.session.documents)) | self._stale
         if "retry" in jobs:
             self._stale = dict.fromkeys(sorted(self._busy)) | self._stale
             noticed, self._busy = noticed | self._busy, set()
@@ -147,9 +152,10 @@ class Runner:
             writer.rank()
 
     def _sync_documents(self, writer: SuggestionWriter, names: set[str] | None) -> None:
+        is_start = not writer.session.documents
         changes = writer.sync_documents(names)
         self._retry(changes.busy)
-        changed = changes.changed.copy()
+        changed = changes.changed - writer.resume() if is_start else changes.changed.copy()
         if names is None:
             self._schedule("rescan", _RESCAN_EVERY if self._watched() else _RESCAN_UNWATCHED)
             changed |= writer.deferred | writer.failures.keys()
@@ -157,8 +163,14 @@ class Runner:
         self._stale = dict.fromkeys(first) | self._stale
         for name in changes.busy:
             self._stale.pop(name, None)
-        if changes.needs_training or changes.changed:
-            self._schedule("train", 0 if changes.needs_training else _TRAIN_AFTER)
+        if is_start and not (changes.changed and writer.session.suggester.needs_learning()):
+            return
+        if changes.needs_training:
+            self._schedule("train", 0)
+        elif changes.changed:
+            self._schedule("train", _TRAIN_AFTER)
+            if self.collection.settings.auto_train:
+                self.trainer.prepare()
 
     def _retry(self, names: set[str]) -> None:
         if names:

@@ -40,6 +40,7 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
         progress(Message("suggesting"), start / len(names))
         busy |= writer.refresh(names[start : start + _DOCUMENTS_AT_ONCE])
     writer.rank()
+    writer.save_checkpoint(busy)
     return Pass(model, writer.written, len(busy | writer.failures.keys()))
 
 

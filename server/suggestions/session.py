@@ -14,9 +14,7 @@ from ner.suggester import Setup, Suggester
 from ner.types import Types
 from server.annotation.actions import accepted_sources
 from server.documents import recorded, scanning
-from server.documents.locking import PATIENCE, lock_document
-from server.documents.stable_files import DocumentBusy
-from server.documents.state import DocumentState
+from server.documents.locking import PATIENCE
 from server.project import Collection
 from server.suggestions.typed_names import typed_names
 from server.training.registry import ModelRegistry
@@ -99,24 +97,24 @@ class SuggesterSession:
         wanted = None if names is None else set(names)
         scan = scanning.scan(self.collection, wanted, patience=patience)
         changes, documents = ChangeSet(busy=scan.busy), []
-        for name in [name for name, version in scan.versions.items() if self.versions.get(name) != version]:
-            # One state at a time: all those of a large collection take more memory than its model.
-            try:
-                state = scan.states.pop(name, None) or self._read_state(name, patience)
-            except DocumentBusy:
-                changes.busy.add(name)
-            except UserError:
-                del scan.versions[name]
-            else:
-                self.versions[name] = scan.versions[name]
-                changes.changed.add(name)
+        unread = [name for name, version in scan.versions.items() if self.versions.get(name) != version]
+        untouched = recorded.untouched_documents(self.collection, set(unread) - scan.states.keys())
+        for name in unread:
+            if (new := untouched.get(name)) is None:
+                # One state at a time: all those of a large collection take more memory than its model.
+                if (state := scan.states.pop(name, None) or recorded.recorded_state(self.collection, name)) is None:
+                    del scan.versions[name]
+                    continue
+                new = state.document
                 if sources := accepted_sources(state):
                     changes.sources[name] = sources
-                if (old := self.documents.get(name)) != (new := state.document):
-                    changes.needs_training |= old is None or old.done or new.done or old.text != new.text
-                    self.documents[name] = new
-                    documents.append(new)
-                recorded.cache_document(self.collection, self.documents[name], scan.versions[name])
+            self.versions[name] = scan.versions[name]
+            changes.changed.add(name)
+            if (old := self.documents.get(name)) != new:
+                changes.needs_training |= old is None or old.done or new.done or old.text != new.text
+                self.documents[name] = new
+                documents.append(new)
+            recorded.cache_document(self.collection, self.documents[name], scan.versions[name])
         known = self.documents.keys() if wanted is None else self.documents.keys() & wanted
         removed = sorted(known - scan.versions.keys() - scan.busy)
         changes.needs_training |= bool(removed)
@@ -129,7 +127,3 @@ class SuggesterSession:
     def basis(self) -> str:
         """A digest of the setup and the documents. It changes whenever there may be something new to learn."""
         return hashlib.sha256(ascii((self.setup_digest, sorted(self.versions.items()))).encode()).hexdigest()
-
-    def _read_state(self, name: str, patience: float) -> DocumentState:
-        with lock_document(self.collection, name, patience=patience) as locked:
-            return locked.state

@@ -1,5 +1,6 @@
 """Asking a collection's suggester, and writing its answers into the documents."""
 
+import hashlib
 import json
 import logging
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,7 @@ from server.documents.recorded import recorded_state
 from server.documents.records import Action
 from server.documents.stable_files import DocumentBusy, DocumentMissing
 from server.project import Collection
+from server.suggestions import checkpoint
 from server.suggestions.imported import with_predictions
 from server.suggestions.reconcile import reconcile
 from server.suggestions.retracted import retracted_suggestions
@@ -32,14 +34,15 @@ _MIN_CONFIDENCE_CHANGE = 10
 class _ProposalSummary(NamedTuple):
     """Enough of a proposal to tell whether the next is worth opening its document for."""
 
-    content: int
+    content: str
     percentages: bytes
 
     @classmethod
     def of(cls, proposal: Proposal, types: tuple[str, ...]) -> "_ProposalSummary":
-        spans = tuple((each.span, each.source) for each in proposal.suggestions)
+        spans = [(*each.span, each.source) for each in proposal.suggestions]
+        content = hashlib.blake2b(ascii((spans, [*proposal.unmatched], types)).encode(), digest_size=8).hexdigest()
         percentages = bytes(round(100 * each.confidence) for each in proposal.suggestions)
-        return cls(hash((spans, tuple(proposal.unmatched), types)), percentages)
+        return cls(content, percentages)
 
     def is_close_to(self, other: "_ProposalSummary") -> bool:
         pairs = zip(self.percentages, other.percentages, strict=True)
@@ -60,6 +63,7 @@ class SuggestionWriter:
         #: What was last written into each document that nobody has changed since.
         self._last_written: dict[str, _ProposalSummary] = {}
         self._pending: dict[str, PendingDocument] = {}
+        self._may_have_checkpoint = True
 
     @property
     def collection(self) -> Collection:
@@ -85,6 +89,9 @@ class SuggestionWriter:
         unfinished = [name for name in names if name in documents and not documents[name].done]
         types = cache(lambda folder: self.collection.types(f"{folder}/"))
         busy = set()
+        if unfinished and self._may_have_checkpoint:
+            self._may_have_checkpoint = False
+            checkpoint.discard(self.collection)
         for name, proposal in zip(
             unfinished, self.session.suggester.suggest(unfinished) if unfinished else (), strict=True
         ):
@@ -118,6 +125,22 @@ class SuggestionWriter:
         }
         ranks = {name: place for place, name in enumerate(rank(self._pending))}
         self.collection.ledger.documents.set_ranks(self.collection.name, ranks)
+
+    def save_checkpoint(self, stale: Iterable[str] = ()) -> None:
+        """Let the next writer go on from here. `stale` are the documents that still wait for a refresh."""
+        fresh = (self._last_written.keys() & self._pending.keys()).difference(stale)
+        summaries = ((name, self._last_written[name]) for name in fresh)
+        entries = {name: [each.content, each.percentages.hex(), *self._pending[name]] for name, each in summaries}
+        checkpoint.save(self.session, entries)
+        self._may_have_checkpoint = True
+
+    def resume(self) -> set[str]:
+        """Go on from a checkpoint, after the first sync. Returns the documents that need no refresh."""
+        entries = checkpoint.load(self.session)
+        for name, (content, percentages, uncertainty, tokens) in entries.items():
+            self._last_written[name] = _ProposalSummary(content, bytes.fromhex(percentages))
+            self._pending[name] = PendingDocument(uncertainty, tokens)
+        return set(entries)
 
     def _confirm_sources(self, name: str) -> None:
         """Accept the sources of what was accepted in another program, so that one undo takes both back."""
