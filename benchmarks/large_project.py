@@ -66,6 +66,8 @@ def trained_project(keep: Path, documents: int) -> Path:
         write_collection(root / "data/news", documents)
         for words in (("add", "news", "--task", "mongolian"), ("done", "news/done"), ("train", "news"), ("suggest",)):
             cost = measure(COMMAND, "-C", root, *words)
-            report(f"`{words[0]}` from nothing, {documents:,} documents", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
+            report(
+                f"`{words[0]}` from nothing, {documents:,} documents", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+            )
         (root / "built").touch()
     return root

@@ -19,6 +19,7 @@ from server.documents.renames import renamed_record
 from server.documents.stable_files import read_stable_files
 from server.documents.state import DocumentState, Suggestions, without_stale_markers
 from server.project import Collection, check_name
+from server.sets.names import original_name
 from server.storage.documents import DocumentRecord
 from server.storage.texts import digest
 
@@ -39,7 +40,7 @@ def lock_document(collection: Collection, name: str, *, patience: float = PATIEN
 
 def document_lock(collection: Collection, name: str) -> AbstractContextManager[None]:
     """A document's lock alone, which needs no ledger."""
-    check_name(name)
+    check_name(original_name(name))
     return collection.project.locks.hold(f"document {collection.name}/{name}")
 
 
@@ -61,7 +62,7 @@ class LockedDocument:
         self.collection, self.name = collection, name
         self._deadline = time.monotonic() + patience
         self.ledger = collection.ledger
-        self.files = DocumentFiles(f"{collection.folder}/{name}", f"{collection.name}/{name}")
+        self.files = DocumentFiles(f"{collection.folder}/{name}", f"{collection.name}/{original_name(name)}")
         #: Inside `change_whole`: the state before it, and the action of the writes so far.
         self._unchanged: DocumentState | None = None
         self._staged: Action | None = None

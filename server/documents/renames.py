@@ -2,6 +2,7 @@
 
 from brat_plugin.standoff.documents import signature
 from server.project import Collection
+from server.sets.names import is_copy
 from server.storage.documents import DocumentRecord
 
 #: How many documents with the same text are considered, so that a folder of copies is still read in linear time.
@@ -17,6 +18,8 @@ def renamed_record(
     """
     documents, candidates = collection.ledger.documents, []
     for old in documents.with_text(text_digest, _CANDIDATES):
+        if is_copy(name) or is_copy(old.name):
+            continue
         old_signature = signature(f"{collection.project.data}/{old.collection}/{old.name}")
         same_file, same_content = (
             _inode(old.signature) == _inode(files_signature) != _inode(old_signature),

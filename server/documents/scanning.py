@@ -15,6 +15,7 @@ from server.documents.locking import PATIENCE, lock_document
 from server.documents.stable_files import DocumentBusy, DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
+from server.sets.names import is_copy
 from server.storage.documents import DocumentRow, Problem
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ def problems_of(row: DocumentRow) -> list[Problem]:
 def scan(collection: Collection, names: Iterable[str] | None = None, *, patience: float = PATIENCE) -> Scan:
     """Record what changed in these documents, or in all. Only files that changed are read."""
     collection.task  # noqa: B018 - a fault in the settings is the collection's, not each document's
-    wanted = None if names is None else set(names)
+    wanted = None if names is None else {name for name in names if not is_copy(name)}
     rows = collection.ledger.documents.signatures(collection.name, wanted)
     # A known document that the walk does not reach may lie behind a link by now, with its files unchanged.
     reached = {*document_names(collection.folder), *conflict_copies(collection.folder)} if wanted is None else wanted

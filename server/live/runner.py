@@ -118,8 +118,9 @@ class Runner:
             except Exception as error:  # One collection's fault must not end its loop, or another's.
                 self._report_and_reset(error)
         if self._writer:
-            with suppress(*EXPECTED_ERRORS):
-                self._writer.rank()
+            with self._working, suppress(*EXPECTED_ERRORS):
+                if not self._stale and self._due["rank"] < math.inf:
+                    self._writer.rank()
                 self._writer.save_checkpoint(self._stale.keys() | self._busy)
 
     def _run_jobs(self, noticed: set[str], jobs: set[str]) -> None:

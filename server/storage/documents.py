@@ -14,8 +14,10 @@ Presence = Literal["present", "missing", "unreadable"]
 Exclusion = Literal["not_done", "lost", "new_words", "misplaced", "pending", "conflict", "unreadable"]
 #: For this many seconds after a view, an edit or a heartbeat, a document counts as open.
 OPEN_FOR = 300
+#: Annotators' copies of a document are never listed; see `server.sets.names`.
+_NO_COPY = "NOT instr('/' || name, '/.sets/')"
 #: The condition for the documents of one collection whose files are there. Other tables' queries use it too.
-IN_COLLECTION = "collection = ? AND presence != 'missing'"
+IN_COLLECTION = f"collection = ? AND presence != 'missing' AND {_NO_COPY}"
 
 
 class Problem(NamedTuple):
@@ -135,7 +137,7 @@ class Documents(Table):
 
     def signatures(self, collection: str, names: Iterable[str] | None = None) -> dict[str, Signature]:
         """Of these documents or of all, also those whose files are missing."""
-        sql = f"SELECT name, {', '.join(Signature._fields)} FROM documents WHERE collection = ?"
+        sql = f"SELECT name, {', '.join(Signature._fields)} FROM documents WHERE collection = ? AND {_NO_COPY}"
         if names is None:
             rows = self._database.query(sql, collection)
         else:

@@ -31,7 +31,8 @@ class Texts(Table):
     def of_untouched(self, collection: str, names: Iterable[str]) -> Iterator[tuple[str, str]]:
         """The name and present text of each of these that is not done and has no human target span or decision."""
         sql = """
-            SELECT name, content FROM documents JOIN texts ON document = documents.id AND texts.digest = documents.digest
+            SELECT name, content FROM documents
+            JOIN texts ON document = documents.id AND texts.digest = documents.digest
             WHERE collection = ? AND name IN (SELECT value FROM json_each(?)) AND presence = 'present'
             AND NOT (done OR spans OR unsure) AND done_digest = ''
             AND NOT EXISTS (SELECT 1 FROM decisions WHERE decisions.document = documents.id)

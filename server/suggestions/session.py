@@ -54,7 +54,8 @@ def setup_digest(collection: Collection) -> str:
         (path.relative_to(collection.lists).as_posix(), path.stat().st_mtime_ns, path.stat().st_size) for path in files
     ]
     setup = suggester_settings(collection), collection.types(), typed_names(collection), lists
-    return hashlib.sha256(ascii(setup).encode()).hexdigest()
+    held_out = [*collection.ledger.held_out.documents(collection.name)]
+    return hashlib.sha256(ascii((*setup, held_out) if held_out else setup).encode()).hexdigest()
 
 
 class SuggesterSession:
@@ -96,6 +97,9 @@ class SuggesterSession:
             )
         wanted = None if names is None else set(names)
         scan = scanning.scan(self.collection, wanted, patience=patience)
+        if held_out := self.collection.ledger.held_out.documents(self.collection.name):
+            for name in [name for name, (identifier, _) in scan.versions.items() if identifier in held_out]:
+                del scan.versions[name]
         changes, documents = ChangeSet(busy=scan.busy), []
         unread = [name for name, version in scan.versions.items() if self.versions.get(name) != version]
         untouched = recorded.untouched_documents(self.collection, set(unread) - scan.states.keys())

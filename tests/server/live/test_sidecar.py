@@ -9,11 +9,13 @@ from pathlib import Path
 import pytest
 
 from brat_plugin.host.process import BratError
+from ner.crf.suggester import CrfSuggester
 from ner.messages import Message
 from server.live.sidecar import Sidecar
 from server.locks import Locked, hold_folder
+from server.suggestions.writer import SuggestionWriter
 from server.training.registry import ModelRegistry
-from server.training.trainer import Trainer
+from server.training.trainer import Trainer, WorkerLimits
 from tests.serving import caught_up, eventually, served
 
 SENTENCE = "Yesterday Anna flew to Lima again.\n"
@@ -125,6 +127,57 @@ def test_twenty_requests_make_one_round_and_one_more(news):
     eventually(lambda: not trainer.status.running)
     trainer.stop()
     assert len(rounds) == 2
+
+
+def test_only_the_trainers_that_worked_last_keep_their_processes(news, monkeypatch):
+    monkeypatch.setattr("server.training.trainer._IDLE_WORKERS", 1)
+    limits = WorkerLimits()
+    first, second = trainers = [Trainer(news.root, "c", lambda: None, limits) for _ in range(2)]
+    for trainer in trainers:
+        trainer.request()
+        eventually(lambda trainer=trainer: not trainer.status.running)
+    eventually(lambda: not first._process)
+    assert second._process
+    news.run("done", "c/a", "--accept")
+    first.request()
+    assert "model 2 is in service" in str(eventually(lambda: first.status.outcome))
+    for trainer in trainers:
+        trainer.stop()
+
+
+def refreshed_at_start(news, monkeypatch):
+    """The documents that a start asks the suggester about, and whether it starts a training process."""
+    asked, suggest = set(), CrfSuggester.suggest
+    with monkeypatch.context() as patch:
+        patch.setattr(CrfSuggester, "suggest", lambda self, names: asked.update(names) or suggest(self, names))
+        with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
+            eventually(lambda: caught_up(sidecar.runner("c")) and sidecar.runner("c")._due["train"] == float("inf"))
+            return asked, sidecar.runner("c").trainer.status.running
+
+
+def test_a_restart_suggests_again_only_after_a_change(news, monkeypatch):
+    everything = ({"a", "sub/b"}, False)
+    news.run("suggest")
+    assert refreshed_at_start(news, monkeypatch) == refreshed_at_start(news, monkeypatch) == (set(), False)
+    news.write("c/a", "Yesterday [Person Zedekiah] flew to Lima again.\n")
+    assert refreshed_at_start(news, monkeypatch) == everything
+    news.run("train", "c", "--full")
+    assert refreshed_at_start(news, monkeypatch) == everything
+    cache = news.root / "state/models/c/suggested.cache"
+    cache.write_bytes(cache.read_bytes()[:-9])
+    assert refreshed_at_start(news, monkeypatch) == everything
+
+
+def test_a_restart_keeps_what_the_ranking_needs(news):
+    news.run("suggest")
+    with news.project() as project:
+        fresh, resumed = (SuggestionWriter(project.collection("c")) for _ in range(2))
+        for writer in (fresh, resumed):
+            writer.session.adopt_model()
+            writer.sync_documents()
+        fresh_names = sorted(resumed.resume())
+        fresh.refresh(fresh_names)
+        assert fresh_names and (fresh._pending, fresh._last_written) == (resumed._pending, resumed._last_written)
 
 
 def test_a_killed_trainer_is_replaced_and_the_old_model_serves_meanwhile(news, runner):
