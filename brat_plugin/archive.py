@@ -6,7 +6,7 @@ Brat's own runs `tar`, which takes a folder's name for an option and packs all t
 import io
 import os
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from brat_plugin.config import conf
@@ -16,12 +16,14 @@ from brat_plugin.standoff.documents import document_names
 SUFFIXES = ("txt", "ann", "a1", "a2", "co", "rel")
 
 
-def archive(data: Path, folder: Path, may_read: Callable[[Path], bool], *, with_conf: bool) -> bytes:
+def archive(
+    data: Path, folder: Path, may_read: Callable[[Path], bool], *, with_conf: bool, omitted: Container[Path] = ()
+) -> bytes:
     """A `.tar.gz` of a tree's documents, with the `.conf` files in force. `may_read` is asked about resolved paths."""
     stems = [folder / name for name in sorted(document_names(folder))]
     folders = {place for place in {folder, *(stem.parent for stem in stems)} if may_read(place.resolve())}
     names = (Path(f"{stem}.{suffix}") for stem in stems if stem.parent in folders for suffix in SUFFIXES)
-    files = {path: path for path in names}
+    files = {path: path for path in names if path not in omitted}
     if with_conf:
         wanted = ((place, name) for place in sorted(folders) for name in conf.FILES)
         files |= {place / name: found for place, name in wanted if (found := conf.nearest(data, place, name))}

@@ -194,6 +194,10 @@ class Collection:
             or (not self.settings.overlap_suggestions and self.is_due_for_overlap(identifier))
         )
 
+    def is_for_several(self, identifier: int) -> bool:
+        """Whether several people annotate it or are going to, or it is the copy of one of them."""
+        return self.ledger.sets.involves(identifier) or self.is_due_for_overlap(identifier)
+
     def is_due_for_overlap(self, identifier: int) -> bool:
         """Whether it falls in the share that several people annotate, and nobody has started on it alone."""
         return _draw(identifier, 1) < self.settings.overlap_share and self.ledger.sets.is_untouched(identifier)

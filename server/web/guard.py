@@ -12,6 +12,7 @@ from ner.messages import Message, joined
 from server.faults import explain
 from server.live.sidecar import Sidecar
 from server.project import Collection
+from server.sets.copies import working_name
 from server.team.access import Access, SettingsUnclear, check_inside
 from server.team.accounts import Account, Accounts, Login
 from server.web.site import Site
@@ -69,7 +70,10 @@ def collection_or_404(name: str) -> Collection:
 
 
 def document_or_404(path: str) -> tuple[Collection, str]:
-    """The collection and the name of a document that this account may open, from its path in the data directory."""
+    """The collection and the name of a document that this account may open, from its path in the data directory.
+
+    In a view that annotators may use, that is the account's own copy of a shared document.
+    """
     folder, _, last = path.strip("/").rpartition("/")
     with _unavailable_if_access_unknown():
         found = current_access().locate(folder)
@@ -77,7 +81,9 @@ def document_or_404(path: str) -> tuple[Collection, str]:
         abort(404, Message("There is no such collection."))
     collection, name = found[0], f"{found[1]}/{last}".lstrip("/")
     check_inside(collection, name)
-    return collection, name
+    if _required_role() == "lead":
+        return collection, name
+    return collection, working_name(collection, name, current_account().name, is_lead=current_access().is_lead)
 
 
 @contextmanager
@@ -117,8 +123,7 @@ def wants_page() -> bool:
 def check_request() -> Response | None:
     """Run before every request."""
     _check_site()
-    view = current_app.view_functions.get(request.endpoint or "")
-    role = None if request.endpoint == "static" else getattr(view, "role", "annotator")
+    role = _required_role()
     if role is None:
         _limit_body(MAX_PUBLIC_REQUEST)
         return None
@@ -134,6 +139,11 @@ def check_request() -> Response | None:
     is_upload = g.account.role == "lead" and request.mimetype == "multipart/form-data"
     _limit_body(MAX_UPLOAD if is_upload else MAX_REQUEST)
     return None
+
+
+def _required_role() -> str | None:
+    view = current_app.view_functions.get(request.endpoint or "")
+    return None if request.endpoint == "static" else getattr(view, "role", "annotator")
 
 
 def _check_site() -> None:
