@@ -44,7 +44,11 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     ordinary = np.array([word.key in lexicon.ordinary for word in words], bool)[places]
     lower = np.array([word.suffix or word.form[0].islower() for word in words], bool)[places]
     traditional, single = tokens.word_mask(getter("traditional"))[first], stop - first == 1
-    short = np.array([len(word.key) < (4 if word.key == word.stem else 8) for word in words], bool)[places] & single & traditional
+    short = (
+        np.array([len(word.key) < (4 if word.key == word.stem else 8) for word in words], bool)[places]
+        & single
+        & traditional
+    )
     # The capital of a sentence's first word says nothing.
     likely = ~lower & ~(ordinary & single & (traditional | tokens.first[first]))
     surnamed = tokens.shifted(tokens.word_mask(getter("unknown")), 1)[stop - 1] & ~short

@@ -102,6 +102,7 @@ _NOUN_ENDINGS = tuple(ending_keys("gqi lta lg_a lge mji bvri mal"))
 #: The letters that read as two when they stand alone.
 _LETTERS = keys("H L")
 _PLACE_ENDINGS = tuple(ending_keys("stan land bvrg grad niya riya liya biya"))
+_L = from_latin("l")
 _PARTICIPLES = tuple(ending_keys("hv hu"))
 
 
@@ -177,7 +178,12 @@ def _spelling_traits(word: Analysis, lexicon: Lexicon) -> int:
         key[:cut] in syllables and key[cut:] in syllables for cut in range(2, min(len(key) - 1, 7))
     ):
         traits |= Trait.TWO_SYLLABLES
-    if word.unknown and word.shape == "loan":
+    # Some native words start with l too.
+    if (
+        word.unknown
+        and word.shape == "loan"
+        and (key[0] != _L or LOAN_LETTER.search(key, 1) or has_loan_glyph(word.form))
+    ):
         sounds = phonetic_key(key)
         listed = lexicon.sounds.get(sounds, "") if len(sounds) > 3 else ""
         is_place = listed.startswith("LOC") or key.endswith(_PLACE_ENDINGS)

@@ -190,6 +190,8 @@ class Attributes:
 
     def _ngram_values(self, ngram: Ngram) -> Hashes:
         batch = self._batch
+        if any(offset == 0 and not self._column(part).any() for part, offset in ngram.parts):
+            return np.zeros(0, np.uint64)
         joint, complete = np.zeros(len(batch), np.uint64), np.ones(len(batch), bool)
         for part, offset in ngram.parts:
             values = self._column(part)
