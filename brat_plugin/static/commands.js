@@ -1,7 +1,7 @@
 // Every command once: its keys, its button, its line in the help, and when it applies.
 
 import { resizeAdvice } from "./bar.js";
-import { askLeftovers, askNote, askPlaces, showHelp } from "./dialogs.js";
+import { askLeftovers, askNote, showHelp } from "./dialogs.js";
 import { _, bratElement, present } from "./dom.js";
 
 /**
@@ -42,7 +42,7 @@ export function commandGroups(plugin) {
     { name: "types", title: _("Choose a type, and accept"), commands: [] },
     { name: "move", title: _("Move"), commands: moveCommands(context) },
     { name: "resize", title: _("Grow or shrink by a word or a suffix"), commands: resizeCommands(context) },
-    { name: "many", title: _("Several at once"), commands: [...bulkCommands(context), ...spreadCommands(context)] },
+    { name: "many", title: _("Several at once"), commands: bulkCommands(context) },
     { name: "unsure", title: _("Second thoughts"), commands: served ? unsureAndUndoCommands(context) : [] },
     { name: "document", title: _("The document"), commands: documentCommands },
     failing,
@@ -167,24 +167,6 @@ function bulkCommands({ review, decisions, served }) {
       run: () =>
         (served || confirm(_("Accept all that is left? This cannot be undone here."))) && decisions.acceptAll(),
     },
-  ];
-}
-
-/** @type {(context: Context) => Command[]} */
-function spreadCommands({ review, decisions, sidecar, typeNamed }) {
-  if (!sidecar) return [];
-  const run = () => {
-    if (review.resized) return decisions.say(resizeAdvice());
-    const { entity } = review.focus;
-    if (!entity) return;
-    const words = review.text.slice(entity);
-    askPlaces(words, typeNamed(entity.type), typeNamed, sidecar.places(review.path, words), (places, here) =>
-      decisions.spread(places, entity.type, ({ document }) => document === here),
-    );
-  };
-  const when = () => review.focus.entity?.side === "target";
-  return [
-    { id: "name", keys: ["N"], label: _("Name…"), help: _("Accept this name in the whole collection"), when, run },
   ];
 }
 

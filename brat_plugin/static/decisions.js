@@ -2,8 +2,7 @@
 
 import { _ } from "./dom.js";
 import { same } from "./review.js";
-import { findTwin } from "./rules.js";
-import { inOrder, overlap } from "./text.js";
+import { overlap } from "./text.js";
 
 /**
  * @import { NewStep, Seen } from "./outbox.js"
@@ -94,22 +93,6 @@ export class Decisions {
     const { pending } = this.review;
     this.#acceptMany(pending, []);
     this.say(_("Accepted: %(count)s.", { count: pending.length }));
-    this.#moveOn();
-  }
-
-  /**
-   * Mark a name at places all over the collection, as one step.
-   * @param {import("./sidecar.js").Place[]} places
-   * @param {string} type
-   * @param {(place: import("./sidecar.js").Place) => boolean} isHere
-   */
-  spread(places, type, isHere) {
-    const spans = places.map(({ document, start, end, words }) => ({ document, start, end, type, words }));
-    const here = places.filter(isHere);
-    const before = this.review.pending.filter((entity) => here.some((place) => !inOrder(place, entity)));
-    const after = here.map((place) => ({ ...(findTwin(before, place) ?? this.#newEntity(place, type)), type }));
-    this.#take({ kind: "spread", spans }, { before, after: after.map(settled) });
-    this.say(_("Accepted: %(count)s.", { count: places.length }));
     this.#moveOn();
   }
 

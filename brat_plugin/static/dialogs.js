@@ -2,12 +2,9 @@
 
 import { _, chip, el } from "./dom.js";
 import { keyLabel, keyName, takesText } from "./keys.js";
-import { isTraditional } from "./text.js";
 
 /**
- * @import { Type } from "./brat.js"
  * @import { Command, Group } from "./commands.js"
- * @import { Place, Sidecar } from "./sidecar.js"
  * @typedef {{label: string, keys: string[], run?: () => void | boolean}} Choice
  */
 
@@ -91,69 +88,6 @@ export function askNote(words, flagUnsure) {
   ];
   const flag = { label: _("Flag as unsure"), keys: ["Enter"], run: () => flagUnsure(input.value) };
   openDialog("note", [_("Unsure about “%(words)s”", { words })], body, [flag, cancel()]);
-}
-
-/**
- * Places where the same type is suggested are ticked at first. The others need a look.
- * @param {string} words
- * @param {Type} type
- * @param {(name: string) => Type} typeNamed
- * @param {ReturnType<Sidecar["places"]>} listing
- * @param {(places: Place[], here: string) => void} spread
- */
-export async function askPlaces(words, type, typeNamed, listing, spread) {
-  /** @type {Awaited<typeof listing> | null} */
-  let found = null;
-  const list = el("div.assist-places", {}, el("p.assist-quiet", {}, _("Looking…")));
-  const boxes = () => [...list.querySelectorAll("input")];
-  const tickAll = () => {
-    const checked = boxes().some((box) => !box.checked);
-    for (const box of boxes()) box.checked = checked;
-    return false;
-  };
-  const accept = () => {
-    const ticks = boxes();
-    const ticked = found?.places.filter((place, index) => ticks[index].checked);
-    if (found && ticked?.length) spread(ticked, found.here);
-    return found !== null;
-  };
-  const advice = el("p.assist-quiet", {}, _("The arrows move, and Space ticks or unticks a place."));
-  openDialog(
-    "places",
-    [_("Mark “%(words)s” in the collection", { words }), " ", chip(type)],
-    [advice, list],
-    [
-      { label: _("Accept the ticked places"), keys: ["Enter"], run: accept },
-      { label: _("Tick all or none"), keys: ["A"], run: tickAll },
-      cancel(),
-    ],
-  );
-  list.classList.toggle("assist-columns", isTraditional(words));
-  list.onkeydown = (event) => {
-    const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
-    if (!by) return;
-    event.preventDefault();
-    boxes()[boxes().findIndex((box) => box === event.target) + by]?.focus();
-  };
-  /** @param {Place} place */
-  const row = ({ document, before, words, after, suggested }) =>
-    el(
-      "label",
-      {},
-      el("input", { type: "checkbox", checked: suggested === type.name }),
-      el("span.assist-context", {}, el("span", {}, before), el("mark", {}, words), el("span", {}, after)),
-      suggested ? chip(typeNamed(suggested)) : el("small", {}, _("not suggested")),
-      el("small", {}, document),
-    );
-  try {
-    found = await listing;
-  } catch (error) {
-    return list.replaceChildren(errorNotice(error));
-  }
-  list.replaceChildren(...found.places.map(row));
-  if (found.more) advice.append(" ", _("There are more places. They are listed once these are decided."));
-  if (!found.places.length) advice.textContent = _("This name is not waiting for a decision anywhere.");
-  boxes()[0]?.focus();
 }
 
 /**

@@ -1,5 +1,7 @@
 // The parts of the plugin that bring commands and stops of their own.
 
+import { byName } from "./byname.js";
+
 /**
  * @import { Context, Group } from "./commands.js"
  * @import { Child } from "./dom.js"
@@ -13,4 +15,4 @@
  */
 
 /** @type {((plugin: Plugin) => Extension)[]} each is called once, when the page starts */
-export const EXTENSIONS = [];
+export const EXTENSIONS = [byName];

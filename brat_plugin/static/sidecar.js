@@ -2,12 +2,6 @@
 
 import { ask } from "./http.js";
 
-/**
- * @typedef {{
- *   document: string, start: number, end: number, before: string, words: string, after: string, suggested: string,
- * }} Place
- */
-
 export class Sidecar {
   /** @type {Record<string, [digest: string, value: any]>} the last view's parts; the server sends those that differ */
   #parts = {};
@@ -28,15 +22,6 @@ export class Sidecar {
     });
     Object.assign(this.#parts, parts);
     return { ...answer, view: column(1) };
-  }
-
-  /**
-   * @param {string} path
-   * @param {string} words
-   * @returns {Promise<{places: Place[], more: boolean, here: string}>} `here` is the document's name among the places
-   */
-  places(path, words) {
-    return ask(`plugin/places?${new URLSearchParams({ document: path, words })}`);
   }
 
   /**

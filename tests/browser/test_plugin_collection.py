@@ -1,4 +1,4 @@
-"""What reaches beyond one document: a name everywhere, Done, other teams' folders, and the login."""
+"""What reaches beyond one document: Done, other teams' folders, and the login."""
 
 import re
 
@@ -7,29 +7,6 @@ from playwright.sync_api import expect
 from server.documents.locking import lock_document
 from server.team.accounts import Accounts
 from tests.browser.plugin_site import write
-
-
-def test_a_name_is_accepted_where_it_is_ticked_and_undone_as_one_step(desk):
-    workspace = desk.workspace
-    write(
-        workspace,
-        "live/other",
-        "Of [Person? Yuda] <b>we</b> hear.\nIn [Location? Yuda] it rains.\n[Person? Yuda] sang.\n",
-    )
-    desk.start("And [Person? Yuda] met [Person? Tamar].\n", at="live/")
-    desk.press("n")
-    places = desk.page.locator("#assist-places label")
-    expect(places).to_have_count(4)
-    expect(places.nth(1)).to_contain_text("Of Yuda <b>we</b> hear.")
-    assert places.evaluate_all("rows => rows.map(row => row.firstChild.checked)") == [True, True, False, True]
-    desk.press("ArrowDown", "ArrowDown", "ArrowDown", "Space", "Enter")
-    expect(desk.name).to_have_text("Tamar")
-    assert desk.human() == workspace.human("live/other") == [("Yuda", "Person")]
-    assert workspace.pending("live/other") == [("Yuda", "Location"), ("Yuda", "Person")]
-
-    desk.press("z")
-    expect(desk.name).to_have_text("Yuda")
-    assert desk.human() == workspace.human("live/other") == []
 
 
 def test_done_asks_about_leftovers_and_opens_a_document_that_nobody_has_open(desk):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from server.team.accounts import Accounts
+from tests.browser.name_list import LOOKING
 from tests.browser.plugin_site import Desk, write
 from tests.serving import eventually
 
@@ -50,7 +51,8 @@ def test_z_in_the_next_document_takes_done_back_and_opens_that_document(desk, co
     desk.start(NEWS, at=f"{collection}/a")
     expect(undoes(desk)).to_be_empty()
     desk.press("n")
-    expect(desk.page.locator("#assist-places label")).to_have_count(2)
+    expect(desk.page.locator("#assist-places .assist-place")).to_have_count(2)
+    desk.page.wait_for_timeout(LOOKING)
     desk.press("Enter")
     expect(undoes(desk)).to_have_text("Z undoes marking “Anna” in 2 places")
     desk.press("a", "Control+Enter")

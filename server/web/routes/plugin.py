@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from brat_plugin.install import STATIC, STRINGS
 from ner.messages import Message
-from server.annotation.places import MAX_PLACES, places
 from server.annotation.seen import Disagreement
 from server.annotation.steps import PATIENCE, Step, apply_steps, claim_next
 from server.annotation.view import changed_parts, view
@@ -71,13 +70,6 @@ def review() -> ResponseReturnValue:
         "parts": changed_parts(parts, body.known),
         "next": next_name and f"{collection.name}/{next_name}",
     }
-
-
-@blueprint.get("/places")
-def name_places() -> ResponseReturnValue:
-    collection, name = document_or_404(request.args["document"])
-    found = places(collection, request.args["words"].strip() or abort(400), name)
-    return {"places": [place._asdict() for place in found], "more": len(found) == MAX_PLACES, "here": name}
 
 
 @blueprint.get("/guidelines")

@@ -9,7 +9,6 @@ from brat_plugin.standoff.documents import Changed, DocumentFiles
 from ner.errors import UserError
 from ner.suggester import no_progress
 from server.annotation import history
-from server.annotation.places import places
 from server.annotation.steps import Seen, Step, apply_step, claim_next
 from server.annotation.view import changed_parts as news_of
 from server.annotation.view import view
@@ -251,21 +250,6 @@ def test_two_annotators_are_never_sent_to_the_same_document(news, collection):
     claimed = [claim_next(collection, "taught", name) for name in ("ann", "bob", "cat")]
     assert sorted(claimed[:2]) == ["a", "sub/b"]
     assert claimed[2] is None
-
-
-def test_places_are_whole_undecided_words_however_they_are_composed(news, collection):
-    news.write("c/z", "bë-Zoë, Zoe\u0308 and Zoës.\n[Person Zoë] is marked.\nNot Zoë.\n")
-    news.write("c/finished", "Zoë\n")
-    news.run("done", "c/finished", "--reject")
-    rejected = Seen(start=42, end=45, type="Person", words="Zoë")
-    apply_step(collection, "z", step("add", to=rejected), "ann")
-    apply_step(collection, "z", step("reject", rejected), "ann")
-    found = places(collection, "Zoë", "a")
-    assert [(each.document, each.before, each.words) for each in found] == [
-        ("z", "bë-", "Zoë"),
-        ("z", "bë-Zoë, ", "Zoe\u0308"),
-    ]
-    assert places(collection.project.configure("c", blind_share=1), "Zoë", "a") == []
 
 
 def test_spreading_a_name_retypes_and_adds_but_leaves_what_was_decided(news, collection, seen):

@@ -52,7 +52,7 @@ def assert_out_of_reach(workspace, client, path):
     replies = [post_to_brat(client, f"/{folder}/", document=document, **ask) for ask in (*READS, SPAN)]
     replies.append(review(client, path))
     for start in (path, "shelf/open/a"):
-        replies.append(client.get("/plugin/places", query_string={"document": start, "words": "keeps"}))
+        replies.append(client.post("/plugin/by-name", json={"document": start, "words": "keeps", "most": 9}))
     for content in (download_all(client), *(reply.data for reply in replies)):
         assert b"secret" not in content and b"Mary" not in content
     assert workspace.files() == files
