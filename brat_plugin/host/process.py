@@ -42,7 +42,7 @@ IMPORT_ACTION = "importDocument"
 #: How many searches run at once, and how many seconds a further one waits for its turn.
 MAX_SEARCHES, _SEARCH_PATIENCE = 2, 3
 #: What the client sends with a search while no document is open.
-_NO_DOCUMENT = "/NO-DOCUMENT/"
+NO_DOCUMENT = "/NO-DOCUMENT/"
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"')
 #: The page, and with `fullmatch` every other path of Brat's tree that it loads.
 PAGE = "index.xhtml"
@@ -88,6 +88,8 @@ class Brat:
         self._data = data.resolve()
         #: The resolved folder whose documents a call may reach. None lets it reach none.
         self.reachable: Path | None = self._data
+        #: The parameters that replace a call's own, once those are checked.
+        self.redirection: dict[str, str] = {}
         self._closed = threading.Event()
         self._main, *self._searchers = (
             _Host(root.resolve(), self._data, work.resolve(), timeout, self._closed) for _ in range(1 + MAX_SEARCHES)
@@ -101,6 +103,13 @@ class Brat:
         confined = copy.copy(self)
         confined.reachable = folder and folder.resolve()
         return confined
+
+    def redirected(self, path: str) -> Self:
+        """The same Brat, for calls about the document at this path in the data directory, whichever they name."""
+        folder, _, document = path.rpartition("/")
+        redirected = copy.copy(self)
+        redirected.redirection = {"collection": f"/{folder}/", "document": document}
+        return redirected
 
     def start(self) -> None:
         """Return when Brat is ready."""
@@ -138,7 +147,7 @@ class Brat:
         A new span gets a number above `retired`, so that an edit from a page that is out of date cannot hit it.
         `write` stores the edited file in place of `save_edit`.
         """
-        params, within = self._validate_params(params), self.reachable and str(self.reachable)
+        params, within = self._validate_params(params) | self.redirection, self.reachable and str(self.reachable)
         request = json.dumps({"params": params, "user": user, "retired": retired, "within": within}).encode() + b"\n"
         with self._host_for(params["action"]) as host:
             head, body = host.answer(request)
@@ -175,7 +184,7 @@ class Brat:
             raise UserError("Brat's action “%(action)s” is not offered here.", action=action)
         is_search = action.startswith("search")
         for key in ("document", "docid", "extension", "suffix", "database"):
-            if re.search(r"^\.|[/\0]", params.get(key, "")) and not (is_search and params[key] == _NO_DOCUMENT):
+            if re.search(r"^\.|[/\0]", params.get(key, "")) and not (is_search and params[key] == NO_DOCUMENT):
                 raise UserError(
                     "“%(name)s” is not a name that Brat can use. Leave out slashes and a first dot.", name=params[key]
                 )

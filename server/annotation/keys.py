@@ -19,8 +19,9 @@ from server.documents.state import DocumentState
 class Step(BaseModel):
     id: str = Field(pattern=STEP_ID)
     kind: Literal[
-        "accept", "reject", "correct", "add", "doubt", "spread", "edit", "undo", "redo", "done", "next", "reopen"
-    ]
+        "accept", "reject", "correct", "add", "doubt", "spread", "choose",
+        "edit", "undo", "redo", "done", "next", "reopen",
+    ]  # fmt: skip
     #: What is decided on.
     spans: list[Seen] = []
     #: The result of `correct` or `add`.
@@ -38,6 +39,9 @@ class Step(BaseModel):
     undoes: str = ""
     #: The request of an `edit`, which Brat's dialog could not send at the time.
     params: dict[str, str] = {}
+    #: The version of a difference that a `choose` takes, or None for no name, and whether in every document.
+    version: int | None = Field(default=None, ge=0)
+    everywhere: bool = False
     #: Whose decision is to stand where a colleague has decided otherwise meanwhile. By default the step is refused.
     keep: Literal["mine", "theirs"] | None = None
 

@@ -19,6 +19,10 @@ from server.annotation.seen import Disagreement, Seen
 from server.annotation.stepping import OpenStep, take_step
 from server.documents.locking import LockedDocument, lock_document
 from server.project import Collection
+from server.sets import differences
+from server.sets.adjudication import merge_if_ready
+from server.sets.names import is_copy, original_name
+from server.sets.sharing import check_may_reopen, claim_next
 from server.storage.steps import StepRow
 
 __all__ = ["PATIENCE", "Seen", "Step", "StepBatch", "apply_step", "apply_steps", "claim_next"]
@@ -68,6 +72,15 @@ class StepBatch:
                 self._apply(step)
             except UserError as error:
                 self.refusals[step.id] = self._with_author(error) if isinstance(error, Disagreement) else error
+            if step.kind in ("done", "undo", "redo"):
+                self._merge_finished_sets()
+
+    def _merge_finished_sets(self) -> None:
+        for name in filter(is_copy, sorted(self.reached)):
+            if (own := self._collection.ledger.sets.of_copy(self._collection.name, name)) and own.done:
+                with suppress(UserError):  # The annotator's work is saved, and the merge is tried again later.
+                    merge_if_ready(self._collection, own.document)
+                    self.reached.add(own.name)
 
     def _apply(self, step: Step) -> None:
         if step.kind in ("undo", "redo"):
@@ -83,13 +96,15 @@ class StepBatch:
     def _decide(self, step: Step) -> None:
         by_document: dict[str, list[Seen]] = {} if step.kind == "spread" else {self._name: []}
         for seen in step.spans:
-            by_document.setdefault((step.kind == "spread" and seen.document) or self._name, []).append(seen)
+            name = seen.document if step.kind == "spread" else None
+            by_document.setdefault(name if name and name != original_name(self._name) else self._name, []).append(seen)
+        by_document = {name: spans for name, spans in by_document.items() if self._may_reach(name)}
         # A crash may have stopped it between two documents.
         applied = {place.document for place in self._collection.ledger.snapshots.standing_places(step.id)}
         with take_step(
             self._collection,
             self._author,
-            keys.describe(step, self._name),
+            keys.describe(step, original_name(self._name)),
             cause=step.kind if step.kind in ("done", "reopen") else "review",
             bulk=len(step.spans) > 1,
             document=self._name,
@@ -99,7 +114,9 @@ class StepBatch:
         ) as taken:
             if step.kind == "reopen" and self._name not in applied:
                 self._reopen(taken)
-            for name, spans in by_document.items() if step.kind != "reopen" else ():
+            if step.kind == "choose" and step.spans and self._name not in applied:
+                differences.choose(taken, self._name, step.spans[0], step.version, everywhere=step.everywhere)
+            for name, spans in by_document.items() if step.kind not in ("reopen", "choose") else ():
                 with suppress(*[Disagreement] * (step.keep == "theirs")):
                     change = partial(keys.apply, step=step, spans=spans, taken=taken)
                     taken.change(name, taken.resume if name in applied else change)
@@ -107,6 +124,13 @@ class StepBatch:
         self.documents = taken.documents
         if self._mark_open and (locked := self.documents.get(self._name)):
             locked.mark_open(self._author)
+
+    def _may_reach(self, name: str) -> bool:
+        """A step from one document stays out of those that several people annotate, and of their copies."""
+        if name == self._name:
+            return True
+        record = self._collection.ledger.documents.find(self._collection.name, name)
+        return not is_copy(name) and not (record and self._collection.is_for_several(record.id))
 
     def _reopen(self, taken: OpenStep) -> None:
         """Whoever reopens the document of their last step can go on to undo that, so the reopening is not stacked.
@@ -116,6 +140,8 @@ class StepBatch:
         ledger = self._collection.ledger
         last = next(iter(ledger.steps.undoable(self._collection.name, self._author, 1)), None)
         record = ledger.documents.find(self._collection.name, self._name)
+        if record and record.done:
+            check_may_reopen(self._collection, record, self._author)
         changes = ledger.snapshots.standing(record.id, last.id) if last and record and self._mark_open else []
         taken.stacked = not changes
         has_verdicts = any(change.cause == "done" and change.removed for change in changes)
@@ -157,7 +183,8 @@ class StepBatch:
         lines = standoff.parse(change.added + change.removed) if change else []
         entity = next((key for line in lines for key in line.targets or [line.id]), None)
         message = joined([said, outcome.leftovers]) if outcome.leftovers else said
-        return Move(message, record.name if record else self._name, entity)
+        own = ledger.sets.of_copy(self._collection.name, name := record.name if record else self._name)
+        return Move(message, own.name if own else name, entity)
 
     def _with_author(self, error: Disagreement) -> Disagreement:
         ledger = self._collection.ledger
@@ -186,20 +213,3 @@ def apply_step(collection: Collection, name: str, step: Step, author: str) -> se
     if batch.refusals:
         raise batch.refusals[step.id]
     return batch.reached
-
-
-def claim_next(collection: Collection, after: str, author: str) -> str | None:
-    """Open the most useful unfinished document that nobody else has open. The caller must hold no document lock."""
-    for row in collection.ledger.documents.queue(collection.name):
-        if row.name == after or (row.is_open and row.opened_by != author):
-            continue
-        try:
-            with lock_document(collection, row.name, patience=0) as locked:
-                if not locked.state.annotations.done and (
-                    not locked.record.is_open or locked.record.opened_by == author
-                ):
-                    locked.mark_open(author)
-                    return row.name
-        except UserError:
-            continue
-    return None

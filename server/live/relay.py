@@ -10,12 +10,13 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from brat_plugin.archive import SUFFIXES, archive
-from brat_plugin.host.process import EDITING_ACTIONS, IMPORT_ACTION, Reply
+from brat_plugin.host.process import EDITING_ACTIONS, IMPORT_ACTION, NO_DOCUMENT, READ_ONLY_ACTIONS, Reply
 from brat_plugin.standoff.documents import MAX_SIZE
 from ner.errors import UserError
 from server.annotation.brat_edits import edit, view
 from server.live.sidecar import Sidecar
-from server.project import Project, check_name
+from server.project import Collection, Project, check_name
+from server.sets.copies import hidden_documents, working_name
 from server.team.access import Access, check_inside
 from server.team.accounts import Account
 
@@ -26,6 +27,12 @@ _PAGE_ACTIONS = frozenset(
         *("storeSVG", "retrieveStored", "normData", "normGetName", "normSearch"),
     }
 )
+_SEARCHES = frozenset(action for action in READ_ONLY_ACTIONS if action.startswith("search"))
+#: What reads the one document that it names, and what tells of the annotations in several.
+_DOCUMENT_ACTIONS = {"getDocument", "getDocumentTimestamp", "downloadFile"} | {
+    action for action in _SEARCHES if action.endswith("InDocument")
+}
+_LISTING_ACTIONS = _SEARCHES - {"searchTextInCollection"} | {"getCollectionInformation"}
 
 
 def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account, *, overrule: bool = False) -> Reply:
@@ -44,8 +51,12 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account, *, over
     if found := access.locate(path):
         collection = found[0]
         brat = sidecar.brat.within(collection.folder)
+        name = asked = f"{found[1]}/{document}".lstrip("/")
+        if document and (action in EDITING_ACTIONS or action in _DOCUMENT_ACTIONS) and document != NO_DOCUMENT:
+            name = working_name(collection, asked, account.name, is_lead=access.is_lead)
+        if name != asked:
+            brat = brat.redirected(f"{collection.name}/{name}")
         if document and (action in EDITING_ACTIONS or action == "getDocument"):
-            name = f"{found[1]}/{document}".lstrip("/")
             check_inside(collection, name)
             call = partial(edit, overrule=overrule) if action in EDITING_ACTIONS else view
             reply = call(brat, collection, name, params, account.name)
@@ -61,6 +72,8 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account, *, over
     else:
         raise _no_folder_error(path)
     reply = brat.call(params, account.name)
+    if found and not (access.is_lead or brat.redirection) and action in _LISTING_ACTIONS:
+        reply = _without_results(*found, reply)
     return _filter_listing(folder, access, reply) if action == "getCollectionInformation" else reply
 
 
@@ -93,12 +106,27 @@ def _filter_listing(folder: Path, access: Access, reply: Reply) -> Reply:
     return reply._replace(body=json.dumps(listing).encode())
 
 
+def _without_results(collection: Collection, folder: str, reply: Reply) -> Reply:
+    """A search without the hits in shared documents, or a listing without the counts of their spans."""
+    if not (hidden := hidden_documents(collection)) or "items" not in (answer := json.loads(reply.body)):
+        return reply
+    items = []
+    for item in answer["items"]:
+        if item[0] == "c" or f"{folder}/{item[2]}".lstrip("/") not in hidden:
+            items.append(item)
+        elif item[0] == "d":
+            items.append(item[:4] + [0] * len(item[4:]))
+    return reply._replace(body=json.dumps(answer | {"items": items}).encode())
+
+
 def _download(project: Project, folder: Path, access: Access, *, with_conf: bool) -> Reply:
     def may_read(path: Path) -> bool:
         # A collection's configuration may lie above it.
         return access.may_read(path) or (path.suffix == ".conf" and access.may_list(path.parent))
 
-    body = archive(project.data, folder, may_read, with_conf=with_conf)
+    closed = [] if access.is_lead else access.collections
+    hidden = {each.folder.resolve() / f"{name}.ann" for each in closed for name in hidden_documents(each)}
+    body = archive(project.data, folder, may_read, with_conf=with_conf, omitted=hidden)
     disposition = f"attachment; filename*=UTF-8''{quote(os.fsencode(folder.name), safe='')}.tar.gz"
     return Reply([("Content-Type", "application/gzip"), ("Content-Disposition", disposition)], body)
 

@@ -15,6 +15,7 @@ from ner.messages import first_few
 from server.documents.locking import document_lock
 from server.management.bin_entries import FOLDER, entries, store_entry
 from server.project import Collection, Project
+from server.sets.names import copy_name
 
 #: The name of a collection, or the place of an entry in the bin, and a document's name there.
 Location = tuple[str, str]
@@ -46,6 +47,12 @@ def move_document(collection: Collection, source: Location, target: Location) ->
         suffixes = [records.SUFFIX, *(f".{suffix}" for suffix in reversed(SUFFIXES))]
         with moved_files((Path(old + suffix), Path(new + suffix)) for suffix in suffixes):
             project.ledger.renames.document(*source, *target)
+    record = project.ledger.documents.find(*target)
+    # A set finds its copy by ID, so one that a crash leaves behind is still found.
+    for row in project.ledger.sets.of(record.id) if record else ():
+        copy = copy_name(target[1], row.copy_name.split("/")[-2])
+        if not os.path.lexists(f"{project.data}/{target[0]}/{copy}.txt"):
+            move_document(collection, (source[0], row.copy_name), (target[0], copy))
 
 
 @contextmanager
@@ -79,10 +86,12 @@ def check_free(collection: Collection, names: Iterable[str]) -> None:
 def check_nobody_works_on(collection: Collection, author: str, names: Iterable[str] | None = None) -> None:
     """Refuse to move what somebody else has open, because their page could no longer save."""
     wanted = None if names is None else set(names)
-    for row in collection.documents():
-        if row.is_open and row.opened_by not in ("", author) and (wanted is None or row.name in wanted):
+    users = [(row.name, row.opened_by) for row in collection.documents() if row.is_open]
+    users += [(row.name, row.annotator) for row in collection.ledger.sets.of_collection(collection.name) if row.is_open]
+    for document, user in users:
+        if user not in ("", author) and (wanted is None or document in wanted):
             raise UserError(
                 "%(name)s is working on %(document)s. Try again five minutes after they have closed it.",
-                name=row.opened_by,
-                document=row.name,
+                name=user,
+                document=document,
             )

@@ -15,6 +15,7 @@ from server.documents import scanning
 from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
 from server.project import Collection
+from server.sets.copies import copies_of
 
 
 def count_types(collection: Collection) -> Counter[str]:
@@ -35,7 +36,7 @@ def documents_with(collection: Collection, kind: str, *, to_remove: bool) -> lis
             document=unreadable[0],
         )
     found = []
-    for name, annotations in _annotations(collection).items():
+    for name, annotations in _annotations(collection, with_copies=True).items():
         lines = [line for line in annotations.entities.values() if line.type == kind]
         found += [name] * bool(lines)
         for line in lines if to_remove else ():
@@ -73,12 +74,15 @@ def follow_aliases(collection: Collection, names: Iterable[str], author: str) ->
     renamed = {old: new for old, new in collection.settings.aliases.items() if old not in declared and new in declared}
     readable = {row.name for row in collection.documents() if row.presence == "present"}
     if renamed:
-        with retyped(collection, sorted(readable.intersection(names)), renamed, author):
+        chosen = sorted(readable.intersection(names))
+        with retyped(collection, chosen + copies_of(collection, chosen), renamed, author):
             pass
 
 
-def _annotations(collection: Collection) -> dict[str, Annotations]:
-    records = (collection.ledger.documents.find(collection.name, row.name) for row in collection.documents())
+def _annotations(collection: Collection, *, with_copies: bool = False) -> dict[str, Annotations]:
+    names = [row.name for row in collection.documents()]
+    names += copies_of(collection, names) if with_copies else []
+    records = (collection.ledger.documents.find(collection.name, name) for name in names)
     return {record.name: Annotations.parse(record.content) for record in records if record}
 
 

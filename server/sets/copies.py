@@ -5,6 +5,7 @@ The caller must hold no document lock.
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
@@ -22,7 +23,7 @@ from server.documents.recorded import recorded_state
 from server.documents.records import Action
 from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
-from server.project import Collection
+from server.project import Collection, check_name
 from server.sets.names import FOLDER, copy_name
 from server.storage.ledger import LedgerError
 from server.storage.sets import SetRow, SharedRow
@@ -68,6 +69,7 @@ def working_name(collection: Collection, name: str, person: str, *, is_lead: boo
 
     An annotator never reaches a shared document itself. A lead does, unless they are still annotating a copy of it.
     """
+    check_name(name)
     ledger = collection.ledger
     try:
         record = ledger.documents.find(collection.name, name)
@@ -122,6 +124,9 @@ def own_set(collection: Collection, name: str, person: str, start: Annotations |
             seed_text = ledger.texts.find(shared.document, shared.digest) or state.text
             seed = replace(state, text=seed_text, annotations=Annotations.parse(shared.seed))
             start = follow(seed, state.text, drop_stranded=True).annotations
+            start = start.without(
+                {key for key in start.pending if start.entities[key].type not in collection.types(name)}
+            )
         # Files that are there already hold this person's work, from before a crash or a restored ledger.
         if not signature(f"{collection.folder}/{copy}"):
             _write_files(collection, copy, state.text, start.to_bytes())
@@ -140,6 +145,12 @@ def follow_text(collection: Collection, row: SetRow) -> None:
         _write_files(collection, beside, text, b"")
         with lock_document(collection, beside):
             pass
+
+
+def copies_of(collection: Collection, names: Iterable[str]) -> list[str]:
+    """The names of all copies of these documents."""
+    wanted = set(names)
+    return [row.copy_name for row in collection.ledger.sets.of_collection(collection.name) if row.name in wanted]
 
 
 def hidden_documents(collection: Collection) -> set[str]:

@@ -1,6 +1,5 @@
 """Who annotates which document: each person's next one, and what the lead assigns. Hold no document lock."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,9 +10,10 @@ from server.documents.locking import lock_document
 from server.project import Collection
 from server.sets.adjudication import merge_all_ready
 from server.sets.copies import own_set, sets_lock, share
-from server.sets.names import original_name
+from server.sets.names import is_copy, original_name
 from server.storage.documents import DocumentRow
 from server.storage.sets import SetRow
+from server.team.accounts import Accounts, Role
 
 
 class Workload:
@@ -76,13 +76,13 @@ class Workload:
         return None
 
 
-def claim_next(collection: Collection, after: str, author: str, *, is_lead: bool = False) -> str | None:
+def claim_next(collection: Collection, after: str, author: str) -> str | None:
     """Open a person's next document, and return its name. A lead who has just adjudicated goes on with that."""
     merge_all_ready(collection)
     with sets_lock(collection):
         work = Workload(collection)
         rows = work.candidates(author)
-        if is_lead:
+        if _role(collection, author) == "lead":
             waiting = [
                 row for row in work.queue if work.is_merged(row) and (not row.is_open or row.opened_by == author)
             ]
@@ -105,6 +105,19 @@ def _claim(collection: Collection, work: Workload, row: DocumentRow, person: str
             return False
         locked.mark_open(person)
         return True
+
+
+def check_may_reopen(collection: Collection, row: DocumentRow, person: str) -> None:
+    """Refuse an annotator who did not finish the document."""
+    dones = collection.ledger.snapshots.standing_dones(row.id)
+    finisher = next((each.author for each in dones if each.finished), "")
+    if finisher != person and not is_copy(row.name) and _role(collection, person) == "annotator":
+        raise UserError("Only the person who finished %(document)s, or a lead, can reopen it.", document=row.name)
+
+
+def _role(collection: Collection, person: str) -> Role | None:
+    account = Accounts(collection.project).all().get(person)
+    return account and account.role
 
 
 def assign(collection: Collection, rows: Sequence[DocumentRow], people: Sequence[str]) -> int:
@@ -152,10 +165,6 @@ def hand_on(collection: Collection, person: str, successor: str | None) -> int:
                 if own := work.sets.get(row.id, {}).get(person):
                     ledger.sets.set_handed_on(own.copy, True)
     return len(rows)
-
-
-def count_unfinished(work: Workload) -> Counter[str]:
-    return Counter(name for _, name in work.unfinished())
 
 
 def as_seen_by(collection: Collection, rows: Sequence[DocumentRow], person: str) -> list[DocumentRow]:

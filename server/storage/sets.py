@@ -36,9 +36,13 @@ class SetRow(NamedTuple):
     latest: int
 
     @property
+    def is_open(self) -> bool:
+        return time.time() - self.opened_at < OPEN_FOR
+
+    @property
     def holds_place(self) -> bool:
         """Whether it counts towards the sets that are wanted. A copy that was only looked at soon does not."""
-        return self.done or (not self.handed_on and (self.started or time.time() - self.opened_at < OPEN_FOR))
+        return self.done or (not self.handed_on and (self.started or self.is_open))
 
 
 _SETS = """

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from server.annotation.steps import claim_next
 from server.project import Collection
+from server.sets.sharing import Workload, as_seen_by, claim_next
 from server.storage.documents import DocumentRow
 
 #: The ways to narrow a list, under the names that URLs use.
@@ -24,18 +24,21 @@ def matching(names: Iterable[str], search: str) -> list[str]:
     return [name for name in names if not wanted or wanted in _normalise(name)]
 
 
-def listed(collection: Collection, shown: str, search: str = "") -> list[DocumentRow]:
-    """What is left comes most useful first; other lists are by name, with chapter 2 before chapter 10."""
+def listed(collection: Collection, shown: str, search: str = "", annotator: str = "") -> list[DocumentRow]:
+    """What is left comes most useful first; other lists are by name, with chapter 2 before chapter 10.
+
+    An `annotator` sees the state of their own copies.
+    """
     rows = collection.ledger.documents.queue(collection.name) if shown == "left" else collection.documents()
+    rows = as_seen_by(collection, rows, annotator) if annotator else rows
     by_name = {row.name: row for row in rows if row.reviewable and FILTERS[shown](row)}
     names = matching(by_name, search)
     return [by_name[name] for name in (names if shown == "left" else sorted(names, key=_natural_sort_key))]
 
 
 def next_document(collection: Collection, user: str) -> str | None:
-    """The unfinished document that the user had last, or else the most useful one that nobody else has open."""
-    own = [row for row in collection.ledger.documents.queue(collection.name) if row.opened_by == user]
-    return max(own, key=lambda row: row.opened_at).name if own else claim_next(collection, "", user)
+    """The unfinished document that the user had last, or else their next."""
+    return Workload(collection).last_opened(user) or claim_next(collection, "", user)
 
 
 def _natural_sort_key(name: str) -> list[str]:

@@ -11,6 +11,7 @@ from server.annotation import finishing
 from server.annotation.actions import Leftovers
 from server.annotation.steps import Step, apply_step
 from server.documents import scanning
+from server.sets.copies import working_name
 from server.team import listing
 from server.training.registry import ModelRegistry
 from server.web.dashboard.links import brat_url
@@ -38,8 +39,9 @@ def page(name: str) -> ResponseReturnValue:
     if selected not in (*listing.FILTERS, "unread"):
         abort(404)
     unread = set(ModelRegistry(collection).unread() if current_account().role == "lead" else ())
+    annotator = "" if current_account().role == "lead" else current_account().name
     found = listing.listed(
-        collection, selected if selected in listing.FILTERS else "done", request.args.get("search", "")
+        collection, selected if selected in listing.FILTERS else "done", request.args.get("search", ""), annotator
     )
     if selected == "unread":
         found = [row for row in found if row.name in unread]
@@ -51,9 +53,11 @@ def page(name: str) -> ResponseReturnValue:
 def set_done(name: str) -> ResponseReturnValue:
     """Done and Reopen, which the plugin cannot provide in a Brat that somebody else runs."""
     collection, document, is_done = collection_or_404(name), request.form["document"], "done" in request.form
+    account = current_account()
     with notify_on_error():
+        own = working_name(collection, document, account.name, is_lead=account.role == "lead")
         step = Step(id=secrets.token_hex(8), kind="done" if is_done else "reopen")
-        current_sidecar().runner(name).notice(apply_step(collection, document, step, current_account().name))
+        current_sidecar().runner(name).notice(apply_step(collection, own, step, account.name))
         done = Message("%(document)s is done.", document=document)
         notify(done if is_done else Message("%(document)s is reopened.", document=document))
     return redirect_to_same_page()
