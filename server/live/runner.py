@@ -16,6 +16,7 @@ from server.faults import EXPECTED_ERRORS, explain
 from server.project import Collection
 from server.suggestions.session import setup_digest, suggester_settings
 from server.suggestions.writer import SuggestionWriter
+from server.training.outdated import relearn_if_outdated
 from server.training.trainer import Trainer, WorkerLimits
 
 log = logging.getLogger(__name__)
@@ -128,6 +129,7 @@ class Runner:
             self._schedule("check", _CHECK_EVERY)
             collection = self.collection
             if self._writer is None or self._writer.session.setup_digest != setup_digest(collection):
+                relearn_if_outdated(collection)
                 self._writer = SuggestionWriter(collection, patience=0)
                 jobs.add("rescan")
             self._writer.session.collection = collection
