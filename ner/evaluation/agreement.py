@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
@@ -22,19 +22,24 @@ class Difference(NamedTuple):
     readings: tuple[list[Span], ...]
 
 
-def differences(annotations: Sequence[AbstractSet[Span]]) -> list[Difference]:
+def clusters(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    """The spans in text order, in groups that overlap one another."""
+    group, end = list[Span](), 0
+    for span in sorted(set(spans)):
+        if group and span.start >= end:
+            yield group
+            group = []
+        group.append(span)
+        end = max(end, span.end)
+    if group:
+        yield group
+
+
+def differences(annotations: Sequence[AbstractSet[Span]]) -> Iterator[Difference]:
     """In text order."""
-    clusters: list[tuple[Bounds, list[Span]]] = []
-    for span in sorted({span for each in annotations for span in each if not all(span in one for one in annotations)}):
-        if clusters and span.start < clusters[-1][0][1]:
-            (start, end), spans = clusters.pop()
-            clusters.append(((start, max(end, span.end)), [*spans, span]))
-        else:
-            clusters.append((span.bounds, [span]))
-    return [
-        Difference(bounds, tuple([span for span in spans if span in each] for each in annotations))
-        for bounds, spans in clusters
-    ]
+    for group in clusters(span for each in annotations for span in each if any(span not in one for one in annotations)):
+        readings = tuple([span for span in group if span in each] for each in annotations)
+        yield Difference((group[0].start, max(span.end for span in group)), readings)
 
 
 def token_classes(tokens: Sequence[Bounds], spans: Iterable[Span]) -> list[str]:
