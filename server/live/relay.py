@@ -52,10 +52,9 @@ def relay(sidecar: Sidecar, params: Mapping[str, str], account: Account, *, over
         collection = found[0]
         brat = sidecar.brat.within(collection.folder)
         name = asked = f"{found[1]}/{document}".lstrip("/")
-        if document and (action in EDITING_ACTIONS or action in _DOCUMENT_ACTIONS) and document != NO_DOCUMENT:
+        if document and action in EDITING_ACTIONS | _DOCUMENT_ACTIONS and document != NO_DOCUMENT:
             name = working_name(collection, asked, account.name, is_lead=access.is_lead)
-        if name != asked:
-            brat = brat.redirected(f"{collection.name}/{name}")
+            brat = brat if name == asked else brat.redirected(f"{collection.name}/{name}")
         if document and (action in EDITING_ACTIONS or action == "getDocument"):
             check_inside(collection, name)
             call = partial(edit, overrule=overrule) if action in EDITING_ACTIONS else view

@@ -79,6 +79,11 @@ def late_changes(collection: Collection) -> dict[str, list[str]]:
     return found
 
 
+def count_waiting(collection: Collection) -> int:
+    """How many documents wait for a lead: to be adjudicated, or for a late change."""
+    return len(collection.ledger.sets.unadjudicated(collection.name) | late_changes(collection).keys())
+
+
 def compare_again(collection: Collection, name: str, author: str) -> Action:
     """Reopen a result, with a difference wherever a late change departs from it. All else in it stands."""
     description = Message("comparing %(document)s again", document=name)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from ner.errors import UserError
-from ner.messages import Message, joined, plural
+from ner.messages import plural
 from ner.spans import Span
 from server.annotation import actions
 from server.annotation.seen import Seen
@@ -21,8 +21,6 @@ from server.project import Collection
 
 #: Stands among the annotators for what the document itself held.
 RESULT = ""
-#: The keys that choose each version; `static/adjudication.js` binds them.
-_KEYS = ("↵", "C", "J", "E")
 
 
 class Mark(NamedTuple):
@@ -117,18 +115,19 @@ def open_differences(locked: LockedDocument) -> list[Difference]:
     ]
 
 
-def describe_differences(locked: LockedDocument) -> dict[str, dict[str, Any]]:
-    """For each entity of an open difference, what the plugin's view adds to it."""
-    described, kinds = {}, dict[object, int]()
+def describe_differences(locked: LockedDocument) -> list[dict[str, Any]] | None:
+    """The open differences as `static/adjudication.js` reads them, or None unless the document was merged."""
+    shared = locked.ledger.sets.shared(locked.record.id)
+    if not (shared and shared.differences):
+        return None
+    described, kinds = [], dict[object, int]()
     for each in open_differences(locked):
-        origin = _origin(locked, each)
-        versions = [[_span(mark, origin)._asdict() for mark in version.marks] for version in each.versions]
-        shown = {
-            "entities": each.entities,
-            "versions": versions,
-            "kind": kinds.setdefault(each.alternatives, len(kinds)),
-        }
-        described |= dict.fromkeys(each.entities, {"reason": _who_marked_what(each), "difference": shown})
+        origin, kind = _origin(locked, each), kinds.setdefault(each.alternatives, len(kinds))
+        versions = [
+            {"spans": [_span(mark, origin)._asdict() for mark in marks], "annotators": annotators}
+            for marks, annotators in each.versions
+        ]
+        described.append({"entities": each.entities, "versions": versions, "doubts": each.doubts, "kind": kind})
     return described
 
 
@@ -193,14 +192,3 @@ def _origin(locked: LockedDocument, difference: Difference) -> int:
 
 def _span(mark: Mark, origin: int) -> Span:
     return Span(origin + mark.start, origin + mark.end, mark.type)
-
-
-def _who_marked_what(difference: Difference) -> Message:
-    parts = []
-    for index, (marks, annotators) in enumerate(difference.versions):
-        who = [name or Message("the result so far") for name in annotators]
-        what = [Message("“%(words)s” as %(type)s", words=mark.words, type=mark.type) for mark in marks]
-        key = "".join(_KEYS[index : index + 1]) or "–" if marks else "X"
-        parts.append(Message("[%(key)s] %(who)s: %(what)s.", key=key, who=who, what=what or Message("no name")))
-    parts += [Message("%(who)s was unsure. %(note)s", who=who, note=note) for who, note in difference.doubts]
-    return joined(parts)

@@ -1,6 +1,7 @@
 """Who annotates which document: each person's next one, and what the lead assigns. Hold no document lock."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -118,6 +119,18 @@ def check_may_reopen(collection: Collection, row: DocumentRow, person: str) -> N
 def _role(collection: Collection, person: str) -> Role | None:
     account = Accounts(collection.project).all().get(person)
     return account and account.role
+
+
+def select(collection: Collection, typed: Iterable[str]) -> list[DocumentRow]:
+    """The documents that these names stand for. A book is a start of names that ends with a word: `MAT` for `MAT-01`."""
+    rows, chosen = collection.documents(), dict[int, DocumentRow]()
+    for name in filter(None, (each.strip().strip("/") for each in typed)):
+        pattern = re.compile(rf"{re.escape(name)}(?![^\W{'_' if name[-1].isdigit() else '_0-9'}])")
+        found = [row for row in rows if row.name == name] or [row for row in rows if pattern.match(row.name)]
+        if not found:
+            raise UserError("No book, folder or document is called “%(name)s”. Nothing was assigned.", name=name)
+        chosen |= {row.id: row for row in found}
+    return list(chosen.values())
 
 
 def assign(collection: Collection, rows: Sequence[DocumentRow], people: Sequence[str]) -> int:

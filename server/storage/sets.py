@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from server.storage.database import Table
-from server.storage.documents import OPEN_FOR
+from server.storage.documents import IN_COLLECTION, OPEN_FOR
 
 
 class SharedRow(NamedTuple):
@@ -69,6 +69,14 @@ class Sets(Table):
             FROM shared_documents JOIN documents ON id = document WHERE collection = ?
         """
         return {row[0]: SharedRow._make(row) for row in self._database.query(sql, collection)}
+
+    def unadjudicated(self, collection: str) -> set[str]:
+        """The names of the documents that are merged, and not done."""
+        sql = f"""
+            SELECT name FROM shared_documents JOIN documents ON id = document
+            WHERE {IN_COLLECTION} AND differences NOT NULL AND NOT done
+        """
+        return {name for (name,) in self._database.query(sql, collection)}
 
     def involves(self, document: int) -> bool:
         """Whether it is a shared document or a copy of one."""
