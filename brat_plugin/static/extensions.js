@@ -1,5 +1,6 @@
 // The parts of the plugin that bring commands and stops of their own.
 
+import { adjudication } from "./adjudication.js";
 import { byName } from "./byname.js";
 
 /**
@@ -15,4 +16,4 @@ import { byName } from "./byname.js";
  */
 
 /** @type {((plugin: Plugin) => Extension)[]} each is called once, when the page starts */
-export const EXTENSIONS = [byName];
+export const EXTENSIONS = [adjudication, byName];

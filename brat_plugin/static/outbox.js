@@ -8,7 +8,8 @@
  * }} Seen see `Seen` in server/annotation/seen.py
  * @typedef {{
  *   kind: "accept" | "reject" | "correct" | "add" | "doubt" | "spread" | "edit" | "undo" | "redo" | "done" | "next"
- *     | "reopen",
+ *     | "reopen" | "choose",
+ *   version?: number | null, everywhere?: boolean,
  *   spans?: Seen[], to?: Seen, overlapped?: Seen[], nested?: boolean, checksum?: number, note?: string,
  *   leftovers?: "accept" | "reject" | null, hints?: number[][], undoes?: string,
  *   params?: Record<string, string>, keep?: "mine" | "theirs",

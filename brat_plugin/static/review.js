@@ -15,6 +15,7 @@ import { Text, inOrder, overlap } from "./text.js";
  * @typedef {{
  *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
  *   sourceText: string | null, undoable: Stacked[], redoable: Stacked[], others: string[], unread: Bounds[],
+ *   differences?: import("./adjudication.js").Difference[] | null,
  * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
  *   `others` have it open too
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes

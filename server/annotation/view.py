@@ -15,6 +15,7 @@ from server.documents.records import follow_bounds
 from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection
+from server.sets.differences import describe_differences
 from server.storage.steps import StepRow
 from server.storage.texts import digest
 
@@ -49,6 +50,7 @@ def view(
         "hints": _hints(locked, source, verses),
         "undoable": _stack(collection.ledger.steps.undoable(collection.name, author, _STEPS_SHOWN)),
         "redoable": _stack(collection.ledger.steps.redoable(collection.name, author, _STEPS_SHOWN)),
+        "differences": describe_differences(locked),
         "others": collection.ledger.viewers.note(locked.record.id, author),
     }
 
