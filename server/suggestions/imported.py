@@ -11,8 +11,13 @@ from server.documents.offsets import TextEdit
 from server.documents.records import Action
 from server.suggestions.reconcile import reconcile
 
-_THEIRS = Message("Suggested by %(system)s")
-_BOTH = Message("%(reason)s (also suggested by %(system)s)")
+
+def _theirs(system: str) -> Message:
+    return Message("Suggested by %(system)s", system=system)
+
+
+def _both(reason: Message | str, system: str) -> Message:
+    return Message("%(reason)s (also suggested by %(system)s)", reason=reason, system=system)
 
 
 def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Sequence[Suggestion]:
@@ -35,9 +40,9 @@ def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Seque
                 continue
             named.add((span, system))
             if earlier := merged.get(span):
-                merged[span] = earlier._replace(reason=Message(_BOTH.id, reason=earlier.reason, system=system))
+                merged[span] = earlier._replace(reason=_both(earlier.reason, system))
             elif not any(overlap(span, other) for other in merged):
-                merged[span] = Suggestion(span, confidence, Message(_THEIRS.id, system=system))
+                merged[span] = Suggestion(span, confidence, _theirs(system))
     return sorted(merged.values(), key=lambda each: each.span)
 
 
@@ -62,6 +67,6 @@ def refresh_predictions(locked: LockedDocument) -> None:
 def _own(suggestion: Suggestion) -> Suggestion | None:
     """The suggestion as the suggester made it, if it did."""
     reason = suggestion.reason
-    while reason.id == _BOTH.id and isinstance(inner := reason.values["reason"], Message):
+    while reason.id == _both("", "").id and isinstance(inner := reason.values["reason"], Message):
         reason = inner
-    return None if reason.id == _THEIRS.id else suggestion._replace(reason=reason)
+    return None if reason.id == _theirs("").id else suggestion._replace(reason=reason)

@@ -83,14 +83,14 @@ def test_every_page_is_french(page, server):
         page.goto(address)
         assert_french(page)
     page.goto(f"{server.url}problems/news")
-    for file in ("decale.ann", "copie", "latin.txt"):
+    for file in ("decale.txt", "copie", "latin.txt"):
         expect(page.locator("tbody")).to_contain_text(file)
 
 
 @pytest.mark.parametrize(
     ("collection", "files", "role"),
     [
-        ("news", {"files": ("ancien.txt", "Бат явав.\n".encode("cp1251"))}, "alert"),
+        ("news", {"files": ("ancien.txt", "Бат өчигдөр хот руу явав.\n".encode("utf-16"))}, "status"),
         ("news", {"files": ("archive.zip", b"PK\x03\x04 tronque")}, "alert"),
         ("news", {"files": ("corpus.jsonl", b'{"text": "Paul", "label": [[0, 9, "Person"]]}\n{"text"')}, "alert"),
         ("verses", {"files": ("table.csv", b"un,deux,trois,quatre\nA,B,C,D\n")}, "alert"),

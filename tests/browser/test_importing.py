@@ -95,7 +95,7 @@ def test_likely_duplicate_is_shown_and_predictions_reach_the_annotator_and_go_ag
     page.get_by_role("button", name=import_, exact=True).dblclick()
     expect(page.locator(".notice.done")).to_be_visible()
     expect(page.locator("tbody tr")).to_have_count(1)
-    page.locator("summary").click()
+    page.locator("main summary").click()
     line = json.dumps({"text": STORY.splitlines()[0], "label": [[7, 14, "PER"]]})
     choose(page.locator("[name=predictions]"), **{"p.jsonl": line})
     page.fill("[name=system]", "<spaCy>")
