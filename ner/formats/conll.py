@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from statistics import mode
@@ -16,6 +16,8 @@ from ner.formats.tags import EMPTY_TOKENS, OUTSIDE, decode, has_prefix
 from ner.formats.writing import WriteContext
 from ner.messages import Message
 
+#: The key of the guess that names an annotator for each column of tags.
+ANNOTATORS = "annotators"
 _SAMPLE = 300
 _LONGEST_ROW = 100_000
 _COMMENT = re.compile(r"#+ *(?:(text|newdoc(?: id)?)\s*(?:= *(.*))?$|([\w. ]+)= *(.*))")
@@ -82,19 +84,47 @@ def read_file(file: InputFile) -> Contents:
             "%(file)s has no column of tags, such as O and B-PER. Write a token and its tag on each line.",
             file=file.label,
         )
-    layout = _choose_columns(file, lines, layout, contents)
-    sentences = list(_sentences(lines, layout, file.label, contents.left_out))
-    language = _language_prefix([token for sentence in sentences for token in sentence.tokens if token])
-    silver, segments = ".silver." in file.path.name.lower(), []
-    for document, tokens, tags, text, fields in sentences:
-        contents.left_out[EMPTY_TOKENS] += sum(not token.strip() for token in tokens)
-        tokens = [token.removeprefix(language) for token in tokens] if language else tokens
-        segments.append(decode(tokens, tags, text, fields)._replace(document=document, silver=silver))
-    contents.segments = [segment for segment in segments if segment.text]
+    annotators = _annotators(file, layout)
+    layout = _choose_columns(file, lines, layout, contents, annotators)
+    contents.segments = _read_column(file, lines, layout, contents.left_out)
+    if annotators:
+        contents.segments = [segment._replace(spans=()) for segment in contents.targets()]
+        for name, column in annotators.items():
+            contents.annotation_sets[name] = _read_column(file, lines, layout._replace(tag=column), Counter())
+            if [each.text for each in contents.annotation_sets[name]] != [each.text for each in contents.targets()]:
+                raise UserError("%(file)s lacks a tag of %(name)s on some line. Mend it.", file=file.label, name=name)
     return contents
 
 
-def _choose_columns(file: InputFile, lines: Sequence[str], layout: _Layout, contents: Contents) -> _Layout:
+def _read_column(file: InputFile, lines: Sequence[str], layout: _Layout, left_out: Counter[Message]) -> list[Labelled]:
+    sentences = list(_sentences(lines, layout, file.label, left_out))
+    language = _language_prefix([token for sentence in sentences for token in sentence.tokens if token])
+    silver, segments = ".silver." in file.path.name.lower(), []
+    for document, tokens, tags, text, fields in sentences:
+        left_out[EMPTY_TOKENS] += sum(not token.strip() for token in tokens)
+        tokens = [token.removeprefix(language) for token in tokens] if language else tokens
+        segments.append(decode(tokens, tags, text, fields)._replace(document=document, silver=silver))
+    return [segment for segment in segments if segment.text]
+
+
+def _annotators(file: InputFile, layout: _Layout) -> dict[str, int]:
+    """The column of each annotator whom the lead has named, from left to right."""
+    if len(layout.tag_columns) < 2:
+        return {}
+    given = file.guess(ANNOTATORS, Message("Annotators, one for each column of tags, with commas"), "")
+    names = [name.strip() for name in given.split(",")] if given.strip() else []
+    if names and not (len(names) == len({*names} - {""}) == len(layout.tag_columns) and given.isprintable()):
+        raise UserError(
+            "%(file)s has %(count)d columns of tags. Give as many different annotators, with commas between them.",
+            file=file.label,
+            count=len(layout.tag_columns),
+        )
+    return dict(zip(names, layout.tag_columns, strict=False))
+
+
+def _choose_columns(
+    file: InputFile, lines: Sequence[str], layout: _Layout, contents: Contents, annotators: Mapping[str, int]
+) -> _Layout:
     """The tags are in the first column of tags that marks a name anywhere in the file."""
     if layout.width <= 2:
         return layout
@@ -106,8 +136,10 @@ def _choose_columns(file: InputFile, lines: Sequence[str], layout: _Layout, cont
     choices = {str(number): f"{number}: {', '.join(cells)[:40] or OUTSIDE}" for number, cells in enumerate(examples, 1)}
     layers = [index for index in layout.tag_columns if examples[index]]
     token = int(file.guess("token_column", Message("Column of the tokens"), str(layout.token + 1), choices)) - 1
-    tag = int(file.guess("tag_column", Message("Column of the tags"), str([*layers, layout.tag][0] + 1), choices)) - 1
-    if len(layers) > 1:
+    tag = [*layers, layout.tag][0]
+    if not annotators:
+        tag = int(file.guess("tag_column", Message("Column of the tags"), str(tag + 1), choices)) - 1
+    if len(layers) > 1 and not annotators:
         contents.notes.append(
             Message(
                 "%(file)s has tags in the columns %(columns)s, as from several annotators or layers. "
@@ -115,9 +147,12 @@ def _choose_columns(file: InputFile, lines: Sequence[str], layout: _Layout, cont
                 file=file.label,
                 columns=[index + 1 for index in layers],
                 column=tag + 1,
+                terminal="`--annotators a,b` reads each column as one annotator's work.",
+                page=Message("To read each column as one annotator's work, name the annotators in the preview."),
             )
         )
-    others = [index for index in range(layout.token, layout.width) if examples[index] and index not in (token, tag)]
+    read = {token, tag, *annotators.values()}
+    others = [index for index in range(layout.token, layout.width) if examples[index] and index not in read]
     contents.left_out[_OTHER_COLUMNS] += len(others)
     return layout._replace(token=token, tag=tag)
 

@@ -1,8 +1,8 @@
 """Drafts: the documents of an import, read and checked but not yet stored."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from brat_plugin import standoff
 from brat_plugin.standoff.annotations import Annotations
@@ -13,7 +13,7 @@ from ner.formats.labelled import Labelled, concatenate
 from ner.formats.reading import MAX_SENTENCES, Contents, InputFile
 from ner.formats.records import Record
 from ner.messages import Message
-from ner.spans import stripped
+from ner.spans import Span, stripped
 
 #: In characters. A page of Brat cannot show a longer line.
 MAX_LINE = 20_000
@@ -36,6 +36,18 @@ class Draft:
     records: Sequence[Record] = ()
     #: Its sentences, if each is a record that belongs to no document of the corpus, and so can come in by itself.
     loose: Sequence[Labelled] = ()
+    #: The same text as each of several annotators labelled it. It then has no spans of its own.
+    annotation_sets: Mapping[str, "Draft"] = field(default_factory=dict)
+
+    @property
+    def spans(self) -> list[Span]:
+        """Its own, or else those of its first annotator."""
+        first = next(iter(self.annotation_sets.values()), self)
+        return [line.span for line in first.annotations.entities.values()]
+
+    @property
+    def has_differences(self) -> bool:
+        return any(each.spans != self.spans for each in self.annotation_sets.values())
 
     @classmethod
     def of(cls, document: Labelled, *, fixed_name: bool = False, loose: Sequence[Labelled] = ()) -> "Draft":
@@ -88,6 +100,16 @@ class Drafts:
                 title = f"{whole}-{number:03}" if len(parts) > 1 else whole
                 is_loose = not document and all(each.records or not each.unlabelled for each in part)
                 self.add(one_a_line(part, title), label, loose=part if is_loose else ())
+
+    def add_annotation_sets(self, contents: Contents, name: str, label: str) -> None:
+        """As `add_sentences`, for a file that several annotators have labelled."""
+        first, by_annotator = len(self.documents), {annotator: Drafts() for annotator in contents.annotation_sets}
+        self.add_sentences(contents.targets(), name, label)
+        for annotator, drafts in by_annotator.items():
+            drafts.add_sentences(contents.annotation_sets[annotator], name, label)
+        for index, draft in enumerate(self.documents[first:]):
+            sets = {annotator: drafts.documents[index] for annotator, drafts in by_annotator.items()}
+            self.documents[first + index] = replace(draft, loose=(), annotation_sets=sets)
 
     def append(self, draft: Draft, label: str) -> None:
         if len(draft.text) > MAX_LINE and len(line := max(draft.text.splitlines(), key=len)) > MAX_LINE:

@@ -24,6 +24,7 @@ from server.importing.storing import Store
 from server.importing.type_names import adopt_types
 from server.importing.versions import Update, apply_update, records_file
 from server.project import Collection
+from server.sets.adjudication import import_sets
 from server.storage.imports import ImportedDocument
 from server.storage.texts import digest
 
@@ -170,12 +171,12 @@ class _Import:
             # Labels get their first snapshot at once. Bare text is listed by whatever reads the collection next.
             scanning.scan(collection, [draft.name for draft in new if draft.annotations.lines])
         report.documents, report.updated = [draft.name for draft in new], [draft.name for draft in newer]
-        report.types.update(line.type for draft in drafts for line in draft.annotations.entities.values())
-        report.done, report.repeated = sum(draft.annotations.done for draft in drafts), len(plan.repeated)
-        report.samples = self._samples(
-            (draft.name, draft.text, [line.span for line in draft.annotations.entities.values()]) for draft in drafts
-        )
-        report.notes += [*plan.notes(), *self._closing_notes(plan)]
+        report.types.update(span.type for draft in drafts for span in draft.spans)
+        disputed = sum(draft.has_differences for draft in drafts)
+        report.done = sum(draft.annotations.done or bool(draft.annotation_sets) for draft in drafts) - disputed
+        report.repeated = len(plan.repeated)
+        report.samples = self._samples((draft.name, draft.text, draft.spans) for draft in drafts)
+        report.notes += [*plan.notes(), *self._closing_notes(plan, disputed)]
 
     def _store(self, store: Store, new: list[Draft], updates: list[Update], changes: dict[str, list[str]]) -> None:
         """The import is recorded first, so that one that is killed can be taken back too."""
@@ -195,6 +196,12 @@ class _Import:
             self.imports.forget(number)
             raise
         self.report.number = number
+        for index, draft in enumerate(shared := [draft for draft in new if draft.annotation_sets]):
+            self.progress(Message("merging"), index / len(shared))
+            import_sets(collection, draft.name, {name: each.spans for name, each in draft.annotation_sets.items()})
+            with lock_document(collection, draft.name) as locked:
+                work = taking_back.work_digest(locked.state.annotations)
+                self.imports.add_document(number, ImportedDocument(draft.name, locked.record.digest, work))
 
     def _update(self, locked: LockedDocument, update: Update, number: int) -> None:
         old, file = locked.state, records_file(locked)
@@ -224,9 +231,15 @@ class _Import:
             samples += [Sample(name, segment, list(_runs(text, segment, inside))) for segment, inside in shown]
         return samples
 
-    def _closing_notes(self, plan: Plan) -> Iterator[Message]:
+    def _closing_notes(self, plan: Plan, disputed: int) -> Iterator[Message]:
         report, rows = self.report, self.collection.documents()
-        new, changed = set(report.documents), len(report.documents) + len(report.updated)
+        new, changed = set(report.documents), len(report.documents) + len(report.updated) - disputed
+        if disputed:
+            yield Message(
+                "Documents in which the annotators differ, and that wait for a lead to adjudicate: %(count)s. "
+                "Spans are counted as the first annotator has them.",
+                count=disputed,
+            )
         if report.updated:
             yield Message(
                 "New versions of documents, which keep the work on them: %(documents)s.",
@@ -256,6 +269,8 @@ class _Import:
 def _mark_done(collection: Collection, draft: Draft) -> Draft:
     annotations = draft.annotations
     state = DocumentState(draft.name, collection.task, draft.text, annotations, {}, frozenset())
+    if draft.annotation_sets:  # It is done once its differences are settled.
+        return draft
     if not draft.labelled or annotations.done or (annotations.pending and state.pending_on("target")):
         return draft
     return replace(draft, annotations=annotations.stamped(annotations.revision + 1, done=True))

@@ -39,6 +39,7 @@ class Plan:
         self._collection, self._store, self._separate = collection, Store(collection), separate
         #: The documents that stay as they are, though a draft has other labels or another text, or would lose spans.
         self._relabelled, self._differing, self._blocked = list[str](), list[str](), list[str]()
+        self._without_sets: list[str] = []
         self._duplicates: list[tuple[str, str]] = []
         self._known_records = self._lost_links = 0
         names = sorted(document_names(collection.folder))
@@ -62,7 +63,7 @@ class Plan:
 
     def digest(self) -> str:
         """It differs between two plans that would store other texts or labels."""
-        new = [(draft.text, draft.annotations.to_bytes()) for draft in self.new]
+        new = [(draft.text, draft.annotations.to_bytes(), *draft.annotation_sets) for draft in self.new]
         updates = [(each.draft.name, each.text, each.draft.annotations.to_bytes()) for each in self.updates]
         return digest(repr((new, updates)))
 
@@ -97,6 +98,12 @@ class Plan:
                 "Remove those marks, or put the words back.",
                 documents=first_few(self._blocked, NAMES_LISTED),
             )
+        if self._without_sets:
+            yield Message(
+                "There already, so the annotators' labels are not added: %(documents)s. "
+                "To add them, take the earlier import back first.",
+                documents=first_few(self._without_sets, NAMES_LISTED),
+            )
         if self._relabelled:
             yield Message(
                 "There already with other labels, which are kept: %(documents)s. "
@@ -128,7 +135,9 @@ class Plan:
 
     def _place_repeat(self, draft: Draft) -> None:
         """A text that is there without labels takes those of the draft."""
-        if draft.annotations.human and draft.name not in self._updated:
+        if draft.annotation_sets:
+            self._without_sets.append(draft.name)
+        elif draft.annotations.human and draft.name not in self._updated:
             present = Annotations.parse(self._store.files(draft.name).read_annotations())
             if not (present.human or present.done) and draft.text == self._texts[draft.name]:
                 with lock_document(self._collection, draft.name) as locked:
@@ -142,7 +151,8 @@ class Plan:
 
     def _new_version(self, draft: Draft, name: str) -> str | None:
         """The text that the document of the draft's name gets, if the draft is a fuller or mended version of it."""
-        if name not in self._texts or name in self._updated or (self._separate and not draft.fixed_name):
+        is_separate = draft.annotation_sets or (self._separate and not draft.fixed_name)
+        if name not in self._texts or name in self._updated or is_separate:
             return None
         old, text = self._texts[name], draft.text
         if self._collection.task.is_parallel:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.formats import saved_pages
+from ner.formats.conll import ANNOTATORS
 from ner.formats.labelled import Labelled, Pair
 from ner.formats.reading import Guess, InputFile, TypedFile, encoding_notes
 from ner.messages import Message, first_few
@@ -66,6 +67,8 @@ class Reading:
         self._collection, self._options = collection, options
         self._inputs = Inputs(options.encoding, options.label_of)
         self._files: list[InputFile] = []
+        #: The labels of the files that were read as the work of several annotators.
+        self._with_sets = set[str]()
 
     def read_documents(self, paths: Sequence[Path], progress: Progress) -> None:
         options, drafts, stage = self._options, self.drafts, Message("reading")
@@ -89,11 +92,19 @@ class Reading:
             for index, file in enumerate(files):
                 progress(stage, index / len(files))
                 if not parallel:
-                    drafts.add_sentences(drafts.read(*self._typed(file)).targets(), file.name, file.label)
+                    self._add_sentences(file)
                 elif any(columns):
                     parallel.read_columns(drafts, file, *columns)
                 else:
                     parallel.read_file(drafts, *self._typed(file))
+
+    def _add_sentences(self, file: InputFile) -> None:
+        contents = self.drafts.read(*self._typed(file))
+        if contents.annotation_sets:
+            self.drafts.add_annotation_sets(contents, file.name, file.label)
+            self._with_sets.add(file.label)
+        else:
+            self.drafts.add_sentences(contents.targets(), file.name, file.label)
 
     def read_records(self, paths: Sequence[Path]) -> list[Labelled]:
         """Every segment of the files, and of a pair both sides."""
@@ -107,6 +118,13 @@ class Reading:
         if passed_over := sorted(self._inputs.passed_over):
             labels = first_few(passed_over, NAMES_LISTED)
             notes.append(Message("Passed over files of other kinds: %(files)s.", files=labels))
+        for file in self._files:
+            if file.corrections.get(ANNOTATORS, "").strip() and file.label not in self._with_sets:
+                raise UserError(
+                    "%(file)s cannot be read as the work of several annotators. That needs CoNLL with a column of tags "
+                    "for each, imported as documents into a collection with one language.",
+                    file=file.label,
+                )
         asked = {key for file in self._files for key in file.guesses or ()} | {"format", "encoding"}
         if unknown := sorted(self._options.corrections.get(ALL_FILES, {}).keys() - asked):
             raise UserError(

@@ -75,7 +75,8 @@ def _declare(collection: Collection, drafts: Sequence[Draft], types: Sequence[st
 
 def _entity_types(drafts: Sequence[Draft]) -> list[str]:
     """The most frequent first. The types of events are not among them."""
-    lines = [line for draft in drafts for line in draft.annotations.lines]
+    labelled = (each for draft in drafts for each in (draft, *draft.annotation_sets.values()))
+    lines = [line for draft in labelled for line in draft.annotations.lines]
     events = {line.type for line in lines if line.id[:1] == "E"}
     counts = Counter(line.type for line in lines if line.fragments and line.type not in events)
     return [kind for kind, _ in counts.most_common()]
@@ -134,4 +135,5 @@ def _rename_types(draft: Draft, names: Mapping[str, str]) -> Draft:
         else line
         for line in draft.annotations.lines
     )
-    return replace(draft, annotations=draft.annotations.with_lines(lines))
+    sets = {annotator: _rename_types(each, names) for annotator, each in draft.annotation_sets.items()}
+    return replace(draft, annotations=draft.annotations.with_lines(lines), annotation_sets=sets)

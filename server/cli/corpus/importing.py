@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     metavar="SYSTEM",
     help="The files hold this system's predictions for documents that are there. They become suggestions.",
 )
+@click.option(
+    "--annotators", metavar="A,B,…", help="The files are CoNLL with a column of tags for each of these people."
+)
 @click.option("--dry-run", is_flag=True, help="Show what was understood and what would be left out. Store nothing.")
 def import_(
     name: str,
@@ -45,6 +48,7 @@ def import_(
     target: tuple[str, ...],
     settings: tuple[str, ...],
     system: str | None,
+    annotators: str | None,
     dry_run: bool,
     **rest: Any,
 ) -> None:
@@ -61,6 +65,10 @@ def import_(
         raise click.UsageError("Write `--set KEY=VALUE`. `--dry-run` lists the keys.")
     if system is not None and not system.strip():
         raise click.UsageError("Give `--predictions-of` the name of the system.")
+    if annotators is not None:
+        if not annotators.strip():
+            raise click.UsageError("Give `--annotators` a name for each column of tags, with commas between them.")
+        settings += (f"annotators={annotators}",)
     rest |= {"corrections": {ALL_FILES: dict(each.split("=", 1) for each in settings)}, "system": system or ""}
     if source == target and not paths:  # One table holds both sides.
         paths, source, target = tuple(map(Path, source)), (), ()
