@@ -90,7 +90,7 @@ def test_one_digit_answers_each_untyped_name_and_suggestions_follow(page, server
 
 def test_files_are_uploaded_and_a_download_leaves_out_options_that_its_format_lacks(page, server):
     page.goto(f"{server.url}upload/news")
-    page.get_by_label("Files", exact=True).set_input_files(
+    page.locator("main").get_by_label("Files", exact=True).set_input_files(
         {"name": "мэдээ.txt", "mimeType": "text/plain", "buffer": b"It snowed.\n"}
     )
     press(page, "button", "Preview")
