@@ -43,9 +43,13 @@ class Record(NamedTuple):
 
     @property
     def split(self) -> str:
-        """`train`, `dev` or `test` if the name of its file says so, or else that of a folder above it; else empty."""
-        found = _SPLIT.findall(self.file.lower())
-        return ("train" if found[-1][0] else "dev" if found[-1][1] else "test") if found else ""
+        return split_in_name(self.file)
+
+
+def split_in_name(path: str) -> str:
+    """`train`, `dev` or `test` if the name of a file says so, or else that of a folder above it; else empty."""
+    found = _SPLIT.findall(path.lower())
+    return ("train" if found[-1][0] else "dev" if found[-1][1] else "test") if found else ""
 
 
 def serialise(text: str, records: Sequence[Record]) -> bytes:
