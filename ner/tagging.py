@@ -10,11 +10,11 @@ _LINES_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 4_000_000
 
 def tag_lines(suggester: Suggester, lines: Iterable[str]) -> Iterator[tuple[str, list[Suggestion]]]:
     """Each line with its names, in memory that does not grow with their number."""
-    for batch in _batches(lines):
+    for batch in batches(lines):
         yield from zip(batch, suggester.tag(batch), strict=True)
 
 
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
+def batches(lines: Iterable[str]) -> Iterator[list[str]]:
     batch, size = [], 0
     for line in lines:
         batch.append(line)

@@ -1,10 +1,10 @@
 """The data card: what an export holds, who reviewed it, and its spans' origins. It is in English, with no date."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from server.exporting import markdown
 from server.exporting.selection import SelectedDocument, Selection
 from server.project import Collection
 
@@ -35,6 +35,15 @@ def data_card(
     collection: Collection, selection: Selection, counts: Mapping[str, Counts], settings: str, *, silver: bool
 ) -> str:
     """The card as Markdown, up to its checksums."""
+    return markdown.page(
+        f"# {markdown.escape(collection.name)}\n",
+        f"{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
+        *card_sections(collection, selection, counts),
+    )
+
+
+def card_sections(collection: Collection, selection: Selection, counts: Mapping[str, Counts]) -> list[str]:
+    """What the cards of exports and of releases have in common."""
     splits = counts.values()
     types = sorted({kind for split in splits for kind in split.types})
     contents: list[Sequence[object]] = [
@@ -44,16 +53,13 @@ def data_card(
     ]
     documents = [selection.documents[name] for name in sorted(set().union(*(split.documents for split in splits)))]
     origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
-    sections = [
-        f"# {_escape_markdown(collection.name)}\n",
-        f"{_SILVER if silver else _GOLD}\n\nCard format 1. Export: {settings}.\n",
-        _table("Contents", ("", *(name or "all" for name in counts)), contents),
-        _table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
-        _table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
-        _table("Left out", ("what", "count"), selection.sorted_left_out()),
-        _table("Skipped documents", ("document", "why"), sorted(selection.skipped.items())),
+    return [
+        markdown.table("Contents", ("", *(name or "all" for name in counts)), contents),
+        markdown.table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
+        markdown.table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
+        markdown.table("Left out", ("what", "count"), selection.sorted_left_out()),
+        markdown.table("Skipped documents", ("document", "why"), sorted(selection.skipped.items())),
     ]
-    return "\n".join(filter(None, sections)) + "\n"
 
 
 def _provenance(
@@ -82,13 +88,3 @@ def _provenance(
         selected = by_name[name]
         origins[_PENDING if key in selected.state.annotations.pending else origin.get((selected.id, key), _FOUND)] += 1
     return origins, [(name or "(not signed in)", len(ids), decided[name]) for name, ids in sorted(reviewed.items())]
-
-
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["| " + " | ".join(_escape_markdown(str(cell)) for cell in row) + " |\n" for row in (header, *rows)]
-    return f"## {title}\n\n{lines[0]}{'|---' * len(header)}|\n{''.join(lines[1:])}" if lines[1:] else ""
-
-
-def _escape_markdown(text: str) -> str:
-    """Users' text, such that Markdown shows it as typed."""
-    return re.sub(r"[\\|<>\[\]*&]", r"\\\g<0>", " ".join(text.splitlines()))

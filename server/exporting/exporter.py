@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TypeVar
@@ -22,7 +22,7 @@ from server.exporting import selection
 from server.exporting.brat_folder import clean_configuration, clean_document, renumber
 from server.exporting.card import Counts, data_card
 from server.exporting.output import Output
-from server.exporting.splits import Splits
+from server.exporting.splits import Splits, parse_shares
 from server.formats import EXPORT_FORMATS, left_out_notes
 from server.project import Collection
 
@@ -32,7 +32,7 @@ _REPEATED = Message("segments that another split holds too")
 
 @dataclass(frozen=True)
 class ExportOptions:
-    #: A key of `EXPORT_FORMATS`.
+    #: A key of `EXPORT_FORMATS`, or `tagger`.
     format: str = "jsonl"
     #: Of tags, in CoNLL and with `tokens`.
     scheme: tags.Scheme = "bio2"
@@ -43,6 +43,12 @@ class ExportOptions:
     include_pending: bool = False
     #: The percentages of train, dev and test, such as `80/10/10`. The output is then a folder.
     split: str = ""
+
+    def is_tagger(self) -> bool:
+        """Whether the model is asked for, and not the corpus."""
+        if self.format == "tagger" and self != ExportOptions("tagger"):
+            raise UserError("A tagger holds the model and no corpus, so it takes no other option.")
+        return self.format == "tagger"
 
     def file_format(self) -> Format:
         if self.format not in EXPORT_FORMATS:
@@ -62,17 +68,51 @@ class ExportReport:
     notes: list[Message]
 
 
+@dataclass(frozen=True)
+class Rendering:
+    """A selection in one format."""
+
+    #: With all that this format left out.
+    selection: selection.Selection
+    #: The content of each file, by its name as `Output.write` takes it.
+    files: dict[str, bytes]
+    #: Of each split that got anything.
+    counts: dict[str, Counts]
+    notes: list[Message]
+
+    def check_not_empty(self, collection: Collection) -> None:
+        if not self.counts:
+            nothing = Message("%(collection)s has nothing to export.", collection=collection.name)
+            command = f"`brat-assist done {collection.name}/DOCUMENT` does that too."
+            advice = Message("Mark documents done in Brat.", terminal=command)
+            raise UserError(joined([nothing, *self.notes, advice]))
+
+
 @gc_paused()
 def export(
     collection: Collection, options: ExportOptions, path: Path, progress: Progress = no_progress
 ) -> ExportReport:
     """Write the done documents to `path` and a data card beside it, or raise `UserError` and write nothing."""
     _check(collection, options)
-    splits, silver = Splits(collection.task, options.split), options.include_pending
+    silver = options.include_pending
     is_folder = options.file_format().exports == "documents" or bool(options.split)
     output = Output(collection.project, path, silver=silver, folder=is_folder)
     selected = selection.select(collection, silver=silver, progress=progress)
     progress(Message("writing"), 1)
+    splits = Splits(collection, selected, options.split)
+    rendering = render(collection, options, selected, splits)
+    rendering.check_not_empty(collection)
+    files, counts = rendering.files, rendering.counts
+    card = data_card(collection, rendering.selection, counts, _settings(collection, options, splits), silver=silver)
+    output.write(files, card + output.checksums(files))
+    totals = ((len(split.documents), split.segments, split.types.total()) for split in counts.values())
+    documents, segments, spans = map(sum, zip(*totals, strict=True))
+    return ExportReport(output.path, output.card, documents, segments, spans, rendering.notes)
+
+
+def render(collection: Collection, options: ExportOptions, selected: selection.Selection, splits: Splits) -> Rendering:
+    """The selection is left as it is, so that it can be rendered in another format too."""
+    selected = replace(selected, left_out=selected.left_out.copy())
     writer = _Writer(collection, options, selected, splits)
     files = writer.files()
     notes = [
@@ -81,18 +121,11 @@ def export(
     ]
     notes += left_out_notes(selected.sorted_left_out())
     counts = {name: writer.counts[name] for name in splits.names if name in writer.counts}
-    if not counts:
-        nothing = Message("%(collection)s has nothing to export.", collection=collection.name)
-        command = f"`brat-assist done {collection.name}/DOCUMENT` does that too."
-        advice = Message("Mark documents done in Brat.", terminal=command)
-        raise UserError(joined([nothing, *notes, advice]))
-    empty = (name for name in splits.names if name not in counts)
+    empty = (name for name in splits.names if counts and name not in counts)
     notes += [Message("No document has fallen into the %(split)s split yet.", split=name) for name in empty]
-    card = data_card(collection, selected, counts, _settings(collection, options), silver=silver)
-    output.write(files, card + output.checksums(files))
-    totals = ((len(split.documents), split.segments, split.types.total()) for split in counts.values())
-    documents, segments, spans = map(sum, zip(*totals, strict=True))
-    return ExportReport(output.path, output.card, documents, segments, spans, notes)
+    if shared := splits.count_shared():
+        notes.append(Message("Segments that stay in two splits, as they were imported: %(count)s.", count=shared))
+    return Rendering(selected, files, counts, notes)
 
 
 def _check(collection: Collection, options: ExportOptions) -> None:
@@ -117,13 +150,14 @@ def _check(collection: Collection, options: ExportOptions) -> None:
         )
     if options.split and "split" not in format.options:
         raise UserError("The format %(format)s is one file.", format=format.name, terminal="Leave out `--split`.")
+    parse_shares(options.split)
 
 
 def _formats_with(option: str) -> list[str]:
     return [name for name, each in EXPORT_FORMATS.items() if option in each.options]
 
 
-def _settings(collection: Collection, options: ExportOptions) -> str:
+def _settings(collection: Collection, options: ExportOptions, splits: Splits) -> str:
     applicable = options.file_format().options
     one_side = collection.task.is_parallel and "side" in applicable
     has_tags = options.tokens or options.file_format().always_has_tags
@@ -131,7 +165,7 @@ def _settings(collection: Collection, options: ExportOptions) -> str:
         options.format,
         f"{options.scheme.upper()} tags" * has_tags,
         f"{options.side} side" * one_side,
-        options.split and f"split {options.split} by document",
+        options.split and f"split {splits.description}",
     )
     return ", ".join(filter(None, words))
 

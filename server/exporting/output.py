@@ -24,7 +24,7 @@ class Output:
         if silver and "silver" not in path.name.lower():
             path = path.parent / (f"{path.name}.silver" if folder else f"{path.stem}.silver{path.suffix}")
         self.path, self.card, self._folder = path, path.parent / f"{path.name}.card.md", folder
-        for place in (project.data, project.state, project.root / "lists"):
+        for place in (project.data, project.state, project.root / "lists", project.root / "releases"):
             if path.is_relative_to(place.resolve()):
                 raise UserError(
                     "%(path)s is inside %(folder)s, where exports do not go.",

@@ -13,6 +13,7 @@ from ner.model import Model
 from ner.spans import Span
 from server.storage.models import ModelRow
 from server.suggestions.session import SuggesterSession
+from server.training import held_out
 from server.training.registry import target_scores
 
 #: In F1 points on documents that both have learnt: the loss at which a model is refused, or is not the new best.
@@ -48,7 +49,7 @@ def judge(session: SuggesterSession, new: Model, done: Mapping[int, Document]) -
     except Exception as error:  # Whatever breaks here would break every pass with this model.
         cause = error.message if isinstance(error, UserError) else repr(error)
         return Verdict(Message("it failed its smoke test (%(error)s)", error=cause))
-    if best is None:
+    if best is None or held_out.has_learnt_test_set(session.collection, best):
         return Verdict(is_best=True)
     drop = before.f1 - after.f1 if before.gold >= _MIN_NAMES else 0
     if drop >= _MAX_F1_DROP:

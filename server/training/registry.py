@@ -54,6 +54,15 @@ def target_scores(document: Document, predicted: Iterable[Span]) -> dict[str, Sc
     return scores_by_type([(document.on("target", document.spans), document.on("target", predicted))])
 
 
+def check_parent_task(collection: Collection, parent: str, task: str) -> None:
+    if task != collection.settings.task:
+        raise UserError(
+            "%(collection)s cannot start from %(parent)s, which has another task.",
+            collection=collection.name,
+            parent=parent,
+        )
+
+
 class ModelRegistry:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
@@ -102,22 +111,28 @@ class ModelRegistry:
             return None
         path = self._collection.paths.parent_model(name)
         if not path.exists():
-            other = self._collection.project.collection(name)
-            if other.settings.task != self._collection.settings.task:
-                raise UserError(
-                    "%(collection)s cannot start from %(parent)s, which has another task.",
-                    collection=self._collection.name,
-                    parent=name,
-                )
-            current = ModelRegistry(other).in_service()
-            if current is None or (model := ModelRegistry(other).load(current.version)).is_blank:
-                raise UserError(
-                    "%(collection)s starts from %(parent)s, which has no model. Train %(parent)s first.",
-                    collection=self._collection.name,
-                    parent=name,
-                )
-            self._store(path, model.to_bytes())
+            self._store(path, self._original_parent(name).to_bytes())
         return _read_model(path)
+
+    def _original_parent(self, name: str) -> "Model":
+        """`name` is a collection, or the path of a tagger file from the project's folder."""
+        from server.tagger.file import SUFFIX, TaggerFile
+
+        collection, project = self._collection, self._collection.project
+        if name not in project.collections and (name.endswith(SUFFIX) or (project.root / name).is_file()):
+            tagger = TaggerFile.read(project.root / name)
+            check_parent_task(collection, name, tagger.task_name)
+            return tagger.model
+        other = project.collection(name)
+        check_parent_task(collection, name, other.settings.task)
+        current = ModelRegistry(other).in_service()
+        if current is None or (model := ModelRegistry(other).load(current.version)).is_blank:
+            raise UserError(
+                "%(collection)s starts from %(parent)s, which has no model. Train %(parent)s first.",
+                collection=collection.name,
+                parent=name,
+            )
+        return model
 
     def add(
         self,

@@ -10,6 +10,7 @@ from ner.suggester import Progress, no_progress
 from server.storage.models import ModelRow, Trial
 from server.storage.texts import digest
 from server.suggestions.session import SuggesterSession
+from server.training import held_out
 from server.training.judging import judge, predict
 from server.training.registry import target_scores
 
@@ -23,35 +24,41 @@ def train(
     """
     collection = session.collection
     with collection.project.locks.hold(f"training {collection.name}"):
-        session.adopt_model()
-        session.sync_documents()
-        current, latest = session.models.in_service(), session.models.latest()
-        is_loaded = current is not None and session.model == current.version
-        full |= asked and session.suggester.needs_full_learning()
-        up_to_date = (
-            not asked and latest is not None and latest.basis == session.basis() and (is_loaded or current is None)
-        )
-        if not full and not (asked and not is_loaded) and (up_to_date or not session.suggester.needs_learning()):
-            return None
+        model = _learn(session, full=full, asked=asked, progress=progress)
+        held_out.score_models(collection)
+        return model
 
-        started = time.perf_counter()
-        rows = collection.documents()
-        done = {row.id: found for row in rows if (found := session.documents.get(row.name)) and found.done}
-        _score_new_documents(session, done)
-        content = session.suggester.learn(full=full, progress=progress).to_bytes()
-        progress(Message("checking the model"), 1)
-        verdict = judge(session, Model.from_bytes(content, "just trained"), done)
-        version = session.models.add(
-            content,
-            done.keys(),
-            seconds=time.perf_counter() - started,
-            full=full or not is_loaded,
-            basis=session.basis(),
-            **verdict._asdict(),
-        )
-        session.note_model(version.version)
-        session.adopt_model()
-        return version
+
+def _learn(session: SuggesterSession, *, full: bool, asked: bool, progress: Progress) -> ModelRow | None:
+    collection = session.collection
+    session.adopt_model()
+    session.sync_documents()
+    current, latest = session.models.in_service(), session.models.latest()
+    is_loaded = current is not None and session.model == current.version
+    full |= asked and session.suggester.needs_full_learning()
+    up_to_date = not asked and latest is not None and latest.basis == session.basis() and (is_loaded or current is None)
+    full |= current is not None and not up_to_date and held_out.needs_fresh_start(collection, current)
+    if not full and not (asked and not is_loaded) and (up_to_date or not session.suggester.needs_learning()):
+        return None
+
+    started = time.perf_counter()
+    rows = collection.documents()
+    done = {row.id: found for row in rows if (found := session.documents.get(row.name)) and found.done}
+    _score_new_documents(session, done)
+    content = session.suggester.learn(full=full, progress=progress).to_bytes()
+    progress(Message("checking the model"), 1)
+    verdict = judge(session, Model.from_bytes(content, "just trained"), done)
+    version = session.models.add(
+        content,
+        done.keys(),
+        seconds=time.perf_counter() - started,
+        full=full or not is_loaded,
+        basis=session.basis(),
+        **verdict._asdict(),
+    )
+    session.note_model(version.version)
+    session.adopt_model()
+    return version
 
 
 def _score_new_documents(session: SuggesterSession, done: Mapping[int, Document]) -> None:

@@ -14,8 +14,9 @@ from server.formats import EXPORT_FORMATS
 @click.option(
     "--format",
     required=True,
-    type=click.Choice(list(EXPORT_FORMATS)),
-    help=" ".join(f"`{name}`: {each.description}." for name, each in EXPORT_FORMATS.items()),
+    type=click.Choice([*EXPORT_FORMATS, "tagger"]),
+    help=" ".join(f"`{name}`: {each.description}." for name, each in EXPORT_FORMATS.items())
+    + " `tagger`: The model with its lists, for `tag` and Python programs.",
 )
 @click.option("--output", "-o", required=True, metavar="PATH", type=Path, help="A file; for brat or --split, a folder.")
 @click.option(
@@ -36,11 +37,18 @@ from server.formats import EXPORT_FORMATS
     help="Write train, dev and test sets, with these percentages of the documents.",
 )
 def export(name: str, output: Path, **options: Any) -> None:
-    """Write the done documents as a corpus, with a data card beside it."""
+    """Write the done documents as a corpus, or the model as a tagger file, with a card beside it."""
     from server.exporting.exporter import ExportOptions, export
 
+    collection, chosen = open_project().collection(name), ExportOptions(**options)
+    if chosen.is_tagger():
+        from server.tagger.packing import export_tagger
+
+        written = export_tagger(collection, output)
+        say(f"Exported the tagger to {written.path}. Its card is in it, and in {written.card}.")
+        return
     with progress_bar(name) as progress:
-        report = export(open_project().collection(name), ExportOptions(**options), output, progress)
+        report = export(collection, chosen, output, progress)
     for note in report.notes:
         say(str(note))
     contents = f"{counted(report.segments, 'segment')} and {counted(report.spans, 'span')}"

@@ -23,7 +23,7 @@ def clusters(
     They come from its text and any RAW_TEXT: UTF-8 files, which may be gzipped, or folders of them. With no option they
     are the paper's best: 100 from word2vec, and 100 and 200 from LDA.
     """
-    from server.documents.recorded import current_documents
+    from server.training.held_out import learnable_documents
 
     collection = open_project().collection(name)
     if not (build := collection.task.cluster_builder()):
@@ -31,7 +31,7 @@ def clusters(
             f"{name} does not have the task mongolian, which alone uses clusters. Name one that does."
         )
     with progress_bar(name) as progress:
-        texts = (document.text for document in current_documents(collection))
+        texts = (document.text for document in learnable_documents(collection))
         built = build(texts, raw_text, collection.lists, w2v=w2v, lda=lda, all_sizes=all_sizes, progress=progress)
     tokens = counted(built.tokens, "token")
     say(f"Wrote {', '.join(built.clusterings)} to {built.path}, from {tokens}. The next training uses them.")

@@ -30,11 +30,11 @@ def evaluate(name: str, folds: int, ablation: bool, tables: tuple[int, ...], as_
     """
     from ner.evaluation.cross_validation import cross_validate
     from ner.evaluation.scores import total
-    from server.documents.recorded import current_documents
     from server.suggestions.session import setup_of
+    from server.training.held_out import learnable_documents
 
     collection = open_project().collection(name)
-    documents, setup = current_documents(collection), setup_of(collection)
+    documents, setup = learnable_documents(collection), setup_of(collection)
     say_left_out(collection)
     if ablation or tables:
         _print_ablation_tables(collection, setup, documents, sorted(set(tables)) or range(2, 6), folds, as_json)

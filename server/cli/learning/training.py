@@ -4,11 +4,15 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from typing import BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from server.cli.root import cli, open_project, progress_bar, say, say_left_out
+
+if TYPE_CHECKING:
+    from ner.suggester import Suggester
 
 #: In bytes. A larger file for `tag` must be UTF-8, since converting it takes the whole into memory.
 _MOST_CONVERTED = 20_000_000
@@ -41,16 +45,31 @@ def train(name: str, full: bool) -> None:
 def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     """Label plain text: a line of JSON for each line of FILE.
 
-    FILE's encoding is detected; `-` is standard input, in UTF-8.
+    NAME is a collection, or a tagger file, which needs no project. FILE's encoding is detected;
+    `-` is standard input, in UTF-8.
     """
-    from server.suggestions import passes
+    from ner.tagging import tag_lines
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in passes.tag(passes.tagging_session(open_project().collection(name)), _read_lines(_as_utf8(file))):
+    for line, found in tag_lines(_suggester_named(name), _read_lines(_as_utf8(file))):
         record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
         if confidence:
             record["confidence"] = [round(each.confidence, 3) for each in found]
         sys.stdout.buffer.write(f"{encode(record)}\n".encode())
+
+
+def _suggester_named(name: str) -> "Suggester":
+    """A collection comes before a file of the same name."""
+    from server.settings import FILE_NAME
+    from server.tagger.file import SUFFIX, TaggerFile
+
+    in_project = (click.get_current_context().find_root().params["folder"] / FILE_NAME).is_file()
+    is_file = Path(name).is_file() or name.endswith(SUFFIX)
+    if is_file and not (in_project and name in open_project().collections):
+        return TaggerFile.read(Path(name)).suggester()
+    from server.suggestions.passes import tagging_session
+
+    return tagging_session(open_project().collection(name)).suggester
 
 
 def _as_utf8(file: BinaryIO) -> BinaryIO:
@@ -103,15 +122,23 @@ def _read_lines(file: BinaryIO) -> Iterator[str]:
 @click.option("--use", "version", type=int, metavar="VERSION", help="Put this model into service. A roll-back holds.")
 @click.option("--lift", is_flag=True, help="End a roll-back, so that the next model goes into service.")
 @click.option("--pause/--resume", default=None, help="Stop or start training whenever a document is done.")
-def models(name: str, version: int | None, lift: bool, pause: bool | None) -> None:
-    """List a collection's models, roll back, or pause automatic training.
+@click.option("--start-from", "tagger", type=click.File("rb"), metavar="FILE", help="Start from this tagger file.")
+def models(name: str, version: int | None, lift: bool, pause: bool | None, tagger: BinaryIO | None) -> None:
+    """List a collection's models, roll back, pause automatic training, or start from a tagger file.
 
-    F1 is what a model scored on the documents that were finished while it served, before they were learnt.
+    F1 is what a model scored on the documents that were finished while it served, before they were learnt. With a
+    pinned test set, the notes give each model's F1 on that.
     """
     from ner.evaluation.scores import total
+    from server.tagger.starting import start_from_tagger
+    from server.training import held_out
     from server.training.registry import ModelRegistry
 
     project = open_project()
+    if tagger:
+        for note in start_from_tagger(project.collection(name), tagger.read(), tagger.name):
+            say(note)
+        return
     registry = ModelRegistry(project.collection(name))
     if version is not None:
         say(registry.put_in_service(version))
@@ -121,12 +148,14 @@ def models(name: str, version: int | None, lift: bool, pause: bool | None) -> No
     if pause is not None:
         project.configure(project.collection(name).name, auto_train=not pause)
         say(f"Automatic training is {'paused' if pause else 'on'}.")
-    scores = registry.scores()
+    held_out.score_models(project.collection(name))
+    scores, test_scores = registry.scores(), held_out.scores(project.collection(name))
     click.echo(f"{'version':>7}  {'trained':16}  {'done':>6}  {'seconds':>7}  {'F1':>5}")
     for each in registry.versions():
         f1 = f"{total(scores[each.version]).f1:.1f}" if each.version in scores else "-"
         state = "in service" if each.in_service else f"refused: {each.refusal}" if each.refusal else ""
         marks = ["full" * each.full, state, "rolled back" * each.is_pinned, "best" * each.is_best]
+        marks += [f"test F1 {total(test_scores[each.version]).f1:.1f}"] if each.version in test_scores else []
         notes = ", ".join(filter(None, [*marks, "" if registry.is_kept(each.version) else "not kept"]))
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.time))
         click.echo(f"{each.version:7}  {when}  {each.documents:6}  {each.seconds:7.1f}  {f1:>5}  {notes}".rstrip())

@@ -4,11 +4,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ner.evaluation.scores import total
-from ner.messages import Message
+from ner.messages import Message, joined
+from server.tagger.starting import start_from_tagger
+from server.training import held_out
 from server.training.registry import ModelRegistry
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import notify, notify_on_error, paginate, render_collection_page
-from server.web.guard import collection_or_404, current_sidecar, lead_only
+from server.web.guard import MAX_UPLOAD, collection_or_404, current_sidecar, lead_only
 
 blueprint = Blueprint("training", __name__)
 add_to_menu(
@@ -29,6 +31,8 @@ def page(name: str) -> ResponseReturnValue:
         "is_kept": models.is_kept,
         "unread": models.unread(),
         "latest": models.latest(),
+        "test_scores": {version: total(by_type) for version, by_type in held_out.scores(collection).items()},
+        "megabytes": MAX_UPLOAD // 10**6,
     }
     return render_collection_page("management/training.html", collection, training=training, scores=scores, **values)
 
@@ -54,6 +58,15 @@ def use_model(name: str, version: int) -> ResponseReturnValue:
     with notify_on_error():
         notify(ModelRegistry(collection_or_404(name)).put_in_service(version))
         current_sidecar().runner(name).check()
+    return redirect(url_for(".page", name=name))
+
+
+@blueprint.post("/tagger/<path:name>")
+@lead_only
+def start_from(name: str) -> ResponseReturnValue:
+    file = request.files["tagger"]
+    with notify_on_error():
+        notify(joined(start_from_tagger(collection_or_404(name), file.read(), file.filename or "tagger")))
     return redirect(url_for(".page", name=name))
 
 
