@@ -10,7 +10,7 @@ from ner.messages import Message
 from server.project import Collection
 from server.status import collection_status
 from server.web.dashboard.pages import runner_errors
-from server.web.downloads import export_download
+from server.web.downloads import export_download, release_download
 from server.web.guard import collection_or_404, current_sidecar, lead_only, visible_collections
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
@@ -56,6 +56,12 @@ def train(name: str) -> ResponseReturnValue:
 @lead_only
 def export(name: str) -> ResponseReturnValue:
     return export_download(collection_or_404(name))
+
+
+@blueprint.get("/release/<version>/<path:name>")
+@lead_only
+def release(name: str, version: str) -> ResponseReturnValue:
+    return release_download(collection_or_404(name), version)
 
 
 @blueprint.post("/tag/<path:name>")

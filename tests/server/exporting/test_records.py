@@ -121,8 +121,7 @@ def test_downloaded_zip_imports_again(desk, form, split):
     bring_records(desk, [RECORDS[0] | {"relations": [{}]}])
     desk.finish(b="[LOC Eda] is far.", c="So is [LOC Umo].")
     name, content = packed_export(desk.workspace.project().collection("c"), ExportOptions(form, split=split))
-    with content:
-        path = desk.file(name, content.read())
+    path = desk.file(name, content)
     desk.workspace.run("add", "d", "--task", "text")
     desk.workspace.run("import", "d", path, "--done")
     desk.workspace.run("export", "d", "--format", "jsonl", "--output", desk.out)
