@@ -74,8 +74,12 @@ def late_changes(collection: Collection) -> dict[str, list[str]]:
     """By document, the annotators whose finished set has changed since the result was made from it."""
     shared, found = collection.ledger.sets.all_shared(collection.name), dict[str, list[str]]()
     for row in collection.ledger.sets.of_collection(collection.name):
-        if row.done and shared[row.document].differences is not None and _changed_spans(collection, row):
+        if not row.done or shared[row.document].differences is None or row.merged == row.latest:
+            continue
+        if _changed_spans(collection, row):
             found.setdefault(row.name, []).append(row.annotator)
+        else:  # So that it is not compared again.
+            _note_merged(collection, [row])
     return found
 
 
