@@ -67,7 +67,8 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
             Ngram(((shapes, -1), (shapes, 0), (shapes, 1))),
             TokenFeature("glued", lambda tokens: tokens.no_space_before, (0, 1)),
             Ngram(((shapes, 0), (pos, 0))),
-            *(spelling, *(Ngram(((spelling, 0), other)) for other in ((key, -1), (key, 1), (pos, 0), (spelling, 1)))),
+            spelling,
+            *(Ngram(((spelling, 0), other)) for other in ((key, -1), (key, 1), (pos, 0), (spelling, 1))),
         ],
         "phrases": [
             WordFeature("nearby", lambda word: "" if word.suffix else word.stem, _NEARBY, pooled=True),
