@@ -55,6 +55,9 @@ class Mongolian(Language):
             found[method] = [self._cluster_feature(name) for name in names]
         return found
 
+    def leans_on_rules(self, word: Word) -> bool:
+        return word.suffix or bool(getter("traditional")(word))
+
     def may_recur(self, word: Word) -> bool:
         return bool(getter("traits")(word) & Trait.UNKNOWN)
 

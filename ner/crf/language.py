@@ -231,6 +231,10 @@ class Language(ABC):
     def families(self) -> Mapping[str, Sequence[Feature]]:
         """Every feature, by family. It is called once. The engine adds a bias and the edges of the segment."""
 
+    def leans_on_rules(self, word: Word) -> bool:
+        """Whether little but the rules tells a model if this word is a name, so that they should count for more."""
+        return False
+
     def may_recur(self, word: Word) -> bool:
         """Whether to count across the collection how often the rules that recur find this word."""
         return False

@@ -32,8 +32,8 @@ from ner.crf.vocabulary import KEY
 
 #: Non-zero cells of a matrix: the row of each, and the hash of its attribute.
 _Cells = tuple[Indices, Hashes]
-#: A suggestion of the rules is this many attributes, so the penalty holds its weight back less than those of words.
-_GUESS_COPIES = 12
+#: Where a language leans on rules, their suggestion is this many attributes, so the penalty holds it back less.
+_GUESS_COPIES = 8
 
 
 class Features:
@@ -152,11 +152,12 @@ class Attributes:
             steps = np.digitize(confidences, (0.3, 0.5, 0.7, 0.85))
             yield tokens, typed + hash_of("guess")
             yield tokens, chain(typed, scramble(steps[rules])) + hash_of("guess step")
-            sure = (steps > 0)[rules]
+            favoured = batch.word_mask(language.leans_on_rules)[tokens]
+            sure = favoured & (steps > 0)[rules]
             for copy in range(_GUESS_COPIES):
                 yield tokens[sure], typed[sure] + hash_of(f"guess {copy}")
             exact = (1000 * np.array(confidences)).astype(np.intp)
-            yield tokens, chain(typed, scramble(exact[rules])) + hash_of("guess rule")
+            yield tokens[favoured], chain(typed, scramble(exact[rules]))[favoured] + hash_of("guess rule")
 
     def _bag(self, feature: WordBag) -> _Cells:
         ends, values = self._batch.vocabulary.bags(feature.values)
