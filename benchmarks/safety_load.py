@@ -1,6 +1,6 @@
 """Edits lost under load: behind `serve`, in stock Brat, and in stock Brat with `serve --watch-only` beside it.
 
-python -m benchmarks.safety_load [serve|stock|watch ...]
+python -m benchmarks.safety_load [serve|overlap|stock|watch ...]
 """
 
 import sys
@@ -20,6 +20,15 @@ def _serve(root: Path) -> None:
         team.work(url, _EDITS)
     _report_edits("serve", team, "0")
     _report_sidecar("serve", team)
+
+
+def _overlap(root: Path) -> None:
+    team = Team(root, **_CROWD, overlap=0.5)
+    with team.running(team.sidecar()) as (url, _):
+        team.work(url, _EDITS)
+    _report_edits("overlap", team, "0")
+    _report_sidecar("overlap", team)
+    report("overlap: spans of others in a copy", f"{team.leaked()} in {len(team.copies())} copies", target="0")
 
 
 def _stock(root: Path) -> None:
@@ -54,7 +63,7 @@ def _report_sidecar(what: str, team: Team) -> None:
 
 
 def main() -> None:
-    runs = {"serve": _serve, "stock": _stock, "watch": _watch}
+    runs = {"serve": _serve, "overlap": _overlap, "stock": _stock, "watch": _watch}
     for name in sys.argv[1:] or runs:
         with tempfile.TemporaryDirectory() as folder:
             runs[name](Path(folder))

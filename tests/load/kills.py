@@ -7,9 +7,11 @@ import signal
 import time
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 from server.project import Project
+from server.sets.names import own_copy_name
 from tests.load.team import COLLECTION, Team
 from tests.serving import eventually
 
@@ -26,7 +28,7 @@ def kill_each(team: Team, victims: Iterable[str]) -> Counter[str]:
     left, chance = list(victims), random.Random(0)
     while True:
         with team.running(team.sidecar()) as (url, process):
-            faults.update(_ledger_faults(team))
+            faults.update(_ledger_faults(team, url))
             if not left:
                 models, edits = team.count_rows("models"), team.acknowledged()
                 with team.working(url, (0, 0.1)):
@@ -45,7 +47,7 @@ def kill_each(team: Team, victims: Iterable[str]) -> Counter[str]:
                 faults.update(_file_faults(team))
                 if victim != "sidecar":
                     faults.update(["an edit failed"] * (team.refused() - refused))
-                    faults.update(_ledger_faults(team))
+                    faults.update(_ledger_faults(team, url))
 
 
 def _kill_child(parent: int, words: bytes) -> bool:
@@ -60,7 +62,7 @@ def _kill_child(parent: int, words: bytes) -> bool:
 
 def _file_faults(team: Team) -> Iterable[str]:
     team.lost()
-    for document in team.documents:
+    for document in (*team.documents, *team.copies()):
         annotations, text = team.annotations(document), (team.folder / f"{document}.txt").read_text()
         readable = all(line.type and line.raw.endswith("\n") for line in annotations.lines)
         unique = len({line.id for line in annotations.lines}) == len(annotations.lines)
@@ -72,7 +74,7 @@ def _file_faults(team: Team) -> Iterable[str]:
             yield "an invalid file"
 
 
-def _ledger_faults(team: Team) -> Iterable[str]:
+def _ledger_faults(team: Team, url: str) -> Iterable[str]:
     """The running sidecar must bring the ledger to agree with the files, with no help."""
     with Project(team.root) as project:
 
@@ -81,7 +83,11 @@ def _ledger_faults(team: Team) -> Iterable[str]:
             content = (team.folder / f"{document}.ann").read_bytes()
             return row is not None and (row.content, row.intended) == (content, None)
 
-        eventually(lambda: all(map(agrees, team.documents)), _PATIENCE)
+        # No scan reads a copy: it is brought up to date when its annotator next opens it.
+        for person, document in product((*team.annotators, *team.viewers), team.documents):
+            if own_copy_name(document, person.name) in team.copies():
+                person.view(url, document)
+        eventually(lambda: all(map(agrees, (*team.documents, *team.copies()))), _PATIENCE)
         if project.ledger.documents._database.value("PRAGMA integrity_check") != "ok":
             yield "a damaged ledger"
         if project.ledger.documents._database.value("SELECT count(*) FROM documents WHERE lost"):

@@ -12,9 +12,10 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -25,6 +26,7 @@ from ner.spans import Bounds, Span
 from server.adoption import add_collection
 from server.documents import scanning
 from server.project import Project
+from server.sets.names import original_name, own_copy_name
 from server.team.accounts import Accounts
 from tests.serving import COMMAND, running
 
@@ -36,7 +38,7 @@ _OWN_WORDS = 6
 
 class Annotator:
     def __init__(self, name: str, token: str, words: dict[str, list[Bounds]]) -> None:
-        self.name, self._token, self._words = name, token, words
+        self.name, self._token, self.words = name, token, words
         self._random = random.Random(name)
         self.acknowledged = self.refused = self.lost = 0
         #: The type that each word was left with, or None where its span was deleted.
@@ -44,19 +46,21 @@ class Annotator:
         #: How often each (document, ID) was deleted, as asked and as acknowledged. Stock Brat uses IDs again.
         self.deletions_asked: Counter[tuple[str, str]] = Counter()
         self.deletions: Counter[tuple[str, str]] = Counter()
+        #: The bounds of every span that a reply held.
+        self.ever_shown: defaultdict[str, set[Bounds]] = defaultdict(set)
         self._shown: dict[str, dict[Bounds, tuple[str, str, bool]]] = {}
 
     def view(self, url: str, document: str | None = None) -> None:
-        document = document or self._random.choice(list(self._words))
+        document = document or self._random.choice(list(self.words))
         if reply := self._post(url, document, action="getDocument"):
             self._read_reply(document, reply)
 
     def edit(self, url: str) -> None:
         """Accept, retype, delete or add one span."""
-        document = self._random.choice(list(self._words))
+        document = self._random.choice(list(self.words))
         if document not in self._shown:
             self.view(url, document)
-        bounds, kind = self._random.choice(self._words[document]), self._random.choice(TYPES)
+        bounds, kind = self._random.choice(self.words[document]), self._random.choice(TYPES)
         params = {"action": "createSpan", "offsets": json.dumps([bounds]), "attributes": "{}"}
         if there := self._shown.pop(document, {}).get(bounds):
             params["id"], old, suggested = there
@@ -88,6 +92,7 @@ class Annotator:
         # A human span takes the place of a suggestion on the same word.
         entities = sorted(reply["entities"], key=lambda entity: entity[0] not in marked)
         self._shown[document] = {tuple(places[0]): (key, kind, key in marked) for key, kind, places in entities}
+        self.ever_shown[document].update(self._shown[document])
         self.check(document, {Span(*places[0], kind) for key, kind, places in entities if key not in marked})
 
     def _post(self, url: str, document: str, **params: str) -> dict | None:
@@ -103,15 +108,21 @@ class Annotator:
 
 
 class Team:
-    """A new project with its people. With `shared` all work on all documents, and otherwise each on one."""
+    """A new project with its people. With `shared` all work on all documents, and otherwise each on one.
 
-    def __init__(self, root: Path, annotators: int, viewers: int, documents: int, *, shared: bool = True) -> None:
+    In the `overlap` share of the documents, each works on a copy of their own.
+    """
+
+    def __init__(
+        self, root: Path, annotators: int, viewers: int, documents: int, *, shared: bool = True, overlap: float = 0
+    ) -> None:
         self.root, self.folder, self._random = root, root / "data" / COLLECTION, random.Random(0)
         self._vocabulary = ["".join(self._random.choices("aeioukmnrst", k=6)).capitalize() for _ in range(1500)]
         self._done_documents = 0
         self.documents = [f"shared-{number}" for number in range(documents)]
         with Project.create(root) as project:
             add_collection(project, COLLECTION, "text")
+            project.configure(COLLECTION, overlap_share=overlap)
             own = {name: self._write_document(name, annotators) for name in self.documents}
             accounts, people = Accounts(project), []
             for number in range(annotators + viewers):
@@ -135,12 +146,26 @@ class Team:
     def annotations(self, document: str) -> Annotations:
         return Annotations.parse((self.folder / f"{document}.ann").read_bytes())
 
+    def copies(self) -> list[str]:
+        """The names of all people's copies."""
+        return sorted(str(path.relative_to(self.folder).with_suffix("")) for path in self.folder.glob(".sets/*/*.txt"))
+
+    def leaked(self) -> int:
+        """How many spans that stand in a copy, or that Brat showed of one, are on somebody else's words."""
+        copies, leaked = set(self.copies()), 0
+        for person, document in product((*self.annotators, *self.viewers), self.documents):
+            if (copy := own_copy_name(document, person.name)) in copies:
+                spans = {line.span.bounds for line in self.annotations(copy).entities.values()}
+                leaked += len((spans | person.ever_shown[document]).difference(person.words[document]))
+        return leaked
+
     def lost(self) -> int:
         """How many acknowledged edits were seen to be undone, in a reply or in the files as they are now."""
-        for document in self.documents:
-            human = {line.span for line in self.annotations(document).human.values()}
-            for annotator in self.annotators:
-                annotator.check(document, human)
+        copies = set(self.copies())
+        for document, annotator in product(self.documents, self.annotators):
+            copy = own_copy_name(document, annotator.name)
+            human = self.annotations(copy if copy in copies else document).human
+            annotator.check(document, {line.span for line in human.values()})
         return sum(annotator.lost for annotator in self.annotators)
 
     def acknowledged(self) -> int:
@@ -156,7 +181,9 @@ class Team:
         sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
         with Project(self.root) as project:
             scanning.scan(project.collection(COLLECTION))
-            recorded = Counter(map(tuple, project.ledger.documents._database.query(sql)))
+            recorded = Counter(
+                (original_name(name), key) for name, key in project.ledger.documents._database.query(sql)
+            )
         return (acknowledged - recorded).total(), (recorded - asked).total()
 
     def count_rows(self, rows: str) -> int:

@@ -17,6 +17,14 @@ def test_crowd_loses_no_edit_while_the_sidecar_trains_and_rewrites(tmp_path):
     assert not any(each.refused for each in team.annotators)
 
 
+def test_crowd_with_overlap_loses_no_edit_and_sees_no_other_copy(tmp_path):
+    team = Team(tmp_path, annotators=4, viewers=2, documents=2, overlap=1)
+    with team.running(team.sidecar()) as (url, _):
+        team.work(url, 80, (0, 0.05))
+    assert (team.lost(), team.leaked(), team.refused(), team.misread_deletions()) == (0, 0, 0, (0, 0))
+    assert len(team.copies()) >= 8 and not any(team.annotations(each).entities for each in team.documents)
+
+
 def test_the_scripted_team_notices_a_lost_edit(tmp_path):
     team = Team(tmp_path, annotators=1, viewers=0, documents=1)
     with team.running(team.stock_brat()) as (url, _):
@@ -27,7 +35,8 @@ def test_the_scripted_team_notices_a_lost_edit(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the server's children in /proc")
-def test_killed_processes_lose_nothing_and_come_back(tmp_path):
-    team = Team(tmp_path, annotators=2, viewers=0, documents=1)
-    assert not kill_each(team, VICTIMS)
+@pytest.mark.parametrize(("overlap", "victims"), [(0, VICTIMS), (1, ["sidecar"])])
+def test_killed_processes_lose_nothing_and_come_back(tmp_path, overlap, victims):
+    team = Team(tmp_path, annotators=2, viewers=0, documents=1, overlap=overlap)
+    assert not kill_each(team, victims)
     assert (team.lost(), team.misread_deletions()) == (0, (0, 0))
