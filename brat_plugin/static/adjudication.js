@@ -17,9 +17,15 @@ import { keyLabel } from "./keys.js";
 const KEYS = ["Enter", "C", "J", "E"];
 
 /** @type {(plugin: import("./main.js").Plugin) => import("./extensions.js").Extension} */
-export function adjudication({ typeNamed }) {
+export function adjudication(plugin) {
   const href = new URL("adjudication.css", import.meta.url).href;
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+
+  /** @param {string} key */
+  function press(key) {
+    const command = plugin.groups.flatMap((group) => group.commands).find(({ id }) => id === `choose-${key}`);
+    if (command) plugin.run(command);
+  }
 
   /** @param {Review} review */
   function line(review) {
@@ -30,10 +36,12 @@ export function adjudication({ typeNamed }) {
       const who = annotators.map((name) => name || _("the result so far")).join(", ");
       const names = spans.flatMap((span) => [
         el("bdi.assist-name", {}, review.text.slice(span)),
-        chip(typeNamed(span.type)),
+        chip(plugin.typeNamed(span.type)),
       ]);
       const marked = spans.length ? names : [_("no name")];
-      return el("span.assist-version", {}, key && el("kbd", {}, keyLabel(key)), el("bdi", {}, `${who}:`), ...marked);
+      const onclick = (/** @type {MouseEvent} */ event) => press(event.shiftKey ? `Shift+${key}` : key);
+      const label = [key && el("kbd", {}, keyLabel(key)), el("bdi", {}, `${who}:`), ...marked];
+      return el("button.assist-version", { onclick }, ...label);
     });
     const doubts = difference.doubts.map(([who, note]) => quiet(_("%(who)s was unsure. %(note)s", { who, note })));
     return [...versions, ...doubts, quiet(_("With Shift: wherever the same difference is."))];
@@ -64,9 +72,9 @@ function chooseCommands(context) {
     };
     const help = version === null ? _("No name here") : _("Take version %(number)s", { number: version + 1 });
     return [false, true].map((everywhere) => ({
-      id: `choose-${key}${everywhere ? "-everywhere" : ""}`,
+      id: `choose-${everywhere ? "Shift+" : ""}${key}`,
       keys: [everywhere ? `Shift+${key}` : key],
-      label: everywhere ? _("Everywhere") : version === null ? _("None") : _("Version %(number)s", { number: index + 1 }),
+      label: "",
       help: everywhere ? _("%(choice)s, wherever the same difference is", { choice: help }) : help,
       when,
       run: () => choose(context, version, everywhere),

@@ -13,6 +13,7 @@ from itertools import count, product
 from brat_plugin import standoff
 from brat_plugin.standoff.annotations import FIRST_ID, SUGGESTED, Annotations
 from ner.errors import UserError
+from ner.evaluation.agreement import clusters
 from ner.messages import Message
 from ner.spans import Side, Span, overlap
 from server.annotation import actions
@@ -27,7 +28,6 @@ from server.sets.copies import current_state, own_set, sets_lock, share
 from server.sets.differences import (
     RESULT,
     Difference,
-    clusters,
     dump_differences,
     load_differences,
     present_types,

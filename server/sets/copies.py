@@ -3,8 +3,6 @@
 The caller must hold no document lock.
 """
 
-import hashlib
-import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
@@ -24,7 +22,8 @@ from server.documents.records import Action
 from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection, check_name
-from server.sets.names import FOLDER, copy_name
+from server.sets.names import FOLDER, own_copy_name
+from server.storage.documents import DocumentRow
 from server.storage.ledger import LedgerError
 from server.storage.sets import SetRow, SharedRow
 
@@ -74,14 +73,18 @@ def working_name(collection: Collection, name: str, person: str, *, is_lead: boo
     try:
         record = ledger.documents.find(collection.name, name)
     except LedgerError:
-        if (collection.folder / name).with_name(FOLDER).exists():
+        if _has_copies(collection, name):
             raise
         return name
-    if collection.settings.overlap_share and not (record and record.presence == "present"):
+    if (record is None or record.presence != "present") and (
+        collection.settings.overlap_share or _has_copies(collection, name)
+    ):
         with suppress(DocumentMissing), lock_document(collection, name) as locked:
             record = locked.record
     shared = record and ledger.sets.shared(record.id)
-    if record is None or not (shared or collection.is_due_for_overlap(record.id)):
+    if record is None or not (
+        shared or collection.is_due_for_overlap(record.id) or _has_stray_copy(collection, record, person)
+    ):
         return name
     own = next((row for row in ledger.sets.of(record.id) if row.annotator == person), None)
     is_closed = record.done or bool(shared and shared.differences is not None)
@@ -116,10 +119,10 @@ def own_set(collection: Collection, name: str, person: str, start: Annotations |
     """A person's set. A new one begins as `start`, or else as all others did. The caller must hold `sets_lock`."""
     ledger, shared = collection.ledger, share(collection, name)
     if all(row.annotator != person for row in ledger.sets.of(shared.document)):
-        state, copy = recorded_state(collection, name), copy_name(name, _folder_of(person))
+        state, copy = recorded_state(collection, name), own_copy_name(name, person)
         assert state
         if ledger.sets.of_copy(collection.name, copy):  # That of a document which had this name before.
-            copy = copy_name(name, f"{_folder_of(person)}-{shared.document}")
+            copy = own_copy_name(name, f"{person} {shared.document}")
         if start is None:
             seed_text = ledger.texts.find(shared.document, shared.digest) or state.text
             seed = replace(state, text=seed_text, annotations=Annotations.parse(shared.seed))
@@ -159,6 +162,18 @@ def hidden_documents(collection: Collection) -> set[str]:
     return {row.name for row in collection.documents() if row.id in shared} if shared else set()
 
 
+def _has_copies(collection: Collection, name: str) -> bool:
+    """Whether any document of its folder has."""
+    return (collection.folder / name).with_name(FOLDER).exists()
+
+
+def _has_stray_copy(collection: Collection, row: DocumentRow, person: str) -> bool:
+    """Whether a person has a copy that the ledger has forgotten, as after it was lost."""
+    copy, sets = own_copy_name(row.name, person), collection.ledger.sets
+    is_there = bool(signature(f"{collection.folder}/{copy}"))
+    return is_there and not sets.of_copy(collection.name, copy) and sets.is_untouched(row.id)
+
+
 def _withdraw_suggestions(locked: LockedDocument) -> None:
     annotations = locked.state.annotations
     if annotations.replaceable:
@@ -180,9 +195,3 @@ def _write_files(collection: Collection, name: str, text: str, content: bytes) -
         write_atomically(files.txt, text.encode())
         record = documents.find(collection.name, name) or documents.create(collection.name, name)
         documents.update(record, signature=signature(files.stem))  # There is no other writer to wait for.
-
-
-def _folder_of(person: str) -> str:
-    """Readable, and different for names that differ only in capitals or signs."""
-    letters = re.sub(r"[^A-Za-z0-9]", "", person)[:20] or "set"
-    return f"{letters}-{hashlib.sha256(person.encode()).hexdigest()[:8]}"

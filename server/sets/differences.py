@@ -3,7 +3,7 @@
 In the document, a difference is the spans of its first version, as pending suggestions. The ledger keeps the others.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -63,18 +63,6 @@ def load_differences(stored: str | None) -> tuple[Difference, ...]:
 
 def dump_differences(differences: Iterable[Difference]) -> str:
     return _STORED.dump_json(tuple(differences)).decode()
-
-
-def clusters(spans: Iterable[Span]) -> Iterator[list[Span]]:
-    """The spans in text order, in groups that overlap one another."""
-    group, end = list[Span](), 0
-    for span in sorted(set(spans)):
-        if group and span.start >= end:
-            yield group
-            group = []
-        group.append(span)
-        end = max(end, span.end)
-    yield from [group] if group else []
 
 
 def versions_of(cluster: Sequence[Span], marked: Mapping[str, set[Span]], text: str) -> tuple[Version, ...]:

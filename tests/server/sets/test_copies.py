@@ -149,3 +149,11 @@ def test_imported_sets_are_merged(team, workspace):
     import_sets(team.project.collection("c"), "a", {"x": [anna], "X": [anna, lima], "é/..": [anna, lima]})
     assert (workspace.human("c/a"), workspace.pending("c/a")) == ([ANNA], [LIMA])
     assert len(finished_sets(team.project.collection("c"))["a"]) == 3
+
+
+def test_a_copy_that_the_ledger_has_forgotten_is_taken_up_again(team):
+    team.ann.mark("a", ANNA)
+    team.project.configure("c", overlap_share=0.0)
+    for table in ("annotation_sets", "shared_documents"):
+        team.project.ledger.documents._database.query(f"DELETE FROM {table}")
+    assert (team.ann.names("a"), team.bob.names("a")) == ([ANNA], [])
