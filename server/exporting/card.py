@@ -1,12 +1,13 @@
 """The data card: what an export holds, who reviewed it, and its spans' origins. It is in English, with no date."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from server.exporting import markdown
 from server.exporting.selection import SelectedDocument, Selection
 from server.project import Collection
+from server.quality.agreement import agreement
 
 _SINGLY, _BULK, _CORRECTED, _ADDED, _FOUND, _PENDING = _ORIGINS = (
     "suggested, and accepted one by one",
@@ -55,6 +56,7 @@ def card_sections(collection: Collection, selection: Selection, counts: Mapping[
     origins, reviewers = _provenance(collection, documents, [each for split in splits for each in split.entities])
     return [
         markdown.table("Contents", ("", *(name or "all" for name in counts)), contents),
+        _agreement_section(collection, {selected.state.name for selected in documents}),
         markdown.table("Who reviewed", ("reviewer", "documents", "decisions"), reviewers),
         markdown.table("Origin of the spans", ("origin", "spans"), [(key, origins[key]) for key in _ORIGINS]),
         markdown.table("Left out", ("what", "count"), selection.sorted_left_out()),
@@ -62,26 +64,36 @@ def card_sections(collection: Collection, selection: Selection, counts: Mapping[
     ]
 
 
+def _agreement_section(collection: Collection, documents: Container[str]) -> str:
+    if not (found := agreement(collection, documents)):
+        return "## Agreement\n\nNot measured: no document was annotated independently by two people.\n"
+    return f"## Agreement\n\n{found.sentence}{'' if found.caveat else ' The annotators saw no suggestions.'}\n"
+
+
 def _provenance(
     collection: Collection, documents: Sequence[SelectedDocument], entities: Iterable[tuple[str, str]]
 ) -> tuple[Counter[str], list[tuple[str, int, int]]]:
     """How many of the entities have each origin, and each reviewer with their documents and decisions."""
-    exported = {selected.id for selected in documents}
+    exported = {selected.id: selected.id for selected in documents}
+    # Work on one's own copy of a document counts as work on that document.
+    sets = collection.ledger.sets.of_collection(collection.name)
+    exported |= {each.copy: each.document for each in sets if each.document in exported}
     origin: dict[tuple[int, str], str] = {}
     reviewed: dict[str, set[int]] = {}
     decided: Counter[str] = Counter()
     for decision in collection.ledger.decisions.standing(collection.name):
         document, _, _, author, bulk, kind, suggested, entity, *_ = decision
         if document in exported:
-            reviewed.setdefault(author, set()).add(document)
+            reviewed.setdefault(author, set()).add(exported[document])
             decided[author] += 1
             if kind == "added":
                 origin[document, entity] = _ADDED
             elif suggested and kind != "rejected":
                 origin[document, entity] = _CORRECTED if kind == "corrected" else _BULK if bulk else _SINGLY
-    for document, author in collection.ledger.snapshots.finishers(collection.name):
+    finished_sets = ((each.document, each.annotator) for each in sets if each.done)
+    for document, author in (*collection.ledger.snapshots.finishers(collection.name), *finished_sets):
         if document in exported:
-            reviewed.setdefault(author, set()).add(document)
+            reviewed.setdefault(author, set()).add(exported[document])
     origins: Counter[str] = Counter()
     by_name = {selected.state.name: selected for selected in documents}
     for name, key in entities:

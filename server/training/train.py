@@ -7,6 +7,7 @@ from ner.documents import Document
 from ner.messages import Message
 from ner.model import Model
 from ner.suggester import Progress, no_progress
+from server.project import Collection
 from server.storage.models import ModelRow, Trial
 from server.storage.texts import digest
 from server.suggestions.session import SuggesterSession
@@ -69,7 +70,7 @@ def _score_new_documents(session: SuggesterSession, done: Mapping[int, Document]
     new = sorted(done.keys() - {trial.document for trial in trials} - session.models.learnt(session.model))
     outdated = [trial for trial in trials if trial.document in done and trial.version != versions[trial.document]]
     unscored = [trial for trial in outdated if trial.digest == digest(done[trial.document].text)] + [
-        Trial(key, session.model, collection.is_blind(key), {}, predicted, digest(done[key].text))
+        Trial(key, session.model, _was_blind(collection, key), {}, predicted, digest(done[key].text))
         for key, predicted in zip(new, predict(session, [done[key] for key in new]), strict=True)
     ]
     collection.ledger.trials.add(
@@ -78,3 +79,7 @@ def _score_new_documents(session: SuggesterSession, done: Mapping[int, Document]
         )
         for trial in unscored
     )
+
+
+def _was_blind(collection: Collection, document: int) -> bool:
+    return collection.is_blind(document) and not collection.ledger.sets.saw_suggestions(document)

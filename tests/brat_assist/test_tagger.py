@@ -104,6 +104,11 @@ def test_a_file_of_another_task_changes_nothing(file, workspace):
     assert not (workspace.root / "taggers").exists()
 
 
+def test_a_file_of_format_1_tags():
+    [names] = brat_assist.load_tagger(Path(__file__).with_name("format-1.tagger")).tag(SAMPLES["text"][1][:1])
+    assert [name[:3] for name in names] == [(10, 14, "Person"), (23, 27, "Location")]
+
+
 def test_lines_are_read_as_they_are_needed(file):
     endless = repeat("Anna flew to Lima. " + "x" * 2000)
     assert len(list(islice(brat_assist.load_tagger(file).tag(endless), 3))) == 3

@@ -58,10 +58,10 @@ def export(name: str) -> ResponseReturnValue:
     return export_download(collection_or_404(name))
 
 
-@blueprint.get("/release/<version>/<path:name>")
+@blueprint.get("/release/<path:name>")
 @lead_only
-def release(name: str, version: str) -> ResponseReturnValue:
-    return release_download(collection_or_404(name), version)
+def release(name: str) -> ResponseReturnValue:
+    return release_download(collection_or_404(name), request.args.get("version", ""))
 
 
 @blueprint.post("/tag/<path:name>")

@@ -1,7 +1,9 @@
 import io
 import json
 import re
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -130,6 +132,24 @@ def test_wolof_keeps_its_three_splits_line_for_line(workspace, corpora, tmp_path
             assert [line.split() for line in written.strip().splitlines()] == expected
 
 
+def test_the_card_gives_the_agreement_and_credits_each_annotator(workspace, tmp_path):
+    (tmp_path / "two.conll").write_text("Anna B-PER B-PER\nleft O O\n\nLima B-LOC B-LOC\nslept O O\n")
+    workspace.run("add", "c", "--task", "text")
+    workspace.run("import", "c", tmp_path / "two.conll", "--annotators", "a,b", "--done")
+    workspace.run("release", "create", "c", "1", "-o", tmp_path / "r")
+    card = (tmp_path / "r/README.md").read_text()
+    for words in ("span F1 100.00", "kappa 1.0000", "saw no suggestions", "| a | 1 |", "| b | 1 |"):
+        assert words in card
+
+
+def test_a_release_of_format_1_opens_and_is_followed_by_the_next(corpus, tmp_path):
+    shutil.copytree(Path(__file__).parent / "format-1", corpus.root / "releases/c")
+    corpus.run("release", "create", "c", "next", "-o", tmp_path / "r")
+    assert corpus.run("release", "changes", "c", "1.1").stdout == "d1: names removed: Anna (Person)\n"
+    assert "d1: names added: Anna (Person)" in corpus.run("release", "changes", "c", "next").stdout
+    assert "| licence | cc0-1.0 |" in (tmp_path / "r/README.md").read_text()
+
+
 def test_parallel_text_is_released_with_its_source(workspace, tmp_path):
     workspace.write("c/a.en", "1 [Person Paul] went.\n")
     workspace.write("c/a.ewo", "1 [Person Paulus] ake.\n")
@@ -164,7 +184,9 @@ def test_the_page_makes_one_release_of_a_double_click_and_only_leads_get_it(corp
     lead.post("/releases/c", data=form)
     assert "Release 1.0 is made" in lead.post("/releases/c", data=form, follow_redirects=True).text
     content = lead.get("/release/1.0/c").data
-    assert content == lead.get("/api/v1/release/1.0/c").data == (corpus.root / "releases/c/1.0.zip").read_bytes()
+    assert (
+        content == lead.get("/api/v1/release/c?version=1.0").data == (corpus.root / "releases/c/1.0.zip").read_bytes()
+    )
     assert "README.md" in zipfile.ZipFile(io.BytesIO(content)).namelist()
     for address in ("/releases/c", "/release/1.0/c", "/changes/1.0/c", "/download/c?format=tagger"):
         assert site.client("annotator").get(address).status_code == 403
