@@ -39,7 +39,7 @@ class CollectionSettings(BaseModel):
     overlap_suggestions: bool = Field(False, description="Whether their copies start with suggestions.")
     aliases: dict[str, str] = Field({}, description="Other names for its types, such as `{ PER = 'Hun' }`.")
     guidance: dict[str, str] = Field({}, exclude=True, description="For each type, a line that annotators read.")
-    start_from: str | None = Field(None, description="Another collection, whose model it starts from.")
+    start_from: str | None = Field(None, description="Another collection or a tagger file, whose model it starts from.")
     accounts: list[str] | None = Field(None, description="The only annotators who may open it. Leads always may.")
 
     @field_validator("task")
