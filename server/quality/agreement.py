@@ -1,8 +1,9 @@
 """How far the annotators of a collection agree, over the documents that two or more of them have finished."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from server.exporting.imported import ImportedRecords
 from server.project import Collection
 from server.quality.quotes import Quote, quote
 from server.sets.copies import AnnotationSet, finished_sets
+from server.sets.differences import present_types
 
 Pair = tuple[str, str]
 
@@ -102,8 +104,27 @@ def agreement(collection: Collection, only: Container[str] | None = None) -> Agr
             shared = set.intersection(*(set(each.document.segments) for each in sets))
             segments = sorted(each for each in shared if each.side == "target")
             tokens = _tokens(collection, records, name, sets[0].document.text, segments)
-            tally.add(name, sorted(sets, key=lambda each: each.annotator), segments, tokens)
+            types = present_types(collection, name)
+            tally.add(name, [_with_types(each, types) for each in sets], segments, tokens)
     return tally.result() if tally.documents else None
+
+
+def cached_agreement(collection: Collection) -> Agreement | None:
+    """As `agreement`, worked out again only when a shared document or a finished copy has changed."""
+    sets = [row for row in collection.ledger.sets.of_collection(collection.name) if row.done]
+    versions = {row.id: row.version for row in collection.documents()}
+    return _cached(collection, tuple((row.name, versions.get(row.document), row.latest) for row in sets))
+
+
+@lru_cache(maxsize=4)
+def _cached(collection: Collection, state: object) -> Agreement | None:
+    return agreement(collection)
+
+
+def _with_types(finished: AnnotationSet, types: Mapping[str, str]) -> AnnotationSet:
+    """A copy keeps the names that types had when it was made."""
+    spans = tuple(span._replace(type=types.get(span.type, span.type)) for span in finished.document.spans)
+    return finished._replace(document=replace(finished.document, spans=spans))
 
 
 def _tokens(
@@ -136,7 +157,7 @@ class _Tally:
     def add(self, name: str, sets: list[AnnotationSet], segments: list[Segment], tokens: list[Bounds]) -> None:
         spans = {
             each.annotator: {span for span in each.document.spans if segment_at(segments, span.start) is not None}
-            for each in sets
+            for each in sorted(sets, key=lambda each: each.annotator)
         }
         classes = {annotator: token_classes(tokens, own) for annotator, own in spans.items()}
         self.documents += 1
@@ -181,4 +202,4 @@ class _Tally:
 def _figures(pairs: Iterable[Score], ratings: Ratings, documents: int) -> Figures:
     """A pair of which neither has marked a name has no F1, and so no part in the mean."""
     f1, kappa = [score.f1 for score in pairs if score.gold or score.predicted], fleiss_kappa(ratings)
-    return Figures(round(fmean(f1), 2) if f1 else None, None if kappa is None else round(kappa, 4), documents)
+    return Figures(round(fmean(f1), 2) if f1 else None, None if kappa is None else round(kappa, 4) or 0.0, documents)

@@ -11,13 +11,14 @@ from ner.suggester import Progress, no_progress
 from server.annotation import actions
 from server.annotation.stepping import take_step
 from server.documents.locking import LockedDocument
-from server.documents.recorded import current_documents, recorded_documents
+from server.documents.recorded import recorded_documents
 from server.documents.records import Action
 from server.project import Collection
 from server.quality.quotes import Quote, quote
 from server.storage.figures.mistakes import MistakeRow
 from server.storage.texts import digest
 from server.suggestions.session import setup_of
+from server.training.held_out import learnable_documents, pinned
 
 
 class Place(NamedTuple):
@@ -34,8 +35,11 @@ class Place(NamedTuple):
 
 
 def search(collection: Collection, progress: Progress = no_progress) -> None:
-    """Train the models, which are not kept, and store where they disagree. It takes as long as five trainings."""
-    documents = current_documents(collection)
+    """Train the models, which are not kept, and store where they disagree. It takes as long as five trainings.
+
+    The test set has no part in it: no model learns from that, and correcting it by a model would flatter the scores.
+    """
+    documents = learnable_documents(collection)
     found = find_mistakes(collection.task, setup_of(collection), documents, progress)
     digests = {each.name: digest(each.text) for each in documents if each.done}
     rows = (MistakeRow(document.name, digests[document.name], *rest) for document, *rest in found)
@@ -46,7 +50,9 @@ def places(collection: Collection, *, kept: bool = False) -> list[Place]:
     """Those that are still marked as the last search found them, the surest first."""
     if not (rows := collection.ledger.mistakes.listed(collection.name, kept=kept)):
         return []
-    documents = {each.name: each for each in recorded_documents(collection)}
+    test_set, types = {row.name for row in pinned(collection)}, set(collection.types())
+    documents = {each.name: each for each in recorded_documents(collection) if each.name not in test_set}
+    rows = [row for row in rows if types.issuperset(span.type for span in row.predicted)]
     return [
         Place(document, row) for row in rows if (document := documents.get(row.document)) and _stands(row, document)
     ]

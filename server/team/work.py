@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import lru_cache
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ner.formats import spreadsheet
 from server.project import Collection
 from server.sets.names import original_name
+from server.storage.figures.work import Finish
 
 #: A longer gap between two of a person's changes, in seconds, is a break.
 LONGEST_GAP = 300
@@ -91,9 +92,17 @@ def work_by_person(collections: Iterable[Collection], period: Period, only: str 
 
 def as_csv(people: dict[str, Work], period: Period) -> str:
     """A row for each person, with headings that are the same in every language."""
-    columns: Sequence[str] = ("documents", "sentences", "words", "decisions", "bulk_decisions", "active_minutes")
+    columns = ("documents", "sentences", "words", "decisions", "bulk_decisions", "active_minutes")
     rows = ((name, *period, *(getattr(work, column) for column in columns)) for name, work in people.items())
     return spreadsheet.write([("person", "from", "to", *columns), *rows])
+
+
+def finishers(collection: Collection) -> dict[str, list[Finish]]:
+    """Who finished each document, and when. A shared one has each of its annotators, and then its adjudicator."""
+    found: dict[str, list[Finish]] = {}
+    for finish in collection.ledger.work.finishers(collection.name):
+        found.setdefault(original_name(finish.name), []).append(finish)
+    return found
 
 
 def pace(collection: Collection) -> Pace:

@@ -12,7 +12,7 @@ _DONES = """
 
 
 class Finish(NamedTuple):
-    document: int
+    name: str
     author: str
     time: float
 
@@ -29,10 +29,10 @@ class Credit(NamedTuple):
 
 
 class Work(Table):
-    def finishers(self, collection: str) -> dict[int, Finish]:
-        """The latest Done of each done document, by its ID. One that was imported as done has none."""
-        sql = f"SELECT document, author, time FROM {_DONES} ORDER BY snapshots.id"
-        return {row[0]: Finish(*row) for row in self._database.query(sql, collection)}
+    def finishers(self, collection: str) -> list[Finish]:
+        """The latest Done of each done document, the oldest first. One that was imported as done has none."""
+        sql = f"SELECT name, author, time, max(snapshots.id) AS latest FROM {_DONES} GROUP BY document ORDER BY latest"
+        return [Finish(*row[:3]) for row in self._database.query(sql, collection)]
 
     def credits(self, collection: str) -> list[Credit]:
         """Of several who finished a document, it counts for the one with most decisions in it, and else the latest."""

@@ -71,6 +71,8 @@ def test_the_page_leads_from_a_confusion_to_its_place(run_import, front):
     assert "50.79" in lead.text
     assert "a Not a name b Not a name c today DATE" in lead.follow("1 place").text
     assert lead.find("a", "three").get("href").endswith("#/c/three?focus=30~35")
+    run_import("Eve B-PER B-PER B-PER\nsang O O O\n", name="more")
+    assert "50.79" not in lead.open("/agreement/c").text
     assert served.client("annotator").get("/agreement/c").status_code == 403
 
 

@@ -3,6 +3,7 @@ import pytest
 from ner.errors import UserError
 from server.annotation import history
 from server.quality import mistakes
+from server.training.held_out import pin
 from tests.server.conftest import LESSONS
 
 SLIPS = """\
@@ -66,6 +67,13 @@ def test_a_place_in_a_text_that_was_edited_since_is_left_alone(workspace, collec
     with pytest.raises(UserError, match="settled or changed"):
         mistakes.correct(collection, place, "lead")
     assert not listed(collection)
+
+
+def test_the_test_set_is_not_corrected_by_a_model(collection):
+    pin(collection, ["slips"])
+    assert not listed(collection)
+    mistakes.search(collection)
+    assert collection.ledger.mistakes.last_search("c").documents == 4
 
 
 def test_mongolian_has_likely_mistakes_too(workspace):

@@ -8,7 +8,9 @@ from ner.messages import Message
 from ner.spans import Span
 from server.annotation import actions, history
 from server.annotation.stepping import take_step
-from server.team.work import Period, pace, work_by_person
+from server.sets.adjudication import merge_if_ready
+from server.sets.copies import own_set, sets_lock
+from server.team.work import Period, finishers, pace, work_by_person
 
 DAY = date(2026, 3, 10)
 
@@ -74,7 +76,7 @@ def test_a_document_is_paid_once_and_a_leads_touch_does_not_take_it(served, cloc
         do(served, author, "a", what)
     assert figures(served, DAY, DAY)["ann"][0] == 1
     assert figures(served, later) == {"lead": (0, 0, 0, 1, 0)}
-    assert [each.author for each in served.project.ledger.work.finishers("c").values()] == ["lead"]
+    assert [each.author for each in finishers(served.project.collection("c"))["a"]] == ["lead"]
 
 
 def test_what_was_undone_does_not_count(served, clock):
@@ -96,7 +98,7 @@ def test_the_likely_end_follows_from_the_last_two_weeks(served, clock):
 def test_the_page_and_the_table_show_an_annotator_only_their_own_figures(served):
     do(served, "annotator", "a", "done")
     do(served, "=other", "b", "done")
-    lead, annotator = served.visitor().open("/work"), served.visitor("annotator").open("/work")
+    lead, annotator = served.visitor().open("/work"), served.visitor("annotator").open("/").follow("Your work")
     assert [row[:4] for row in lead.rows[:2]] == [["=other", "1", "2", "7"], ["annotator", "1", "2", "7"]]
     assert lead.rows[2][:3] == ["c", "2.0", "2"]
     assert annotator.rows[0][:2] == ["annotator", "1"] and "other" not in annotator.text
@@ -107,8 +109,21 @@ def test_the_page_and_the_table_show_an_annotator_only_their_own_figures(served)
         *(("'=other", "2020-01-01", today, "7"), ("annotator", "2020-01-01", today, "7"))
     ]
     assert "other" not in annotator.open("/work.csv").answer.text
+    assert lead.open("/documents/c").rows[0][1].startswith("Done annotator · ")
 
 
 @pytest.mark.parametrize("day", ["soon", "0001-01-01", "9999-12-31"])
 def test_a_bad_date_is_refused(served, day):
     assert served.visitor().open(f"/work?to={day}").answer.status_code == 400
+
+
+def test_each_annotator_of_a_shared_document_is_credited_with_it(served):
+    collection = served.project.collection("c")
+    for person in ("ann", "bob"):
+        with sets_lock(collection):
+            copy = own_set(collection, "a", person)
+        do(served, person, copy.copy_name, "done")
+    merge_if_ready(collection, copy.document)
+    assert {name: each[:3] for name, each in figures(served).items()} == {"ann": (1, 2, 7), "bob": (1, 2, 7)}
+    assert [each.author for each in finishers(collection)["a"]] == ["ann", "bob"]
+    assert pace(collection) == (1, 3)

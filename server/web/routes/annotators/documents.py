@@ -12,7 +12,7 @@ from server.annotation.actions import Leftovers
 from server.annotation.steps import Step, apply_step
 from server.documents import scanning
 from server.sets.copies import working_name
-from server.team import listing
+from server.team import listing, work
 from server.training.registry import ModelRegistry
 from server.web.dashboard.links import brat_url
 from server.web.dashboard.menus import MenuItem, add_to_menu
@@ -46,7 +46,9 @@ def page(name: str) -> ResponseReturnValue:
     if selected == "unread":
         found = [row for row in found if row.name in unread]
     values = {"page": paginate(found), "found": found, "selected": selected, "unread": unread}
-    return render_collection_page("annotators/documents.html", collection, **values)
+    return render_collection_page(
+        "annotators/documents.html", collection, finishers=work.finishers(collection), **values
+    )
 
 
 @blueprint.post("/documents/<path:name>")

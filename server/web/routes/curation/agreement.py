@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from ner.messages import Message
-from server.quality.agreement import agreement
+from server.quality.agreement import cached_agreement
 from server.web.dashboard.menus import MenuItem, add_to_menu
 from server.web.dashboard.pages import paginate, render_collection_page
 from server.web.guard import collection_or_404, lead_only
@@ -17,7 +17,7 @@ add_to_menu(blueprint, MenuItem(Message("Agreement"), 42))
 @lead_only
 def page(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
-    found = agreement(collection)
+    found = cached_agreement(collection)
     if "types" not in request.args:
         return render_collection_page("curation/agreement.html", collection, agreement=found)
     types = tuple(request.args["types"].split(" "))
