@@ -5,6 +5,8 @@ interface BratDocument {
   collection: string;
   document: string;
   text: string;
+  /** Ours, for the patch in client.py. */
+  rightToLeft?: boolean;
   token_offsets: [start: number, end: number][];
   entities: [id: string, type: string, fragments: [start: number, end: number][]][];
   attributes: [id: string, name: string, target: string, value: string | true][];
@@ -56,7 +58,8 @@ declare const dispatcher: {
   post(delay: number, event: string): unknown;
 };
 declare const head: { ready(callback: () => void): void; ready(script: string, callback: () => void): void };
-declare const URLHash: { parse(hash: string): { arguments: BratArguments } };
+/** Only the sidecar's copy of the page has it. */
+declare var startBrat: (() => void) | undefined;
 declare const WebFont: { load(config: { custom: object }): void };
 declare const jQuery: {
   ajaxPrefilter(

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from brat_plugin.host.process import PAGE
 from ner.errors import UserError
 
 #: The page of Comparison mode, which shows a document of two collections side by side.
@@ -11,10 +12,19 @@ COMPARISON_PAGE = "diff.xhtml"
 _ESCAPED = r"+ Util.escapeHTML(String(\1)) +"
 #: For each file, patterns and what takes their place. Brat's own files are never changed.
 PATCHES = {
+    # The reading view needs none of Brat's scripts, which are most of a first visit, so the plugin starts them.
+    PAGE: [(r"(?s)head\.js\(.*dispatcher\.post\('init'\);\s*\}\);", r"window.startBrat = function() { \g<0> };")],
     # The list of documents puts names into attributes.
     "client/src/util.js": [(r"var escapeHTML = function\(str\) \{", r"\g<0> return escapeHTMLandQuotes(str);")],
     "client/src/visualizer.js": [
         (r"\$svg\.append\('<!-- document: .*", ""),
+        # The plugin finds the direction of each document. Brat knows only that of a whole collection.
+        (r"var rtlmode = false", r"\g<0>, rtlConfigured = false"),
+        (r"(?<=rtlmode = )textDirection == 'rtl'", r"rtlConfigured = \g<0>"),
+        (
+            r"dispatcher\.post\('newSourceData', \[sourceData\]\);",
+            r"\g<0> rtlmode = rtlConfigured || !!sourceData.rightToLeft;",
+        ),
         # Messages about a faulty .ann quote IDs, words and the document's name.
         (r"(?<=' )\+ (data\.document|mod\[\d\]|attr\[\d\]|eventDesc\.id|role\.targetId|fragment\.text) \+", _ESCAPED),
         (r"(?:(?<='Annotation ' )|(?<=from normalization ' ))\+ (target|id) \+", _ESCAPED),

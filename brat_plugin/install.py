@@ -30,7 +30,8 @@ def with_plugin(page: bytes, address: str, account: str | None = None) -> bytes:
     """Brat's page, loading the plugin once from a relative address. With an account, the plugin uses our routes."""
     signed_in = "" if account is None else f" data-account={quoteattr(account)}"
     tags = (
-        f'{_OPENING}<link rel="stylesheet" href="{address}/plugin.css"/>'
+        f'{_OPENING}<meta name="viewport" content="width=device-width, initial-scale=1"/>'
+        f'<link rel="stylesheet" href="{address}/plugin.css"/><link rel="stylesheet" href="{address}/reading.css"/>'
         f'<script src="{address}/loader.js"{signed_in}></script>{_CLOSING}'
     )
     return _TAGS.sub(b"", page).replace(b"</head>", f"{tags}</head>".encode(), 1)

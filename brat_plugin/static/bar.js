@@ -2,6 +2,7 @@
 
 import { _, chip, el, fill, paint } from "./dom.js";
 import { keyLabel } from "./keys.js";
+import { hashOf } from "./navigation.js";
 import { toBounds } from "./review.js";
 
 /**
@@ -26,6 +27,7 @@ export class Bar {
   #undo = el("span.assist-quiet", { id: "assist-undo" });
   #saving = el("span", { id: "assist-saving" });
   #corner = el("span.assist-group");
+  #more = el("button", { id: "assist-more", ariaExpanded: "false", onclick: () => this.#expand() }, _("More"));
   #buttons = el("div.assist-row", { id: "assist-buttons" });
   /** @type {Map<Command, HTMLElement>} */
   #byCommand = new Map();
@@ -39,8 +41,17 @@ export class Bar {
     // A button that took the keyboard's focus would also take the next Enter.
     this.element.onmousedown = (event) => event.preventDefault();
     document.body.append(this.element);
-    const measure = () => document.documentElement.style.setProperty("--assist-bar", `${this.element.offsetHeight}px`);
-    new ResizeObserver(measure).observe(this.element);
+    new ResizeObserver(() => this.#measure()).observe(this.element);
+  }
+
+  #measure() {
+    document.documentElement.style.setProperty("--assist-bar", `${this.element.offsetHeight}px`);
+  }
+
+  /** On a phone, the buttons that are seldom needed come up on request. */
+  #expand(expanded = this.#more.ariaExpanded === "false") {
+    this.#more.ariaExpanded = String(expanded);
+    this.element.classList.toggle("assist-expanded", expanded);
   }
 
   /** @param {Group[]} groups */
@@ -49,19 +60,30 @@ export class Bar {
     /** @param {Command} command */
     const button = (command) => {
       const { id, keys, label, help, type } = command;
-      const properties = { title: help, ariaLabel: help, onclick: () => this.plugin.run(command) };
-      const made = el("button", properties, el("kbd", {}, keyLabel(keys[0])), label);
+      const onclick = () => {
+        if (!command.repeats) this.#expand(false);
+        this.plugin.run(command);
+      };
+      const made = el(
+        "button",
+        { title: help, ariaLabel: help, onclick },
+        el("kbd", {}, keyLabel(keys[0])),
+        el("span", {}, label),
+      );
       made.dataset.command = id;
       if (type) paint(made, type);
       this.#byCommand.set(command, made);
       return made;
     };
     /** @type {[string, HTMLElement][]} */
-    const made = groups.map(({ name, commands }) => [name, el("span.assist-group", {}, ...commands.map(button))]);
+    const made = groups.map(({ name, commands }) => [
+      name,
+      el(`span.assist-group.assist-for-${name}`, {}, ...commands.map(button)),
+    ]);
     const { document: corner, trouble: remedies, ...others } = Object.fromEntries(made);
     this.#corner.replaceChildren(corner);
     this.#alert.replaceChildren(this.#trouble, remedies);
-    this.#buttons.replaceChildren(...Object.values(others));
+    this.#buttons.replaceChildren(...Object.values(others), this.#more);
   }
 
   /**
@@ -88,14 +110,16 @@ export class Bar {
     const outside = isOutside && quiet(_("This folder is in no collection, so it has only Brat's own tools."));
     fill(this.#current, ready ? describeFocus(ready, this.plugin) : [outside]);
     fill(this.#verse, ready ? sourceVerse(ready) : []);
-    this.#verse.hidden = !ready?.view.sourceText;
+    this.#verse.hidden = !ready?.view.sourceText || this.plugin.navigation.reading;
     const top = ready && served && this.plugin.stack.top.undo;
-    const undoes = top ? _("Z undoes %(step)s", { step: top.description ?? _("your last step") }) : "";
+    const step = top && (top.description ?? _("your last step"));
+    const undoes = step ? _("Z undoes %(step)s", { step }) : "";
     Object.assign(this.#undo, { textContent: undoes, title: undoes });
     this.#saving.textContent = outbox.waiting.length ? _("Saving…") : ready && !outbox.refused.length ? _("Saved") : "";
     const problem = isOutside ? [] : describeFailure(this.plugin);
     fill(this.#trouble, problem);
     this.#alert.hidden = !problem.length;
+    this.#measure();
   }
 }
 
@@ -141,7 +165,9 @@ function describeFocus(review, { typeNamed, served, extensions }) {
   }
   if (bounds) return [name(review.text, bounds), quiet(_("Choose a type for these words."))];
   if (hint) {
-    const advice = _("has no counterpart. If the translation names it, find it with →. If not, press X.");
+    const advice = matchMedia("(pointer: coarse)").matches
+      ? _("has no counterpart. If the translation names it, tap it there. If not, tap Reject.")
+      : _("has no counterpart. If the translation names it, find it with →. If not, press X.");
     return [name(review.sourceText, hint), chip(typeNamed(hint.type)), quiet(advice)];
   }
   if (review.view.status.done) return [quiet(_("This document is done."))];
@@ -185,7 +211,17 @@ function describeFailure({ outbox: { failure, waiting, refused, disputed }, serv
     return [served ? _("You are signed out.") : _("Log in from Brat's menu."), " ", kept];
   }
   if (failure) return [failure.message || _("The server cannot be reached."), " ", kept];
-  if (disputed) return [disputed.refusal, " ", _("Whose decision should stand?")];
-  if (!refused.length) return [];
-  return [_("Steps that could not be saved: %(count)s.", { count: refused.length }), " ", refused[0].refusal];
+  const others = refused.filter((queued) => queued !== disputed);
+  return [
+    disputed && el("div", {}, disputed.refusal, " ", _("Whose decision should stand?")),
+    others.length && _("Steps that could not be saved: %(count)s.", { count: others.length }),
+    others.length && el("ul", {}, ...others.map(describeRefusal)),
+  ].filter(Boolean);
+}
+
+/** @param {import("./outbox.js").QueuedStep} queued */
+function describeRefusal({ path, step: { to, spans = [] }, refusal }) {
+  const words = (to ?? (spans.length === 1 ? spans[0] : undefined))?.words;
+  const link = Object.assign(el("a", {}, path), { href: hashOf(path) });
+  return el("li", {}, link, " · ", words && el("bdi", {}, words), words && " · ", refusal);
 }

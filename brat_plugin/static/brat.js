@@ -6,7 +6,7 @@
 import { bratElement, styleEntity, el, fill, present } from "./dom.js";
 import { askBrat, bratIsBusy, sleep } from "./http.js";
 import { entitiesOf } from "./stock.js";
-import { inOrder, length, overlap } from "./text.js";
+import { UNSPACED_LETTER, inOrder, length, overlap } from "./text.js";
 
 /**
  * @import { Entity, Review } from "./review.js"
@@ -41,19 +41,26 @@ export function dialogIsOpen() {
 }
 
 /**
+ * Tell Brat which way the text runs, and where its lines may break.
  * Brat cuts words at U+202F, and a Mongolian suffix that is drawn apart from its stem takes the wrong letter forms.
+ * It cuts them nowhere but at spaces, so that Chinese would run off the page.
  * @param {BratDocument} source
+ * @param {import("./text.js").Text} text
  */
-export function joinSuffixes(source) {
-  const characters = Array.from(String(source.text));
+export function prepareSource(source, { characters, traditional, rightToLeft }) {
   /** @type {[number, number][]} */
-  const joined = [];
+  const tokens = [];
   for (const [start, end] of source.token_offsets) {
-    const last = joined.at(-1);
-    if (last?.[1] === start - 1 && characters[start - 1] === "\u202f") last[1] = end;
-    else joined.push([start, end]);
+    const last = tokens.at(-1);
+    if (traditional && last?.[1] === start - 1 && characters[start - 1] === "\u202f") last[1] = end;
+    else tokens.push([start, end]);
+    for (let offset = start + 1; offset < end; offset++) {
+      if (!UNSPACED_LETTER.test(characters[offset])) continue;
+      tokens[tokens.length - 1][1] = offset;
+      tokens.push([offset, end]);
+    }
   }
-  source.token_offsets = joined;
+  Object.assign(source, { token_offsets: tokens, rightToLeft });
 }
 
 export class Drawing {
@@ -198,10 +205,30 @@ export class Drawing {
    * The word that was clicked.
    * @param {MouseEvent} event
    */
-  wordAt({ target, clientX }) {
+  wordAt({ target, clientX: x }) {
     const chunk = this.#chunks.find(({ node }) => node.parentNode === target);
     const words = chunk && this.review ? this.review.text.words.filter((word) => overlap(word, chunk)) : [];
-    return words.find((word) => this.#boxes(word)[0]?.right >= clientX) ?? words.at(-1);
+    /** @param {Bounds} word */
+    const away = (word) => Math.min(...this.#boxes(word).map(({ left, right }) => Math.max(left - x, x - right)));
+    return words.sort((one, other) => away(one) - away(other))[0];
+  }
+
+  /** Widen the browser's selection to whole words, before Brat makes a span of it. */
+  snapSelection() {
+    const selection = getSelection();
+    if (!selection || selection.isCollapsed || !this.review) return;
+    const range = selection.getRangeAt(0);
+    const [first, last] = [range.startContainer, range.endContainer].map((at) =>
+      this.#chunks.find(({ node }) => node === at),
+    );
+    if (!first || !last) return;
+    const start = first.start + length(first.node.data.slice(0, range.startOffset));
+    const end = last.start + length(last.node.data.slice(0, range.endOffset));
+    const words = this.review.text.snapped({ start, end });
+    if (!words) return;
+    const chunks = this.#chunks.filter((chunk) => overlap(chunk, words));
+    const [head, tail] = [chunks[0], chunks[chunks.length - 1]];
+    selection.setBaseAndExtent(head.node, unitsIn(head, words.start), tail.node, unitsIn(tail, words.end));
   }
 
   /**
@@ -222,13 +249,11 @@ export class Drawing {
   #boxes(bounds) {
     /** @type {{left: number, right: number, top: number, bottom: number}[]} */
     const rows = [];
-    for (const { start, node } of this.#chunks.filter((chunk) => overlap(chunk, bounds))) {
-      const characters = Array.from(node.data);
-      /** @param {number} offset */
-      const units = (offset) => characters.slice(0, Math.max(offset - start, 0)).join("").length;
+    for (const chunk of this.#chunks.filter((each) => overlap(each, bounds))) {
+      const { start, node } = chunk;
       const range = new Range();
-      range.setStart(node, units(bounds.start));
-      range.setEnd(node, units(Math.min(bounds.end, start + length(node.data.trimEnd()))));
+      range.setStart(node, unitsIn(chunk, bounds.start));
+      range.setEnd(node, unitsIn(chunk, Math.min(bounds.end, start + length(node.data.trimEnd()))));
       const { left, right, top, bottom } = range.getBoundingClientRect();
       const row = rows.find((each) => Math.abs(each.top - top) < 8);
       if (row) Object.assign(row, { left: Math.min(row.left, left), right: Math.max(row.right, right) });
@@ -282,6 +307,16 @@ export class Drawing {
     this.#anchor = bounds ? { bounds, top: topOf(bounds) } : null;
   }
 }
+
+/**
+ * An offset of the text as the DOM counts it within a chunk.
+ * @param {{start: number, node: CharacterData}} chunk
+ * @param {number} offset
+ */
+const unitsIn = ({ start, node }, offset) =>
+  Array.from(node.data)
+    .slice(0, Math.max(offset - start, 0))
+    .join("").length;
 
 /**
  * How an entity that Brat has drawn must be restyled to look as it is now.

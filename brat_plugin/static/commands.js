@@ -20,7 +20,7 @@ import { _, bratElement, present } from "./dom.js";
  * @property {boolean} [overrides] whether it comes before other commands with its key
  * @property {import("./brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
- * @typedef {Pick<Plugin, "outbox" | "pane" | "served" | "sidecar" | "typeNamed" | "types"> & {
+ * @typedef {Pick<Plugin, "navigation" | "outbox" | "served" | "sidecar" | "typeNamed" | "types"> & {
  *   review: import("./review.js").Review, decisions: import("./decisions.js").Decisions,
  * }} Context the plugin while it shows a document
  */
@@ -36,7 +36,7 @@ export function commandGroups(plugin) {
     return [{ name: "document", title: "", commands: served ? [dashboardCommand()] : [] }, failing];
   }
   const context = { ...plugin, review, decisions };
-  const documentCommands = [...finishCommands(context), ...pageCommands(context, () => plugin.groups)];
+  const documentCommands = [...finishCommands(context), ...pageCommands(context, plugin)];
   const groups = [
     { name: "decide", title: _("Decide"), commands: decideCommands(context) },
     { name: "types", title: _("Choose a type, and accept"), commands: [] },
@@ -98,19 +98,26 @@ function typeCommands({ review, decisions, types }, taken) {
 
 /** @type {(context: Context) => Command[]} */
 function moveCommands({ review }) {
-  /** @type {(id: string, key: string, help: string, where: () => Focus) => Command} */
-  const move = (id, key, help, where) => {
+  /** @type {(id: string, keys: string[], help: string, where: () => Focus) => Command} */
+  const move = (id, keys, help, where) => {
     const run = () => {
       review.dropResize();
       review.focusOn(where());
     };
-    return { id, keys: [key], label: "", help, repeats: true, run };
+    return { id, keys, label: "", help, repeats: true, run };
   };
+  const [back, forth] = review.text.rightToLeft ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
   return [
-    move("previous", "ArrowUp", _("Previous suggestion"), () => review.neighbour(-1)),
-    move("next", "ArrowDown", _("Next suggestion"), () => review.neighbour(1)),
-    move("previous-word", "ArrowLeft", _("Previous word"), () => review.word(-1)),
-    move("next-word", "ArrowRight", _("Next word, to mark a name that was missed"), () => review.word(1)),
+    move("previous", ["ArrowUp"], _("Previous suggestion"), () => review.neighbour(-1)),
+    move("next", ["ArrowDown"], _("Next suggestion"), () => review.neighbour(1)),
+    move("previous-word", [back], _("Previous word"), () => review.word(-1)),
+    move("next-word", [forth], _("Next word, to mark a name that was missed"), () => review.word(1)),
+    move("previous-verse", ["PageUp", "Shift+ArrowUp"], _("Previous verse or sentence"), () => review.verseStart(-1)),
+    move("next-verse", ["PageDown", "Shift+ArrowDown"], _("Next verse or sentence"), () => review.verseStart(1)),
+    {
+      ...move("next-lookalike", ["H"], _("Next word that looks like a missed name"), () => review.nextLookalike()),
+      when: () => review.lookalikes.length,
+    },
   ];
 }
 
@@ -129,11 +136,28 @@ function resizeCommands({ review, decisions }) {
       run: () => decisions.resize(edge, direction),
     };
   };
-  return [
+  const [back, forth] = review.text.rightToLeft ? ["Right", "Left"] : ["Left", "Right"];
+  return present([
     resize("start", -1, ["S"], "+[", _("Add the word before")),
     resize("start", 1, ["D"], "[−", _("Leave out the first word")),
-    resize("end", -1, ["F", "Shift+ArrowLeft"], "−]", _("Leave out the last word or suffix")),
-    resize("end", 1, ["G", "Shift+ArrowRight"], "]+", _("Add the next word or suffix")),
+    resize("end", -1, ["F", `Shift+Arrow${back}`], "−]", _("Leave out the last word or suffix")),
+    resize("end", 1, ["G", `Shift+Arrow${forth}`], "]+", _("Add the next word or suffix")),
+    review.view.prefixes && {
+      id: "prefix",
+      keys: ["Q"],
+      label: "a|B",
+      help: _("Take the prefix off the name, or put it back"),
+      when: () => review.focus.bounds,
+      run: () => decisions.togglePrefix(),
+    },
+    {
+      id: "letters",
+      keys: ["Shift+W"],
+      label: "a·b",
+      help: _("Drag, grow and shrink by letter, instead of by word"),
+      isOn: () => review.byLetter,
+      run: () => (review.byLetter = !review.byLetter),
+    },
     {
       id: "nest",
       keys: ["K"],
@@ -142,7 +166,7 @@ function resizeCommands({ review, decisions }) {
       isOn: () => review.nesting,
       run: () => decisions.toggleNesting(),
     },
-  ];
+  ]);
 }
 
 /** @type {(context: Context) => Command[]} */
@@ -231,16 +255,16 @@ function finishCommands({ review, decisions, served, outbox }) {
   return [reviewable ? { id: "done", keys, label: _("Done"), help, when, wholeDocument: true, run: finish } : onward];
 }
 
-/** @type {(context: Context, groups: () => Group[]) => Command[]} */
-function pageCommands({ review, pane, served, sidecar }, groups) {
-  const help = () => showHelp(groups(), sidecar && sidecar.guidelines(review.path));
+/** @type {(context: Context, plugin: Plugin) => Command[]} */
+function pageCommands({ review, navigation, served, sidecar }, plugin) {
+  const help = () => showHelp(plugin.groups, sidecar && sidecar.guidelines(review.path));
   return present([
-    review.text.traditional && {
-      id: "vertical",
+    {
+      id: "view",
       keys: ["W"],
-      label: _("Vertical"),
-      help: _("Show or hide the vertical text"),
-      run: () => pane.toggle(),
+      label: navigation.reading ? "Brat" : _("Reading view"),
+      help: _("Switch between the reading view and Brat's drawing"),
+      run: () => plugin.toggleView(),
     },
     served && dashboardCommand(),
     { id: "help", keys: ["?", "F1"], label: _("Help"), help: _("These keys, and the guidelines"), run: help },

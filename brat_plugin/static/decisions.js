@@ -17,6 +17,9 @@ export const NO_EFFECT = { before: [], after: [] };
 const settled = (entity) => ({ ...entity, status: "settled" });
 
 export class Decisions {
+  /** The ID of the step by which the annotator last asked for the next document. */
+  leftWith = "";
+
   /**
    * @param {import("./review.js").Review} review
    * @param {import("./stack.js").Stack} stack
@@ -71,8 +74,20 @@ export class Decisions {
     const { text, focus, view } = this.review;
     const old = focus.bounds;
     const limits = old && [...view.verses, ...text.lines].find((each) => overlap(each, old));
-    const bounds = limits && text.resized(old, edge, direction, limits);
+    const bounds =
+      limits && text.resized(old, edge, direction, limits, this.review.byLetter ? text.letters : text.words);
     if (bounds) this.review.focusOn({ ...focus, bounds });
+  }
+
+  /** Take the prefix off the first word in focus, or put it back. */
+  togglePrefix() {
+    const { text, focus, view } = this.review;
+    if (!focus.bounds) return;
+    const { start, end } = focus.bounds;
+    const cut = view.prefixes?.find((pair) => pair.includes(start))?.find((offset) => offset !== start);
+    const moved = cut ?? text.snapped({ start, end })?.start ?? start;
+    if (moved === start || moved >= end) return this.say(_("This word shows no prefix. Shift+W moves by letter."));
+    this.review.focusOn({ ...focus, bounds: { start: moved, end } });
   }
 
   acceptVerse() {
@@ -120,8 +135,12 @@ export class Decisions {
    */
   finish(shown, leftovers) {
     this.review.focusOn({});
+    // An earlier Done of this document, refused after the annotator had gone on offline, would hold this one up.
+    for (const { path, step } of this.outbox.refused) {
+      if (path === this.review.path && step.kind === "done") this.outbox.discard(step.id);
+    }
     const effect = { before: shown, after: leftovers === "accept" ? shown.map(settled) : [] };
-    this.outbox.send(
+    this.leftWith = this.outbox.send(
       this.review.path,
       { kind: "done", leftovers, checksum: this.review.text.checksum, spans: shown.map((each) => this.#seen(each)) },
       effect,
@@ -130,7 +149,7 @@ export class Decisions {
 
   /** Go on to the next document, and leave this one as it is. */
   leave() {
-    this.outbox.send(this.review.path, { kind: "next" }, NO_EFFECT);
+    this.leftWith = this.outbox.send(this.review.path, { kind: "next" }, NO_EFFECT);
   }
 
   reopen() {

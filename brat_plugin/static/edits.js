@@ -72,8 +72,10 @@ export function start() {
   /** @type {BratDocument | null} */
   let source = null;
   const redraw = () => dispatcher.post(0, "forceUpdate");
-  describeEdits(() => ({ source }), redraw);
-  return (event, [value]) => event === "newSourceData" && (source = /** @type {BratDocument} */ (value));
+  return (event, [value]) => {
+    if (event === "bratStarted") describeEdits(() => ({ source }), redraw);
+    if (event === "newSourceData") source = /** @type {BratDocument} */ (value);
+  };
 }
 
 /**

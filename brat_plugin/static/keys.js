@@ -25,7 +25,7 @@ export function keyName({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
 export function keyLabel(name) {
   /** @type {Record<string, string>} */
   const signs = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Enter: "↵", Escape: "Esc" };
-  return name.replace(/\w+$/, (last) => signs[last] ?? last);
+  return name.replace(/\w+$/, (last) => signs[last] ?? last.replace("PageUp", "PgUp").replace("PageDown", "PgDn"));
 }
 
 /** @param {EventTarget | null} target */

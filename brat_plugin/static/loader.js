@@ -1,5 +1,5 @@
 // The one classic script: browsers do not all run <script type="module"> in XHTML.
-// Brat starts while the modules load, so its events are kept until they can be delivered.
+// Brat may start while the modules load, so its events are kept until they can be delivered.
 (() => {
   const EVENTS = ["collectionLoaded", "current", "newSourceData", "dataReady", "doneRendering", "edited", "clearSVG"];
   const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -8,13 +8,11 @@
     .then((response) => (response.ok ? response.json() : {}))
     .catch(() => ({}));
 
-  // Brat asks for its fonts as style sheets too, which only wastes a slow link. Its real style sheets declare them.
-  let fontsArePatched = false;
-  head.ready("webfont.js", () => {
-    const load = WebFont.load.bind(WebFont);
-    WebFont.load = (config) => load({ ...config, custom: { ...config.custom, urls: [] } });
-    fontsArePatched = true;
-  });
+  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  /** @type {[string, unknown[]][]} */
+  const missed = [];
+  /** @type {(event: string, values: unknown[]) => void} */
+  let deliver = (...event) => void missed.push(event);
 
   /**
    * A Brat that lacks what the plugin hooks into must not look as if it merely had no suggestions.
@@ -29,26 +27,45 @@
     document.body.append(el("div.assist", { id: "assist-failure", role: "alert" }, text));
   }
 
+  function hookIntoBrat() {
+    // Brat asks for its fonts as style sheets too, which only wastes a slow link. Its real style sheets declare them.
+    let fontsArePatched = false;
+    head.ready("webfont.js", () => {
+      const load = WebFont.load.bind(WebFont);
+      WebFont.load = (config) => load({ ...config, custom: { ...config.custom, urls: [] } });
+      fontsArePatched = true;
+    });
+    head.ready(() => {
+      try {
+        for (const name of EVENTS) dispatcher.on(name, null, (...values) => void deliver(name, values));
+        deliver("bratStarted", []);
+      } catch (error) {
+        return void showFailure(error);
+      }
+      if (!fontsArePatched) reportError(new Error("The plugin's patch to webfont.js was not applied."));
+    });
+  }
+
+  // The sidecar serves Brat's page with its start put off; see brat_plugin/client.py.
+  let putOff = window.startBrat;
+  if (!putOff) hookIntoBrat();
+
+  function startBrat() {
+    if (!putOff) return;
+    putOff();
+    putOff = undefined;
+    hookIntoBrat();
+  }
+
   async function startPlugin() {
-    /** @type {[string, unknown[]][]} */
-    const missed = [];
-    /** @type {(event: string, values: unknown[]) => void} */
-    let deliver = (...event) => void missed.push(event);
+    const [{ start }, translated] = await Promise.all([main, strings, parsed]);
     try {
-      for (const name of EVENTS) dispatcher.on(name, null, (...values) => void deliver(name, values));
-    } catch (error) {
-      return showFailure(error);
-    }
-    if (!fontsArePatched) reportError(new Error("The plugin's patch to webfont.js was not applied."));
-    const [{ start }, translated] = await Promise.all([main, strings]);
-    try {
-      deliver = start(dataset.account ?? null, translated);
+      deliver = start(dataset.account ?? null, translated, startBrat);
       for (const event of missed) deliver(...event);
     } catch (error) {
       showFailure(error);
     }
   }
 
-  // head.js silently ignores a callback that is an async function.
-  head.ready(() => void startPlugin());
+  startPlugin();
 })();

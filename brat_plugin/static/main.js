@@ -1,15 +1,16 @@
 // Joining the parts: Brat's events, the keys, the outbox, and all that shows the review.
 
 import { Bar } from "./bar.js";
-import { Drawing, dialogIsOpen, joinSuffixes, typesOf } from "./brat.js";
+import { Drawing, dialogIsOpen, prepareSource, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
 import { Decisions, NO_EFFECT } from "./decisions.js";
 import { _, bratElement, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
 import { EXTENSIONS } from "./extensions.js";
 import { keyName, takesText } from "./keys.js";
+import { Navigation, address, hashOf } from "./navigation.js";
 import { Outbox } from "./outbox.js";
-import { Pane } from "./pane.js";
+import { Reading } from "./reading.js";
 import { Review } from "./review.js";
 import { Sidecar } from "./sidecar.js";
 import { Stack } from "./stack.js";
@@ -27,19 +28,17 @@ const READING_DELAY = 1000;
 /**
  * @param {string | null} account who has signed in to the sidecar; null in a Brat that somebody else runs
  * @param {Record<string, string>} strings
+ * @param {() => void} startBrat
  * @returns {(event: string, values: unknown[]) => void} what takes the events of Brat's dispatcher
  */
-export function start(account, strings) {
+export function start(account, strings, startBrat) {
   useStrings(strings);
-  const plugin = new Plugin(account);
+  const plugin = new Plugin(account, startBrat);
   return (event, values) => plugin.events[event](...values);
 }
 
 /** @type {(collection: string, name: string) => string} */
 const pathOf = (collection, name) => (collection + name).replace(/^\/+/, "");
-
-/** @param {string} path */
-const goTo = (path) => location.assign(`#/${path.split("/").map(encodeURIComponent).join("/")}`);
 
 /**
  * The login is the sidecar's, so Brat's own button must end that one.
@@ -56,9 +55,9 @@ function signOut(event) {
  * @param {Review} review
  */
 function firstFocus(review) {
-  const [named = []] = URLHash.parse(location.hash).arguments.focus ?? [];
-  const entity = review.entities.find(({ id, start, end }) => [id, `${start},${end}`].includes(named.join()));
-  return entity ? { entity } : named.length ? {} : review.neighbour(1);
+  const named = address().focus;
+  const entity = review.entities.find(({ id, start, end }) => named && [id, `${start},${end}`].includes(named));
+  return entity ? { entity } : named ? {} : review.neighbour(1);
 }
 
 export class Plugin {
@@ -70,6 +69,7 @@ export class Plugin {
   types = [];
   /** @type {import("./commands.js").Group[]} */
   groups = [];
+  bratHasStarted = false;
   /** @type {BratDocument | null} */
   #source = null;
   /** @type {BratLayout | null} */
@@ -82,60 +82,64 @@ export class Plugin {
   #openedAutomatically = false;
   #readingTimer = 0;
 
-  /** @param {string | null} account */
-  constructor(account) {
+  /**
+   * @param {string | null} account
+   * @param {() => void} startBrat
+   */
+  constructor(account, startBrat) {
     this.served = account !== null;
     this.sidecar = account === null ? null : new Sidecar(account);
     const server = this.sidecar ?? new Stock();
     this.outbox = new Outbox(server, account ?? "", (...change) => this.#onOutboxChange(...change));
     this.stack = new Stack(this.outbox);
     this.drawing = new Drawing(() => !this.outbox.waiting.length && !this.outbox.failure);
-    this.pane = new Pane(this);
+    this.navigation = new Navigation(this, startBrat);
+    this.reading = new Reading(this);
     this.bar = new Bar(this);
     this.extensions = EXTENSIONS.map((make) => make(this));
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
-
-    if (this.served) {
-      const shown = () => ({
-        source: this.#source,
-        entities: this.#entitiesBeforeDialog,
-        nested: this.review?.nesting,
-      });
-      describeEdits(
-        shown,
-        () => this.drawing.invalidate(),
-        (...edit) => this.#queueEdit(...edit),
-      );
-    }
     addEventListener("beforeunload", (event) => {
       if (this.outbox.waiting.length) event.preventDefault();
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
     bratElement("svg").addEventListener("click", (event) => this.#onClick(event));
+    const snap = (/** @type {MouseEvent} */ { altKey }) =>
+      altKey || this.review?.byLetter || this.drawing.snapSelection();
+    bratElement("svg").addEventListener("mouseup", snap, { capture: true });
     if (this.served) bratElement("auth_button").addEventListener("click", signOut, { capture: true });
     this.#open(null);
+    this.navigation.route();
   }
 
   /** @type {Record<string, (...values: any[]) => void>} a handler for each event of Brat's that loader.js passes on */
   events = {
-    collectionLoaded: (answer) => (this.types = typesOf(answer.entity_types ?? [])),
-    current: (collection, name) => {
-      if (this.review && this.review.path !== pathOf(collection, name)) this.#open(null);
+    bratStarted: () => {
+      this.bratHasStarted = true;
+      const shown = () => ({
+        source: this.#source,
+        entities: this.#entitiesBeforeDialog,
+        nested: this.review?.nesting,
+      });
+      if (this.served) describeEdits(shown, () => this.drawing.invalidate(), this.#queueEdit.bind(this));
     },
-    clearSVG: () => this.#open(null),
+    collectionLoaded: ({ collection, entity_types: tree }) => {
+      if (tree) this.sidecar?.types.set(pathOf(collection, ""), tree);
+      if (!this.navigation.isDetached) this.types = typesOf(tree ?? []);
+    },
+    current: (collection, name) => {
+      if (this.review && this.review.path !== pathOf(collection, name)) this.events.clearSVG();
+    },
+    clearSVG: () => this.navigation.isDetached || this.#open(null),
     edited: (answer) => (this.#editedInBrat = !answer.exception),
     newSourceData: (/** @type {BratDocument} */ source) => {
       const [path, content] = [pathOf(source.collection, source.document), String(source.text)];
       this.#source = source;
       this.drawing.begin();
-      const textChanged = path === this.review?.path && content !== this.review.text.content;
-      if (textChanged) this.bar.say(_("The text has changed. Read it again."));
-      this.#openedAutomatically ||= textChanged;
-      if (path !== this.review?.path || textChanged) this.#open(new Review(path, content));
-      else if (this.#editedInBrat) this.#mergeBratEdit(entitiesOf(source));
+      if (this.navigation.isDetached) return void (this.#source = null);
+      if (!this.#openText(path, content) && this.#editedInBrat) this.#mergeBratEdit(entitiesOf(source));
       this.#editedInBrat = false;
-      if (this.review?.text.traditional) joinSuffixes(source);
+      if (this.review) prepareSource(source, this.review.text);
     },
     dataReady: (data) => (this.#data = data),
     doneRendering: (collection, name, args) => {
@@ -163,14 +167,37 @@ export class Plugin {
   }
 
   /**
-   * Move the focus to where the mouse is. Brat's view stays still, or a double click would miss.
+   * Move the focus to where the mouse or the finger is. The text stays still, or a double click would miss.
    * @param {() => import("./review.js").Focus} where
    */
-  point(where, { reveal = true } = {}) {
+  point(where, { reveal = false } = {}) {
     this.bar.say("");
     this.review?.dropResize();
     this.review?.focusOn(where());
     this.#show({ reveal });
+  }
+
+  /**
+   * Leave the document for another, which Brat is not going to fetch.
+   * @param {string} path
+   * @param {boolean} atOnce whether to show it as it was fetched ahead, without waiting for the server
+   */
+  expect(path, atOnce) {
+    this.drawing.begin();
+    this.#open(null, path);
+    if (atOnce) this.#onOutboxChange(path, this.#kept(path));
+  }
+
+  focusOnAddress() {
+    const { review } = this;
+    if (review?.isLoaded) this.point(() => firstFocus(review), { reveal: true });
+  }
+
+  /** @param {string} path */
+  openAutomatically(path) {
+    this.#openedAutomatically = true;
+    this.#startReadingDelay();
+    location.assign(hashOf(path));
   }
 
   /** Ask the extensions for their commands and stops again, and show them. */
@@ -180,15 +207,40 @@ export class Plugin {
     this.#show();
   }
 
+  /**
+   * Review this text, unless it is the one that is shown. Says whether it is new.
+   * @param {string} path
+   * @param {string} content
+   */
+  #openText(path, content) {
+    const isSame = path === this.review?.path;
+    if (isSame && content === this.review?.text.content) return false;
+    if (isSame) this.bar.say(_("The text has changed. Read it again."));
+    this.#openedAutomatically ||= isSame;
+    this.#open(new Review(path, content));
+    return true;
+  }
+
+  /**
+   * A document as the server last sent it, in the form of an answer.
+   * @param {string} path
+   * @returns {Answer | undefined}
+   */
+  #kept(path) {
+    const kept = this.sidecar?.kept(path);
+    return kept && { refused: {}, view: { ...kept.view, ...this.stack.saved, others: [] } };
+  }
+
   /** @param {Review | null} review */
-  #open(review) {
+  #open(review, path = review?.path) {
     this.review = review;
     this.decisions = review && new Decisions(review, this.stack, (message) => this.bar.say(message));
     this.#revealed = false;
     this.#updateCommands();
-    this.pane.prepare(review?.text);
+    document.documentElement.classList.toggle("assist-traditional", Boolean(review?.text.traditional));
     if (review?.text.traditional) this.#drawWithFont();
-    this.outbox.watched = review?.path ?? null;
+    this.outbox.watched = path ?? null;
+    if (review) this.navigation.route();
     this.outbox.sync();
     this.#show();
   }
@@ -234,7 +286,17 @@ export class Plugin {
    * @param {Step[]} [steps]
    */
   #onOutboxChange(path, answer, steps = []) {
-    const { review, outbox } = this;
+    const { outbox, navigation } = this;
+    const { watched, failure } = outbox;
+    if (navigation.isDetached && watched) {
+      if (failure?.kind === "missing" && !this.review) return navigation.leaveToBrat(watched);
+      if (failure && !this.review) [path, answer] = [watched, this.#kept(watched)];
+      const kept = path === watched && answer && this.sidecar?.kept(path);
+      if (kept) this.types = typesOf(kept.types);
+      if (kept) this.#openText(watched, kept.view.text);
+    }
+    navigation.watchOutbox();
+    const { review } = this;
     const old = review?.isLoaded ? review.view : undefined;
     const fresh = path === review?.path ? answer?.view : undefined;
     const view = fresh ?? old;
@@ -243,21 +305,22 @@ export class Plugin {
       review.update(view, unsaved);
       review.setStops(this.extensions.flatMap(({ stops }) => stops?.(review) ?? []));
     }
-    if (answer?.view) this.stack.saved = answer.view;
+    if (answer?.view) this.stack.saved = { undoable: answer.view.undoable, redoable: answer.view.redoable };
     if (!path && !outbox.failure) return;
     const moves = answer ? steps.flatMap((step) => this.#reportMove(step, answer)) : [];
     const move = fresh && moves.at(-1);
     const awaited = move && move.path === path && review?.entities.find(({ id }) => id && id === move.entity);
     if (review && answer && fresh) {
       if (!old) review.focusOn(firstFocus(review));
+      if (!old) navigation.fetchAhead(review.path);
       if (!old && this.#openedAutomatically) this.#startReadingDelay();
       if (!old) this.#openedAutomatically = false;
       if (old?.status.done !== fresh.status.done) this.#updateCommands();
       if (fresh.status.checksum !== review.text.checksum) this.drawing.invalidate();
       if (steps.some(({ params }) => params)) this.drawing.invalidate();
       if (awaited) review.focusOn({ entity: awaited });
-      for (const step of steps) if (["done", "next"].includes(step.kind)) this.#openNext(step, answer);
-      if (move && move.path !== path) goTo(move.path);
+      for (const step of steps) navigation.openNext(step, answer);
+      if (move && move.path !== path) location.assign(hashOf(move.path));
     }
     this.#show({ reveal: !this.#revealed || Boolean(awaited) });
   }
@@ -276,20 +339,6 @@ export class Plugin {
     return moves[id] && !isShown ? [moves[id]] : [];
   }
 
-  /**
-   * @param {Step} step
-   * @param {Answer} answer
-   */
-  #openNext({ id }, { refused, disputed, next }) {
-    if (disputed?.includes(id)) return;
-    this.outbox.discard(id);
-    if (!next) return this.bar.say(refused[id] ?? _("No other document is waiting."));
-    if (this.review?.view.status.done) this.bar.say(_("%(document)s is done.", { document: this.review.path }));
-    this.#openedAutomatically = true;
-    this.#startReadingDelay();
-    goTo(next);
-  }
-
   /** The second press of a double one must not finish the document that the first brought up. */
   #startReadingDelay() {
     clearTimeout(this.#readingTimer);
@@ -306,15 +355,24 @@ export class Plugin {
 
   #show({ reveal = false } = {}) {
     if (!dialogIsOpen()) this.#entitiesBeforeDialog = this.review?.isLoaded ? this.review.entities : undefined;
-    this.drawing.show(this.review, this.typeNamed);
-    this.pane.show();
-    this.bar.show();
-    if (!reveal || !this.review?.isLoaded || !this.drawing.isDrawn) return;
-    if (!this.#revealed && !this.drawing.args.focus) scrollTo(0, 0);
-    const unread = !this.#revealed && !this.drawing.args.focus && this.review.view.unread[0];
+    const { review, drawing, reading, bar } = this;
+    const reads = this.navigation.reading;
+    drawing.show(reads ? null : review, this.typeNamed);
+    bar.show();
+    reading.show(reads ? review : null);
+    if (!reveal || !review?.isLoaded || !(reads || drawing.isDrawn)) return;
+    const isFirst = !this.#revealed && !address().focus;
+    const unread = isFirst && review.view.unread[0];
     this.#revealed = true;
-    this.drawing.reveal(this.bar.element.getBoundingClientRect().top, unread);
-    this.pane.reveal();
+    if (reads) return reading.reveal(unread);
+    if (isFirst) scrollTo(0, 0);
+    drawing.reveal(bar.element.getBoundingClientRect().top, unread);
+  }
+
+  toggleView() {
+    this.navigation.toggle();
+    this.#revealed = false;
+    this.#updateCommands();
   }
 
   /** @param {KeyboardEvent} event */
@@ -323,6 +381,8 @@ export class Plugin {
     const isOnButton = key === "Enter" && event.target instanceof Element && event.target.matches("#assist-bar button");
     if (isOnButton) event.stopPropagation();
     if (isOnButton || takesText(event.target) || dialogIsOpen()) return;
+    // Brat would open dialogs of its own beneath the reading view.
+    if (this.navigation.reading) event.stopPropagation();
     if (key === "Escape" && (this.review?.resized || this.review?.nesting)) {
       this.review.dropResize();
       this.review.nesting = false;
@@ -343,13 +403,7 @@ export class Plugin {
     if (!review?.isLoaded || dialogIsOpen()) return;
     const spanId = event.target instanceof SVGElement && event.target.dataset.spanId;
     const entity = review.entities.find(({ id }) => id && id === spanId);
-    const word = this.drawing.wordAt(event);
-    const clicked = entity ?? word;
-    const hint = clicked && !review.nesting && review.hintAt(clicked);
-    const stop = clicked && review.stopAt(clicked);
-    if (stop) this.point(() => stop, { reveal: false });
-    else if (hint) this.point(() => ({ hint }), { reveal: false });
-    else if (entity) this.point(() => ({ entity }), { reveal: false });
-    else if (word) this.point(() => review.at(word), { reveal: false });
+    const bounds = entity ?? this.drawing.wordAt(event);
+    if (bounds) this.point(() => review.clicked(bounds, entity));
   }
 }

@@ -1,5 +1,6 @@
 // One document as the annotator should see it: what the server last said, their unsaved steps on top, and the focus.
 
+import { Lookalikes } from "./lookalikes.js";
 import { displacedBy, findTwin } from "./rules.js";
 import { Text, inOrder, overlap } from "./text.js";
 
@@ -16,6 +17,7 @@ import { Text, inOrder, overlap } from "./text.js";
  *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
  *   sourceText: string | null, undoable: Stacked[], redoable: Stacked[], others: string[], unread: Bounds[],
  *   differences?: import("./adjudication.js").Difference[] | null,
+ *   text?: string, rejected?: [number, number][], prefixes?: [start: number, end: number][], blind?: boolean,
  * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
  *   `others` have it open too
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
@@ -55,6 +57,12 @@ export class Review {
   focus = {};
   /** Whether the next span that is added or resized may lie inside or around a name, instead of replacing it. */
   nesting = false;
+  /** Whether drags and keys move an edge by a letter, instead of by a word. */
+  byLetter = false;
+  /** @type {{verses?: Verse[], words: Bounds[], finder?: Lookalikes, found?: Bounds[]}} what is worked out on demand */
+  #target = { words: [] };
+  /** @type {Bounds[]} what unsaved steps have removed */
+  #removed = [];
   /** Where the focus is, or last was. */
   place = { start: -1, end: -1 };
 
@@ -86,6 +94,8 @@ export class Review {
     }
     this.entities = [...entities].sort(inOrder);
     this.hints = [...hints].sort(inOrder);
+    this.#removed = unsaved.flatMap(({ before }) => before);
+    this.#target.found = undefined;
 
     const { entity, bounds, hint } = this.focus;
     if (entity) {
@@ -137,6 +147,28 @@ export class Review {
   get pending() {
     const side = this.view.status.reviewable ? "target" : "source";
     return this.entities.filter((entity) => entity.status === "pending" && entity.side === side);
+  }
+
+  /** The words of the translation, or all words if the document holds none. */
+  get targetWords() {
+    const { verses } = this.view;
+    if (this.#target.verses !== verses) {
+      const isTarget = new Uint8Array(this.text.characters.length).fill(Number(!verses.length));
+      for (const { start, end } of verses) isTarget.fill(1, start, end);
+      this.#target = { verses, words: this.text.words.filter(({ start }) => isTarget[start]) };
+    }
+    return this.#target.words;
+  }
+
+  /** The words that look like a missed name. A document that measures the model is read without such help. */
+  get lookalikes() {
+    const { targetWords, view } = this;
+    if (view.status.done || view.blind) return [];
+    const finder = (this.#target.finder ??= new Lookalikes(this.text, targetWords));
+    return (this.#target.found ??= finder.find(this.entities, [
+      ...this.#removed,
+      ...(view.rejected ?? []).map(toBounds),
+    ]));
   }
 
   /** @returns {Verse | undefined} the verse or sentence that the focus is in */
@@ -200,18 +232,55 @@ export class Review {
   }
 
   /**
-   * The next or previous word, or the entity that it is in. From a hint, that is an end of its verse's translation.
+   * The next or previous word of the translation, or the entity that it is in. From a hint, that is an end of its
+   * verse. Once a click has put the focus on the source side, the words there count too.
    * @param {1 | -1} direction
    * @returns {Focus}
    */
   word(direction) {
     const { bounds, hint } = this.focus;
-    const words = direction > 0 ? this.text.words : [...this.text.words].reverse();
+    const inTextOrder = bounds && this.sideOf(bounds) === "source" ? this.text.words : this.targetWords;
+    const words = direction > 0 ? inTextOrder : [...inTextOrder].reverse();
     const { start, end } = bounds ?? this.place;
     /** @param {Bounds} word */
     const beyond = (word) => (direction > 0 ? word.start >= end : word.end <= start);
     const word = words.find(hint && !bounds ? (each) => overlap(each, this.view.verses[hint.verse]) : beyond);
     return word ? this.at(word) : this.focus;
+  }
+
+  /**
+   * The first word of the next or previous verse or sentence.
+   * @param {1 | -1} direction
+   * @returns {Focus}
+   */
+  verseStart(direction) {
+    const { start } = this.verse ?? this.place;
+    const verses = this.view.verses.length ? this.view.verses : this.text.lines;
+    for (const verse of direction > 0 ? verses : [...verses].reverse()) {
+      const word = direction * (verse.start - start) > 0 && this.text.words.find((each) => overlap(each, verse));
+      if (word) return this.at(word);
+    }
+    return this.focus;
+  }
+
+  /** @returns {Focus} the next word that looks like a missed name, going round at the end */
+  nextLookalike() {
+    const { lookalikes, focus } = this;
+    const from = focus.hint && !focus.bounds ? this.view.verses[focus.hint.verse].start - 1 : this.place.start;
+    const found = lookalikes.find(({ start }) => start > from) ?? lookalikes[0];
+    return found ? this.selection(found) : focus;
+  }
+
+  /**
+   * Where a click puts the focus.
+   * @param {Bounds} bounds a word, or the entity whose label was clicked
+   * @param {Entity} [entity]
+   * @returns {Focus}
+   */
+  clicked(bounds, entity) {
+    const stop = this.stops.find((each) => overlap(each, bounds));
+    const hint = this.view.sourceText === null && !this.nesting && this.hints.find((each) => overlap(each, bounds));
+    return stop ? focusOnStop(stop) : hint ? { hint } : entity ? { entity } : this.at(bounds);
   }
 
   /**
@@ -224,17 +293,6 @@ export class Review {
     const under = this.entities.filter((entity) => overlap(entity, word));
     const [entity] = under.sort((one, other) => one.end - one.start - (other.end - other.start));
     return entity && !this.nesting ? { entity } : this.selection(word);
-  }
-
-  /** @param {Bounds} bounds */
-  stopAt(bounds) {
-    const stop = this.stops.find((each) => overlap(each, bounds));
-    return stop && focusOnStop(stop);
-  }
-
-  /** @param {Bounds} bounds */
-  hintAt(bounds) {
-    return this.view.sourceText === null ? this.hints.find((hint) => overlap(hint, bounds)) : undefined;
   }
 
   /**

@@ -4,12 +4,20 @@
 
 // The words that keys move by are the tasks' tokens without punctuation; tests/cases/words.json tests both.
 // U+202F ends a word, which makes each Mongolian suffix a word of its own. So does U+180E, but only before a suffix.
-const LETTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
+// In a script that is written without spaces, each character is a word.
+const SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"];
+const UNSPACED = `[${SCRIPTS.map((script) => String.raw`\p{Script=${script}}`).join("")}]`;
+const ANY_LETTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
+const LETTER = `(?:(?!${UNSPACED})${ANY_LETTER})`;
 const INVISIBLE = String.raw`[\u180b-\u180d\u180f\u180a\p{Join_Control}\u00ad]*`;
 const SUFFIX_START = String.raw`${INVISIBLE}(?:[\u1820\u1821]${INVISIBLE}\u1834|[\u1822-\u1842])`;
-const WORD = new RegExp(String.raw`${LETTER}(?:${LETTER}|\u00ad|\u180e(?!${SUFFIX_START}))*`, "gu");
+const SPACED_WORD = String.raw`${LETTER}(?:${LETTER}|\u00ad|\u180e(?!${SUFFIX_START}))*`;
+const WORD = new RegExp(String.raw`${SPACED_WORD}|${ANY_LETTER}\p{M}*`, "gu");
+const WITH_MARKS = /\S\p{M}*/gu;
 const LINE = /[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+/gu;
 const TRADITIONAL = /[\u1820-\u18aa]/gu;
+const RIGHT_TO_LEFT = /(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/gu;
+export const UNSPACED_LETTER = new RegExp(String.raw`(?=\p{L})${UNSPACED}`, "u");
 
 /** @type {(one: Bounds, other: Bounds) => boolean} */
 export const overlap = (one, other) => one.start < other.end && other.start < one.end;
@@ -33,16 +41,22 @@ export function checksum(text) {
 /** @param {string} text */
 export const length = (text) => Array.from(text).length;
 
-/**
- * Whether most of the letters are in traditional Mongolian script.
- * @param {string} text
- */
-export function isTraditional(text) {
-  const found = text.match(TRADITIONAL);
-  return found !== null && 2 * found.length > (text.match(/\p{L}/gu)?.length ?? 0);
+/** @type {(text: string, letters: RegExp) => number} */
+function shareOf(text, letters) {
+  const found = text.match(letters);
+  return found ? found.length / (text.match(/\p{L}/gu)?.length ?? 1) : 0;
 }
 
+/** Whether most of the letters are in traditional Mongolian script. @param {string} text */
+export const isTraditional = (text) => shareOf(text, TRADITIONAL) > 1 / 2;
+
+/** A third of the letters is enough, since such scripts leave vowels out and a source may stand beside them. */
+export const isRightToLeft = (/** @type {string} */ text) => shareOf(text, RIGHT_TO_LEFT) > 1 / 3;
+
 export class Text {
+  /** @type {Bounds[] | undefined} */
+  #letters;
+
   /** @param {string} content */
   constructor(content) {
     this.content = content;
@@ -51,6 +65,17 @@ export class Text {
     this.words = this.#find(WORD);
     this.lines = this.#find(LINE);
     this.traditional = isTraditional(content);
+    this.rightToLeft = isRightToLeft(content);
+  }
+
+  /** Each character that is no space, with its combining marks. */
+  get letters() {
+    return (this.#letters ??= this.#find(WITH_MARKS));
+  }
+
+  /** @param {string} name */
+  firstWordOf(name) {
+    return name.match(WORD)?.[0] ?? "";
   }
 
   /** @param {Bounds} bounds */
@@ -74,12 +99,13 @@ export class Text {
    * @param {"start" | "end"} edge
    * @param {1 | -1} direction
    * @param {Bounds} limits
+   * @param {Bounds[]} units what the edge moves by
    * @returns {Bounds | null}
    */
-  resized(bounds, edge, direction, limits) {
+  resized(bounds, edge, direction, limits, units = this.words) {
     /** @param {Bounds} word */
     const beyond = (word) => direction * (word[edge] - bounds[edge]) > 0;
-    const word = direction > 0 ? this.words.find(beyond) : this.words.findLast(beyond);
+    const word = direction > 0 ? units.find(beyond) : units.findLast(beyond);
     if (!word || !overlap(word, limits)) return null;
     const result = { start: bounds.start, end: bounds.end, [edge]: word[edge] };
     return result.start < result.end ? result : null;

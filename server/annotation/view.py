@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from brat_plugin.standoff import Line
 from ner.documents import Document
 from ner.messages import to_json
 from ner.spans import Bounds, Segment, Span, segment_at
+from ner.task import Task
 from server.annotation.seen import status_of, text_checksum
 from server.documents.locking import LockedDocument, lock_document
 from server.documents.records import follow_bounds
@@ -24,15 +26,23 @@ _STEPS_SHOWN = 10
 
 
 def view(
-    collection: Collection, name: str, author: str, *, patience: float, read: Mapping[str, LockedDocument] = {}
+    collection: Collection,
+    name: str,
+    author: str,
+    *,
+    patience: float,
+    read: Mapping[str, LockedDocument] = {},
+    ahead: bool = False,
 ) -> dict[str, Any]:
     """The parts of the view, by name. Asking for it keeps the document open. The caller must hold no document lock.
 
     `read` holds the documents that this request has read already, as `apply_steps` left them. They are not read again.
+    A document that is fetched `ahead` is not opened, since its annotator may never get to it.
     """
     if (locked := read.get(name)) is None:
         with lock_document(collection, name, patience=patience) as locked:
-            locked.mark_open(author)
+            if not ahead:
+                locked.mark_open(author)
     source = locked
     if partner := collection.task.source_document(name):
         with suppress(DocumentMissing):
@@ -43,6 +53,10 @@ def view(
     verses, checksum = _verses(state, source.state), text_checksum(state.text)
     return {
         "status": {"done": annotations.done, "reviewable": bool(locked.record.reviewable), "checksum": checksum},
+        "text": state.text,
+        "blind": collection.is_blind(locked.record.id),
+        "rejected": sorted(state.rejected),
+        "prefixes": _prefixes(state.task, state.text, tuple(state.segments)) if state.task.is_parallel else None,
         "entities": [_entity(state, line) for key, line in annotations.entities.items() if key not in hidden],
         "verses": [{"start": verse.start, "end": verse.end, "source": bounds} for verse, bounds in verses],
         "sourceText": None if source is locked else source.state.text,
@@ -51,7 +65,7 @@ def view(
         "undoable": _stack(collection.ledger.steps.undoable(collection.name, author, _STEPS_SHOWN)),
         "redoable": _stack(collection.ledger.steps.redoable(collection.name, author, _STEPS_SHOWN)),
         "differences": describe_differences(locked),
-        "others": collection.ledger.viewers.note(locked.record.id, author),
+        "others": [] if ahead else collection.ledger.viewers.note(locked.record.id, author),
     }
 
 
@@ -94,6 +108,19 @@ def _verses(state: DocumentState, source: DocumentState) -> list[tuple[Segment, 
             )
             sources |= dict.fromkeys(range(first or 0, (last or 0) + 1), original.segment[:2])
     return [(segment, sources.get(index)) for index, segment in enumerate(targets)]
+
+
+@lru_cache(64)
+def _prefixes(task: Task, text: str, segments: tuple[Segment, ...]) -> list[Bounds]:
+    """The bounds of the prefix of each word of the translation that shows one."""
+    words = (
+        Span(segment.start + start, segment.start + end, "")
+        for segment in segments
+        if segment.side == "target"
+        for start, end in task.tokens(text[segment.start : segment.end])
+    )
+    cuts = ((word.start, cut.start) for word in words if (cut := task.toggle_prefix(text, word)))
+    return sorted({(min(cut), max(cut)) for cut in cuts})
 
 
 def _hints(

@@ -1,19 +1,28 @@
 """Somebody at the keyboard in Brat's page. The benchmarks use it too, so it counts its keys and clicks."""
 
+import re
+from urllib.parse import unquote
+
 from playwright.sync_api import expect
 
-#: Where Brat has drawn the characters from one offset to another, scrolled into view if asked.
+#: Where the characters from one offset to another are in either view, scrolled into view if asked.
 _BOX = """([start, end, scroll]) => {
     const range = new Range();
+    const reading = document.querySelector(".assist-reads #assist-reading");
+    const parts = reading?.querySelectorAll("[data-start]") ?? document.querySelectorAll("#svg .text [data-chunk-id]");
     let offset = 0;
-    for (const { firstChild: node } of document.querySelectorAll("#svg .text [data-chunk-id]")) {
+    for (const { firstChild: node, dataset } of parts) {
+        if (dataset.start && node.parentNode.closest(".assist-foreign")) continue;
         const characters = Array.from(node.data);
         const units = (count) => characters.slice(0, count).join("").length;
-        if (offset <= start) range.setStart(node, units(start - offset));
-        if (offset < end) range.setEnd(node, units(end - offset));
+        offset = Number(dataset.start ?? offset);
+        if (offset <= start && start < offset + characters.length) range.setStart(node, units(start - offset));
+        if (offset < end && end <= offset + characters.length) range.setEnd(node, units(end - offset));
         offset += characters.length;
     }
-    if (scroll) scrollBy(0, range.getBoundingClientRect().top - innerHeight / 2);
+    const { top, left } = range.getBoundingClientRect();
+    if (scroll && reading) reading.scrollBy(left - innerWidth / 2, top - reading.clientHeight / 2);
+    else if (scroll) scrollBy(0, top - innerHeight / 2);
     return range.getBoundingClientRect().toJSON();
 }"""
 
@@ -26,17 +35,21 @@ class Annotator:
         self.left = page.locator("#assist-left")
         self.notice = page.locator("#assist-notice")
         self.trouble = page.locator("#assist-trouble")
+        self.reading = page.locator("#assist-reading")
 
     def open(self, path, *, plugin=True):
         self.page.goto(f"{self.url}index.xhtml#/{path}")
-        expect(self.page.locator("#svg .text")).to_be_visible()
+        shown = self.page.locator("html:not(.assist-reads) #svg .text").or_(
+            self.reading.get_by_text(unquote(path.split("?")[0]), exact=True)
+        )
+        expect(shown).to_be_visible()
         if plugin:
             self.saved()
         expect(self.page.locator("#waiter")).to_be_hidden()
 
     def saved(self):
         """Wait until the server has every step."""
-        expect(self.page.locator("#assist-saving")).to_have_text("Saved")
+        expect(self.page.locator("#assist-saving")).to_have_text(re.compile("^(Saved|Enregistré)$"))
 
     def drawn(self):
         """Wait until Brat has drawn every span itself, which pointing at a stand-in's label brings about."""
@@ -63,11 +76,14 @@ class Annotator:
         self.actions += 1
 
     def drag(self, start, end):
-        """Select characters, which opens Brat's dialog."""
+        """Select characters, which in Brat's drawing opens its dialog."""
         first, last = self.box(start, start + 1, scroll=True), self.box(end - 1, end)
-        self.page.mouse.move(first["left"] + 1, first["y"] + first["height"] / 2)
-        self.page.mouse.down()
-        self.page.mouse.move(last["right"] - 1, last["y"] + last["height"] / 2, steps=2)
+        is_vertical = self.page.locator(".assist-traditional.assist-reads").count()
+        for box, inset in ((first, 1), (last, -1)):
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            self.page.mouse.move(x if is_vertical else x - inset * (box["width"] / 2 - 1), y, steps=2)
+            if box is first:
+                self.page.mouse.down()
         self.page.mouse.up()
         self.actions += 1
 

@@ -9,7 +9,7 @@ from tests.browser.annotator import Annotator
 #: Beside the template's types, what lets a span have a relation and an attribute.
 _RICHER = {"[relations]": "\nKnows\tArg1:<ENTITY>, Arg2:<ENTITY>", "[attributes]": "\nNickname\tArg:<ENTITY>"}
 #: No model adds to `still`, so its tests see only the suggestions that they write.
-_COLLECTIONS = {"still": "text", "live": "text", "queue": "text", "verses": "projection", "script": "mongolian"}
+_COLLECTIONS = {"still": "text", "live": "text", "queue": "text", "ahead": "text", "verses": "projection", "script": "mongolian"}
 _LABEL = re.compile(r"\[\w+(\??) ")
 
 
@@ -34,7 +34,7 @@ def set_up(workspace):
     conf.write_text(re.sub(r"\[\w+\]", lambda heading: heading[0] + _RICHER.get(heading[0], ""), conf.read_text()))
     with workspace.project() as project:
         for name in _COLLECTIONS:
-            project.configure(name, auto_train=False, blind_share=int(name in ("still", "script", "queue")))
+            project.configure(name, auto_train=False, blind_share=int(name in ("still", "script", "queue", "ahead")))
         return Accounts(project).add("ann", "annotator")
 
 

@@ -70,12 +70,9 @@ def test_k_nests_one_span_and_later_changes_keep_its_neighbour(desk):
     assert set(desk.human()) == nested
 
 
-def test_a_selection_in_the_vertical_pane_replaces_a_name(desk):
+def test_a_selection_in_the_vertical_text_replaces_a_name(desk):
     desk.start("ᠪᠠᠭᠰᠢ [Person ᠪᠣᠯᠣᠳ] ᠢᠷᠡᠪᠡ᠃\n", at="script/")
-    desk.page.locator("#assist-pane p").evaluate(
-        "({children: [first, name]}) => getSelection().setBaseAndExtent(first.firstChild, 0, name.firstChild, 5)"
-    )
-    desk.page.locator("#assist-pane").dispatch_event("mouseup")
+    desk.drag(0, 11)
     desk.press("l")
     assert desk.human() == [("ᠪᠠᠭᠰᠢ ᠪᠣᠯᠣᠳ", "Location")]
 

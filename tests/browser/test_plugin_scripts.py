@@ -25,15 +25,6 @@ angave nti akiba.
 """
 #: "Doctor Naran went to the town of Khovd", with the dative joined by U+202F.
 SENTENCE = "ᠡᠮᠴᠢ [Person? ᠨᠠᠷᠠᠨ] ᠬᠣᠪᠳᠣ [Location? ᠬᠣᠲᠠ\u202fᠳᠤ] ᠰᠢᠨ\u180eᠡ ᠣᠴᠢᠪᠠ᠃\n"
-#: Where the pane has drawn some words.
-IN_PANE = """(words) => {
-    const pieces = [...document.querySelectorAll("#assist-pane [data-start]")];
-    const node = pieces.find((each) => each.textContent.includes(words));
-    const range = new Range();
-    range.setStart(node.firstChild, node.textContent.indexOf(words));
-    range.setEnd(node.firstChild, node.textContent.indexOf(words) + words.length);
-    return range.getBoundingClientRect().toJSON();
-}"""
 
 
 def test_a_suggestion_lights_up_with_its_source_and_gaps_are_pointed_out(desk):
@@ -72,38 +63,39 @@ def test_the_source_of_a_paired_file_is_shown_in_the_bar_and_hints_never_block_d
     eventually(lambda: desk.workspace.marks("verses/two.ewo").done)
 
 
-def test_traditional_script_is_reviewed_in_columns_beside_brat(desk):
+def test_traditional_script_is_read_in_columns_that_take_the_whole_window(desk):
     page = desk.page
     desk.start(SENTENCE + "ᠪᠠᠭᠰᠢ ᠪᠣᠯᠣᠳ ᠳᠣᠷᠵᠢ ᠢᠷᠡᠪᠡ᠃\n", at="script/")
-    pane = page.locator("#assist-pane")
+    text = (desk.workspace.data / f"{desk.path}.txt").read_text("utf-8")
     page.wait_for_function(
         "() => [...document.fonts].some((font) => /Mongolian/.test(font.family) && font.status === 'loaded')"
     )
-    expect(page.locator("#svg .text text").first).to_have_css("font-family", re.compile("Assist Mongolian"))
-    doctor, naran, teacher = (page.evaluate(IN_PANE, words) for words in ("ᠡᠮᠴᠢ", "ᠨᠠᠷᠠᠨ", "ᠪᠠᠭᠰᠢ"))
+    doctor, naran, teacher = (desk.box(start, start + 1) for start in map(text.index, ("ᠡᠮᠴᠢ", "ᠨᠠᠷᠠᠨ", "ᠪᠠᠭᠰᠢ")))
     assert doctor["x"] == naran["x"] < teacher["x"]
     assert doctor["y"] == teacher["y"] < naran["y"]
-    assert page.locator("#svg svg").evaluate("svg => svg.getBoundingClientRect().right") < pane.bounding_box()["x"]
+    assert desk.reading.bounding_box()["width"] == 1280
 
-    shade = page.locator("#svg rect[data-assist]").last
+    desk.press("Enter", "g")
+    expect(desk.reading.locator(".assist-focus")).to_have_text("ᠬᠣᠲᠠ\u202fᠳᠤ ᠰᠢᠨ\u180eᠡ")
+    desk.press("f", "f", "s", "Enter")
+    desk.drag(text.index("ᠪᠣᠯᠣᠳ") + 1, text.index("ᠳᠣᠷᠵᠢ") + 3)
+    desk.press("p")
+    assert desk.human() == [("ᠨᠠᠷᠠᠨ", "Person"), ("ᠬᠣᠪᠳᠣ ᠬᠣᠲᠠ", "Location"), ("ᠪᠣᠯᠣᠳ ᠳᠣᠷᠵᠢ", "Person")]
+    expect(desk.reading.locator(".assist-settled")).to_have_count(3)
+
+    desk.click(text.index("ᠨᠠᠷᠠᠨ"))
+    desk.press("w")
+    expect(desk.reading).to_be_hidden()
+    expect(page.locator("#svg rect[data-assist]")).to_have_count(3)
+    desk.drawn()
+    eventually(lambda: desk.highlights(".assist-focus", "ᠨᠠᠷᠠᠨ"))
+
+
+def test_brat_draws_traditional_script_in_our_font_with_its_suffixes_joined(desk):
+    desk.start(SENTENCE, at="script/")
+    desk.press("w")
+    expect(desk.page.locator("#svg .text text").first).to_have_css("font-family", re.compile("Assist Mongolian"))
+    shade = desk.page.locator("#svg rect[data-assist]").last
     start = (desk.workspace.data / f"{desk.path}.txt").read_text("utf-8").index("ᠬᠣᠲᠠ")
     width = "(shade) => shade.getBBox().width"
     eventually(lambda: abs(shade.evaluate(width) - desk.box(start, start + 7)["width"]) < 1)
-
-    desk.press("Enter", "g")
-    expect(pane.locator(".assist-focus")).to_have_text("ᠬᠣᠲᠠ\u202fᠳᠤ ᠰᠢᠨ\u180eᠡ")
-    desk.press("f", "f", "s", "Enter")
-    first, last = page.evaluate(IN_PANE, "ᠪᠣᠯᠣᠳ"), page.evaluate(IN_PANE, "ᠳᠣᠷᠵᠢ")
-    page.mouse.move(first["x"] + first["width"] / 2, first["y"] + 15)
-    page.mouse.down()
-    page.mouse.move(last["x"] + last["width"] / 2, last["bottom"] - 15, steps=3)
-    page.mouse.up()
-    desk.press("p")
-    assert desk.human() == [("ᠨᠠᠷᠠᠨ", "Person"), ("ᠬᠣᠪᠳᠣ ᠬᠣᠲᠠ", "Location"), ("ᠪᠣᠯᠣᠳ ᠳᠣᠷᠵᠢ", "Person")]
-    expect(pane.locator(".assist-settled")).to_have_count(3)
-
-    page.mouse.click(naran["x"] + naran["width"] / 2, naran["y"] + naran["height"] / 2)
-    desk.drawn()
-    assert desk.highlights(".assist-focus", "ᠨᠠᠷᠠᠨ")
-    desk.press("w")
-    expect(pane).to_be_hidden()

@@ -41,16 +41,17 @@ def _brat_root() -> Path:
 
 @blueprint.get(f"/{PAGE}")
 def page() -> ResponseReturnValue:
-    return _with_plugin((_brat_root() / PAGE).read_bytes())
+    return _with_plugin(PAGE)
 
 
 @blueprint.get(f"/{COMPARISON_PAGE}")
 def comparison_page() -> ResponseReturnValue:
-    return _with_plugin(apply_patches(COMPARISON_PAGE, (_brat_root() / COMPARISON_PAGE).read_text("utf-8")).encode())
+    return _with_plugin(COMPARISON_PAGE)
 
 
-def _with_plugin(page: bytes) -> Response:
+def _with_plugin(path: str) -> Response:
     check_patches(_brat_root())
+    page = apply_patches(path, (_brat_root() / path).read_text("utf-8")).encode()
     return Response(
         with_plugin(page, f"plugin/{_plugin_version()}", current_account().name), mimetype="application/xhtml+xml"
     )
