@@ -48,7 +48,7 @@ export class Bar {
     document.documentElement.style.setProperty("--assist-bar", `${this.element.offsetHeight}px`);
   }
 
-  /** On a phone, the buttons that are seldom needed come up on request. */
+  /** The buttons that are seldom needed come up on request. On a phone, that is most of them. */
   #expand(expanded = this.#more.ariaExpanded === "false") {
     this.#more.ariaExpanded = String(expanded);
     this.element.classList.toggle("assist-expanded", expanded);
@@ -71,6 +71,7 @@ export class Bar {
         el("span", {}, label),
       );
       made.dataset.command = id;
+      made.classList.toggle("assist-seldom", Boolean(command.seldom));
       if (type) paint(made, type);
       this.#byCommand.set(command, made);
       return made;
@@ -81,9 +82,9 @@ export class Bar {
       el(`span.assist-group.assist-for-${name}`, {}, ...commands.map(button)),
     ]);
     const { document: corner, trouble: remedies, ...others } = Object.fromEntries(made);
-    this.#corner.replaceChildren(corner);
+    this.#corner.replaceChildren(corner, this.#more);
     this.#alert.replaceChildren(this.#trouble, remedies);
-    this.#buttons.replaceChildren(...Object.values(others), this.#more);
+    this.#buttons.replaceChildren(...Object.values(others));
   }
 
   /**
@@ -99,7 +100,7 @@ export class Bar {
     const ready = review?.isLoaded ? review : null;
     this.element.hidden = !served && !review && !outbox.waiting.length;
     this.element.classList.toggle("assist-done", Boolean(ready?.view.status.done));
-    this.#buttons.hidden = !ready;
+    this.#buttons.hidden = this.#more.hidden = !ready;
     for (const [command, button] of this.#byCommand) {
       button.toggleAttribute("disabled", !this.plugin.allows(command));
       if (command.isOn) button.setAttribute("aria-pressed", String(command.isOn()));

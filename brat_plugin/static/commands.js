@@ -17,6 +17,7 @@ import { _, bratElement, present } from "./dom.js";
  * @property {() => boolean} [isOn] whether it is switched on, if it is a switch
  * @property {boolean} [wholeDocument] whether it decides on the whole document, and so waits until that has been seen
  * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
+ * @property {boolean} [seldom] whether its button waits behind More, on any screen
  * @property {boolean} [overrides] whether it comes before other commands with its key
  * @property {import("./brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
@@ -104,7 +105,7 @@ function moveCommands({ review }) {
       review.dropResize();
       review.focusOn(where());
     };
-    return { id, keys, label: "", help, repeats: true, run };
+    return { id, keys, label: "", help, repeats: true, seldom: id.includes("-"), run };
   };
   const [back, forth] = review.text.rightToLeft ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
   return [
@@ -155,6 +156,7 @@ function resizeCommands({ review, decisions }) {
       keys: ["Shift+W"],
       label: "a·b",
       help: _("Drag, grow and shrink by letter, instead of by word"),
+      seldom: true,
       isOn: () => review.byLetter,
       run: () => (review.byLetter = !review.byLetter),
     },

@@ -38,11 +38,13 @@ export class Lookalikes {
   find(names, rejected) {
     const { text } = this;
     const spellings = new Map(names.map((name) => [text.slice(name), name.end - name.start]));
-    const repeated = [...spellings].flatMap(([spelling, size]) =>
-      (this.#bySpelling.get(text.firstWordOf(spelling)) ?? [])
-        .map(({ start }) => ({ start, end: start + size }))
-        .filter((place) => this.ends.has(place.end) && text.slice(place) === spelling),
-    );
+    const repeated = [...spellings]
+      .filter(([, size]) => size > 1)
+      .flatMap(([spelling, size]) =>
+        (this.#bySpelling.get(text.firstWordOf(spelling)) ?? [])
+          .map(({ start }) => ({ start, end: start + size }))
+          .filter((place) => this.ends.has(place.end) && text.slice(place) === spelling),
+      );
     const taken = new Uint8Array(text.characters.length);
     for (const { start, end } of [...names, ...rejected]) taken.fill(1, start, end);
     return [...repeated, ...this.capitalised]

@@ -9,7 +9,14 @@ from tests.browser.annotator import Annotator
 #: Beside the template's types, what lets a span have a relation and an attribute.
 _RICHER = {"[relations]": "\nKnows\tArg1:<ENTITY>, Arg2:<ENTITY>", "[attributes]": "\nNickname\tArg:<ENTITY>"}
 #: No model adds to `still`, so its tests see only the suggestions that they write.
-_COLLECTIONS = {"still": "text", "live": "text", "queue": "text", "ahead": "text", "verses": "projection", "script": "mongolian"}
+_COLLECTIONS = {
+    "still": "text",
+    "live": "text",
+    "queue": "text",
+    "ahead": "text",
+    "verses": "projection",
+    "script": "mongolian",
+}
 _LABEL = re.compile(r"\[\w+(\??) ")
 
 

@@ -18,6 +18,11 @@ def count_bytes(page):
     return sizes
 
 
+def queue(workspace):
+    with workspace.project() as project:
+        return project.ledger.documents.queue("ahead")
+
+
 def test_the_reading_view_takes_few_bytes(desk):
     desk.page.add_init_script("localStorage['brat-assist view'] = 'reading'")
     sizes = count_bytes(desk.page)
@@ -34,13 +39,12 @@ def test_three_documents_are_opened_and_finished_offline(desk):
     paths = [f"ahead/{name}" for name in "abcde"]
     for path in paths:
         write(workspace, path, f"[Person? Anna] wrote {path}.\n")
-    eventually(lambda: workspace.status("ahead")["documents"] == len(paths))
+    eventually(lambda: len(queue(workspace)) == len(paths))
     fetched = []
     page.on("requestfinished", lambda request: '"ahead":true' in (request.post_data or "") and fetched.append(request))
     desk.open(paths[0])
     eventually(lambda: page.wait_for_timeout(50) or len(fetched) == 3)
-    with workspace.project() as project:
-        assert [row.name for row in project.ledger.documents.queue("ahead") if row.is_open] == ["a"]
+    assert [row.name for row in queue(workspace) if row.is_open] == ["a"]
 
     page.context.set_offline(True)
     finished = []

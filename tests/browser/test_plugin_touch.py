@@ -11,7 +11,8 @@ FAULTS = """() => {
     const parts = "#assist-current > *, #assist-left, #assist-notice, #assist-bar button, .assist-handle";
     const shown = [...document.querySelectorAll(parts)].filter((part) => part.offsetWidth && part.offsetHeight);
     const cover = (one, other) =>
-        one.left + 1 < other.right && other.left + 1 < one.right && one.top + 1 < other.bottom && other.top + 1 < one.bottom;
+        one.left + 1 < other.right && other.left + 1 < one.right
+        && one.top + 1 < other.bottom && other.top + 1 < one.bottom;
     return shown.filter((part) => {
         const box = part.getBoundingClientRect();
         if (part.matches("button, .assist-handle") && Math.min(box.width, box.height) < 43.9) return true;
