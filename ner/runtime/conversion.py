@@ -1,8 +1,8 @@
 """Text that was converted to Unicode from a font's own encoding, and where its spans go."""
 
 import re
-from collections.abc import Sequence
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -38,6 +38,9 @@ class Conversion(NamedTuple):
     def map_span(self, span: Span) -> Span:
         return Span(*self.map_bounds(span.bounds), span.type)
 
+    def old_bounds(self, bounds: Bounds) -> Bounds:
+        """Where a stretch of the new text stands in the old one."""
+        return bisect_left(self.offsets, bounds[0]), bisect_left(self.offsets, bounds[1])
+
     def old_span(self, span: Span) -> Span:
-        """Where a span of the new text stands in the old one."""
-        return Span(bisect_left(self.offsets, span.start), bisect_left(self.offsets, span.end), span.type)
+        return Span(*self.old_bounds(span.bounds), span.type)

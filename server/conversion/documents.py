@@ -38,7 +38,7 @@ def convert_documents(collection: Collection, author: str) -> ConversionReport:
             return False
         if state.misaligned_human or state.unread:
             raise UserError("%(document)s is not converted. Settle its other problems first.", document=state.name)
-        replace_text(locked, conversion.text, step.action, needs_review=False, map_bounds=conversion.map_bounds)
+        replace_text(locked, conversion.text, step.action, needs_review=False)
         return True
 
     names = convertible(collection, collection.ledger.documents.with_problems(collection.name))

@@ -1,6 +1,6 @@
 """Converting what an import reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ner.formats.format import Format
@@ -33,7 +33,7 @@ class ConvertedDrafts(Drafts):
             for each in contents.segments
             for new in (self._segments(each, file.label) if isinstance(each, Labelled) else [each])
         ]
-        sets = {
+        sets: dict[str, Sequence[Labelled]] = {
             annotator: [new for each in labelled for new in self._segments(each, file.label)]
             for annotator, labelled in contents.annotation_sets.items()
         }
