@@ -5,9 +5,8 @@ from pathlib import Path
 
 from mongolian.features.clusters import FILE
 from mongolian.lexicons.lexicon import Lexicon, read_lists
-from mongolian.orthography.scripts import MENKSOFT, refuse_menksoft
+from mongolian.orthography.menksoft import convert
 from ner.crf.suggester import CrfSuggester
-from ner.messages import Message
 from ner.spans import Suggestion
 from ner.types import Types
 from ner.word_lists import list_files
@@ -22,7 +21,10 @@ def load_lexicon(folder: Path | None, types: Types) -> Lexicon:
 
 class MongolianSuggester(CrfSuggester):
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
-        """Text in Menksoft's encoding is refused, because an empty result would be misleading."""
-        for line in filter(MENKSOFT.search, lines):
-            refuse_menksoft(line, Message("This text"))
-        return super().tag(lines)
+        """Text in Menksoft's encoding is read as Unicode. Offsets are those of the lines that were given."""
+        conversions = [*map(convert, lines)]
+        tagged = super().tag([new.text if new else line for line, new in zip(lines, conversions, strict=True)])
+        return [
+            [each._replace(span=conversion.old_span(each.span)) for each in found] if conversion else found
+            for found, conversion in zip(tagged, conversions, strict=True)
+        ]

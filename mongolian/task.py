@@ -7,12 +7,14 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from mongolian.features.clusters import FILE, Clusters
-from mongolian.orthography.scripts import MENKSOFT, menksoft_message, to_native_script
+from mongolian.orthography import menksoft
+from mongolian.orthography.scripts import to_native_script
 from mongolian.orthography.shapes import VERSION
 from mongolian.orthography.suffixes import stem_end, text_key, tokenise
 from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
+from ner.runtime.conversion import MENKSOFT, Conversion
 from ner.spans import Bounds, Span, stripped
 from ner.suggester import Setup, Suggester
 from ner.task import ClusterBuilder, Flaw, Task
@@ -75,7 +77,10 @@ class MongolianTask(CrfTask):
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         found = MENKSOFT.search(text)
-        return [Flaw(found.start(), menksoft_message(Message("This text")))] if found else []
+        return [Flaw(found.start(), menksoft.CONVERTIBLE)] if found else []
+
+    def convert(self, text: str) -> Conversion | None:
+        return menksoft.convert(text)
 
     def list_contents(self, path: Path, folder: Path, types: Types) -> dict[str, int]:
         from mongolian.lexicons.lexicon import read_lists

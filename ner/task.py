@@ -12,6 +12,7 @@ from ner.documents import Document
 from ner.evaluation.ablation import AblationStudy
 from ner.messages import Message
 from ner.parallel import PairingEditor, UntypedName, Verse
+from ner.runtime.conversion import MENKSOFT_WORD, NOT_CONVERTED, Conversion
 from ner.spans import Bounds, Segment, Span, stripped
 from ner.suggester import Progress, Setup, Suggester
 from ner.types import Types
@@ -95,7 +96,15 @@ class Task(BaseModel, ABC):
 
     def flaws(self, name: str, text: str) -> list[Flaw]:
         """What keeps parts of a document from getting good suggestions."""
-        return []
+        found = MENKSOFT_WORD.search(text)
+        return [Flaw(found.start(), NOT_CONVERTED)] if found else []
+
+    def convert(self, text: str) -> Conversion | None:
+        """The text in Unicode, if it is in a font's own encoding that the task can read."""
+        return None
+
+    def to_unicode(self, text: str) -> str:
+        return conversion.text if (conversion := self.convert(text)) else text
 
     def document_group(self, name: str) -> str:
         """What the documents that belong together, such as the two files of a pair, have in common."""

@@ -57,7 +57,8 @@ class ProjectionTask(Task):
             for start, end, *_ in self.segments(name, text)
             if end - start > layouts.LONGEST_VERSE and len(tokenise(text[start:end])) > layouts.LONGEST_VERSE
         ]
-        return sorted([*layouts.flaws(name, text, self.source_language), *long], key=lambda flaw: flaw.offset)
+        found = [*super().flaws(name, text), *layouts.flaws(name, text, self.source_language), *long]
+        return sorted(found, key=lambda flaw: flaw.offset)
 
     def document_group(self, name: str) -> str:
         return pairing.document_group(name)

@@ -13,7 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from mongolian.features.clusters import Clusters
-from mongolian.orthography.scripts import refuse_menksoft, to_native_script
+from mongolian.orthography.menksoft import to_unicode
+from mongolian.orthography.scripts import to_native_script
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import tokenise
 from ner.crf.language import Indices, Reals
@@ -68,9 +69,7 @@ def raw_lines(paths: Iterable[Path]) -> Iterator[str]:
         for path in inside if given.is_dir() else [given]:
             try:
                 with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-                    for line in file:
-                        refuse_menksoft(line, str(path))
-                        yield line
+                    yield from map(to_unicode, file)
             except UnicodeDecodeError:
                 raise UserError("%(path)s is not UTF-8 text. Save it as UTF-8, or leave it out.", path=path) from None
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:

@@ -12,13 +12,15 @@ from mongolian.lexicons.given_names import GivenNames
 from mongolian.lexicons.pos import dictionary
 from mongolian.lexicons.starter import sections_by_key, starter_lexicon
 from mongolian.orthography.endings import CASE_ENDINGS, Stemmer
-from mongolian.orthography.scripts import CYRILLIC, LOAN_LETTER, MENKSOFT, NATIVE, refuse_menksoft, to_native_script
+from mongolian.orthography.menksoft import to_unicode
+from mongolian.orthography.scripts import CYRILLIC, LOAN_LETTER, NATIVE, to_native_script
 from mongolian.orthography.sounds import phonetic_key, transcribe
 from mongolian.orthography.spelling import fold
 from mongolian.orthography.suffixes import CASES
 from ner.crf.language import Gazetteer, Word
+from ner.runtime.conversion import MENKSOFT
 from ner.types import Types
-from ner.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, list_label, read_list
+from ner.word_lists import CHINESE, CLASSES, TITLES, WORDS, WordList, read_list
 
 T = TypeVar("T")
 
@@ -51,10 +53,9 @@ def read_lists(paths: Iterable[Path], folder: Path, types: Types) -> list[WordLi
     lists = []
     for path in paths:
         for each in read_list(path, folder, types, _SCRIPTS):
-            text = "\n".join(each.entries)
-            refuse_menksoft(text, list_label(path))
-            lists.append(each)
-            if not NATIVE.search(text):
+            entries = [*map(to_unicode, each.entries)]
+            lists.append(each._replace(entries=entries))
+            if not NATIVE.search("".join(entries)):
                 lists.append(each._replace(entries=[to_native_script(entry) for entry in each.entries]))
     return lists
 

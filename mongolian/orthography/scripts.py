@@ -2,9 +2,6 @@
 
 import re
 
-from ner.errors import UserError
-from ner.messages import Message, Value
-
 NNBSP = "\u202f"
 VOWEL_SEPARATOR = "\u180e"
 SELECTORS = "\u180b\u180c\u180d\u180f"
@@ -13,8 +10,6 @@ LETTERS = "\u1820-\u1842"
 
 TRADITIONAL = re.compile(f"[{LETTERS}]")
 CYRILLIC = re.compile("[\u0400-\u04ff]")
-#: Menksoft's encoding draws traditional script with private-use characters.
-MENKSOFT = re.compile("[\ue234-\ue34f]")
 #: ē, p, w, f, k and the letters after it, which no native word has, and r or l at the start.
 LOAN_LETTER = re.compile("[\u1827\u182b\u1838-\u1842]|^[\u1837\u182f]")
 NATIVE = re.compile(f"[{LETTERS}\u0400-\u04ff]")
@@ -54,16 +49,3 @@ def to_native_script(text: str) -> str:
     for word in _FOREIGN.finditer(text):
         letters[word.start() : word.end()] = word[0]
     return "".join(letters)
-
-
-def menksoft_message(subject: Value) -> Message:
-    return Message(
-        "%(subject)s is in Menksoft's private-use encoding, not Unicode Mongolian, so no names can be found in it. "
-        "Convert it to Unicode with a Menksoft converter.",
-        subject=subject,
-    )
-
-
-def refuse_menksoft(text: str, subject: Value) -> None:
-    if MENKSOFT.search(text):
-        raise UserError(menksoft_message(subject))

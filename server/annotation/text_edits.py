@@ -53,7 +53,7 @@ def follow(
     state: DocumentState, text: str, *, drop_stranded: bool = False, map_bounds: MapBounds | None = None
 ) -> Followed:
     """What `replace_text` would make of the annotations. Nothing is written, so it serves as a preview."""
-    map_bounds = map_bounds or TextEdit(state.text, text).map_bounds
+    map_bounds = map_bounds or _bounds_map(state, text)
     annotations = state.annotations
     lines = {key: line for key, line in annotations.entities.items() if key not in state.misaligned}
     moved = {line: new for line in lines.values() if (new := moved_line(line, map_bounds, text))}
@@ -64,6 +64,15 @@ def follow(
     annotations, suggestions = with_moved_lines(state, moved)
     suggestions = {key: _with_moved_source(each, state.name, map_bounds) for key, each in suggestions.items()}
     return Followed(without_linked(annotations, dropped), suggestions, stranded)
+
+
+def _bounds_map(state: DocumentState, text: str) -> MapBounds:
+    """A conversion to Unicode, or its undoing, leaves no letter to compare, but knows where each went."""
+    if (conversion := state.task.convert(state.text)) and conversion.text == text:
+        return conversion.map_bounds
+    if (conversion := state.task.convert(text)) and conversion.text == state.text:
+        return conversion.old_bounds
+    return TextEdit(state.text, text).map_bounds
 
 
 def moved_line(line: Line, map_bounds: MapBounds, text: str) -> Line | None:

@@ -12,9 +12,9 @@ from ner.formats.labelled import Labelled, Pair
 from ner.formats.reading import Guess, InputFile, TypedFile, encoding_notes
 from ner.messages import Message, first_few
 from ner.suggester import Progress
+from server.conversion.drafts import ConvertedDrafts
 from server.formats import IMPORT_FORMATS, detect_format, left_out_notes
 from server.importing.brat_folder import add_brat_documents
-from server.importing.drafts import Drafts
 from server.importing.inputs import Inputs
 from server.project import Collection
 
@@ -63,7 +63,7 @@ class Reading:
     """The files of one import. `guesses` also serves after reading them has failed."""
 
     def __init__(self, collection: Collection, options: ImportOptions) -> None:
-        self.drafts = Drafts()
+        self.drafts = ConvertedDrafts(collection.task)
         self._collection, self._options = collection, options
         self._inputs = Inputs(options.encoding, options.label_of)
         self._files: list[InputFile] = []
@@ -115,6 +115,7 @@ class Reading:
     def notes(self) -> list[Message]:
         """All that was understood in an unusual way, or left out."""
         notes = [*self._inputs.notes, *encoding_notes(self._files), *self.drafts.notes]
+        notes += self.drafts.conversion_notes()
         if passed_over := sorted(self._inputs.passed_over):
             labels = first_few(passed_over, NAMES_LISTED)
             notes.append(Message("Passed over files of other kinds: %(files)s.", files=labels))

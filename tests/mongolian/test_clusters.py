@@ -57,10 +57,9 @@ def test_raw_text_comes_from_files_and_folders(tmp_path):
     assert list(clustering.raw_lines([tmp_path, tmp_path / "a.txt"])) == ["нэг\n", "хоёр", "нэг\n"]
 
 
-@pytest.mark.parametrize(("content", "cause"), [("нэг".encode("cp1251"), "UTF-8"), ("\ue2c1".encode(), "Menksoft")])
-def test_unusable_raw_text_is_named(tmp_path, content, cause):
-    (tmp_path / "a.txt").write_bytes(content)
-    with pytest.raises(UserError, match=rf"a\.txt.*{cause}"):
+def test_unusable_raw_text_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("нэг".encode("cp1251"))
+    with pytest.raises(UserError, match=r"a\.txt.*UTF-8"):
         list(clustering.raw_lines([tmp_path]))
 
 

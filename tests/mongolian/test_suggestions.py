@@ -8,7 +8,6 @@ from mongolian.language import Mongolian
 from mongolian.lexicons.lexicon import REGISTER, Lexicon
 from mongolian.orthography.scripts import from_latin
 from mongolian.task import Family, MongolianTask, Suffixes
-from ner.errors import UserError
 
 TASK = MongolianTask()
 
@@ -106,9 +105,3 @@ def test_a_new_list_needs_training(setup, examples):
     suggester.observe(examples)
     suggester.use(model)
     assert suggester.needs_learning()
-
-
-def test_a_list_in_menksofts_encoding_is_named(setup):
-    (setup.lists / "places.txt").write_text("\ue2c1\ue26d\n", "utf-8")
-    with pytest.raises(UserError, match=r"places\.txt.*Menksoft"):
-        TASK.suggester(setup)

@@ -7,11 +7,9 @@ from hypothesis import strategies as st
 
 from mongolian.orthography.scripts import from_latin
 from mongolian.task import MongolianTask
-from ner.errors import UserError
 from ner.spans import Span
 
 TASK = MongolianTask()
-MENKSOFT = "\ue2c1\ue26d\ue281\ue2f9"
 
 
 def words(text):
@@ -55,14 +53,6 @@ def test_trimming_only_shortens_and_is_then_settled(text):
     span = TASK.trim(text, Span(0, len(text), "X"))
     assert 0 <= span.start <= span.end <= len(text)
     assert TASK.trim(text, span) == span
-
-
-def test_menksoft_text_is_named_and_not_given_empty_results(setup):
-    (flaw,) = TASK.flaws("a", f"12 {MENKSOFT}")
-    assert flaw.offset == 3
-    assert "Menksoft" in str(flaw.message)
-    with pytest.raises(UserError, match="Menksoft"):
-        TASK.suggester(setup).tag(["Монгол", MENKSOFT])
 
 
 def test_the_task_loads_without_numpy():

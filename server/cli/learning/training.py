@@ -13,6 +13,7 @@ from server.cli.root import cli, open_project, progress_bar, say, say_left_out
 
 if TYPE_CHECKING:
     from ner.suggester import Suggester
+    from ner.task import Task
 
 #: In bytes. A larger file for `tag` must be UTF-8, since converting it takes the whole into memory.
 _MOST_CONVERTED = 20_000_000
@@ -50,15 +51,16 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     """
     from ner.tagging import tag_lines
 
+    task, suggester = _tagger_named(name)
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in tag_lines(_suggester_named(name), _read_lines(_as_utf8(file))):
+    for line, found in tag_lines(suggester, map(task.to_unicode, _read_lines(_as_utf8(file)))):
         record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
         if confidence:
             record["confidence"] = [round(each.confidence, 3) for each in found]
         sys.stdout.buffer.write(f"{encode(record)}\n".encode())
 
 
-def _suggester_named(name: str) -> "Suggester":
+def _tagger_named(name: str) -> "tuple[Task, Suggester]":
     """A collection comes before a file of the same name."""
     from server.settings import FILE_NAME
     from server.tagger.file import SUFFIX, TaggerFile
@@ -66,10 +68,12 @@ def _suggester_named(name: str) -> "Suggester":
     in_project = (click.get_current_context().find_root().params["folder"] / FILE_NAME).is_file()
     is_file = Path(name).is_file() or name.endswith(SUFFIX)
     if is_file and not (in_project and name in open_project().collections):
-        return TaggerFile.read(Path(name)).suggester()
+        file = TaggerFile.read(Path(name))
+        return file.task, file.suggester()
     from server.suggestions.passes import tagging_session
 
-    return tagging_session(open_project().collection(name)).suggester
+    collection = open_project().collection(name)
+    return collection.task, tagging_session(collection).suggester
 
 
 def _as_utf8(file: BinaryIO) -> BinaryIO:

@@ -76,6 +76,7 @@ def tag(name: str) -> ResponseReturnValue:
                 characters=MAX_CHARACTERS,
             ),
         )
+    lines = [*map(collection.task.to_unicode, lines)]
     tagged = [
         {
             "text": line,

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ner.messages import Message, joined, plural
 from ner.spans import Bounds
+from server.conversion.documents import convertible
 from server.quality.check import Finding, check
 from server.quality.misplaced import Misplaced, mend, misplaced_spans
 from server.quality.removals import removals
@@ -56,6 +57,7 @@ def page(name: str) -> ResponseReturnValue:
         findings=[each for each in page.items if isinstance(each, Finding)],
         is_audit=is_audit,
         lost=[row for row in rows if row.lost],
+        convertible=convertible(collection, rows),
         removals=removals(collection),
         repairable=any(each.movable for each in misplaced.values()),
         errors=[each for each in (current_sidecar().trouble, *runner_errors(collection)[:20]) if each],
