@@ -188,6 +188,7 @@ class Screen {
         const doubt = el("small.assist-doubt", {}, place.suggested ? percent : _("not suggested"));
         const row = this.#row([place], false, context(place.before, place.words, place.after), doubt, el("span"));
         row.classList.toggle("assist-doubtful", place.doubtful);
+        row.dataset.place = JSON.stringify([place.document, place.start, place.end, place.suggested]);
         return row;
       });
       return el("section", {}, heading, el("div", {}, ...rows));

@@ -145,10 +145,10 @@ def _place(index: _Index, document: str, bounds: Bounds, name: str) -> Place:
 
 
 def _index(collection: Collection) -> _Index:
-    """The unfinished documents, by name. Blind ones are passed over."""
+    """The unfinished documents, by name. Those that are blind, or that several people annotate, are passed over."""
     known, signatures = _indexes.get(collection, {}), collection.ledger.documents.signatures(collection.name)
     unfinished = (row for row in collection.documents() if row.reviewable and not row.done)
-    names = [row.name for row in unfinished if not collection.is_blind(row.id)]
+    names = [row.name for row in unfinished if not (collection.is_blind(row.id) or collection.is_for_several(row.id))]
     name_key, index = cache(collection.task.name_key), _Index()
     with gc_paused():
         for name in names:

@@ -62,7 +62,7 @@ def test_a_name_is_finished_before_a_commoner_one_and_what_was_seen_or_skipped_i
 
 
 def test_spellings_of_a_translated_name_meet_under_their_source(workspace):
-    verses = [f"{n}\n[Person Jacob] came home.\n{'Yakòb' if n == 3 else 'Yakob'} aso a nda.\n\n" for n in range(1, 6)]
+    verses = [f"{n}\n[Person Jacob] came home.\n\n{'Yakòb' if n == 3 else 'Yakob'} aso a nda.\n\n" for n in range(1, 6)]
     workspace.write("c/a", "".join(verses))
     workspace.run("add", "c", "--task", "projection")
     with workspace.project() as project:
