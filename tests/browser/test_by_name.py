@@ -5,6 +5,7 @@ import secrets
 import pytest
 from playwright.sync_api import expect
 
+from server.annotation.steps import Seen, Step, apply_step
 from tests.browser.name_list import NameList
 from tests.browser.plugin_site import Desk, write
 
@@ -99,7 +100,9 @@ def test_a_colleagues_other_decision_stops_the_pass_until_it_is_dealt_with(desk)
     name, names = start(desk, "[Person? Tamar] came.\n", "On [Person? Monday].\n")
     desk.press("Shift+N")
     names.look()
-    desk.workspace.delete(f"{name}/b", "Monday")
+    with desk.workspace.project() as project:
+        rejection = Step(id="b" * 16, kind="reject", spans=[Seen(start=3, end=9, type="Person", words="Monday")])
+        apply_step(project.collection(name), "b", rejection, "bob")
     names.settle()
     expect(names.status).to_contain_text("Somebody else has removed “Monday” meanwhile.")
     desk.press("Escape", "Shift+T")
