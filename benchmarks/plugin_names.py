@@ -51,7 +51,9 @@ def actions() -> None:
         expect(page.locator("#assist-saving")).to_have_text("Saved", timeout=900_000)
         (settled, pending), count, delays = _counts(root), annotator.actions, page.evaluate("delays")
     report("Suggestions at first / shown / accepted / left", f"{first} / {shown} / {settled} / {pending}")
-    report("Actions, with no exception", str(count), f"one for {settled / count:.1f}, in {screens} screens", "one for 5")
+    report(
+        "Actions, with no exception", str(count), f"one for {settled / count:.1f}, in {screens} screens", "one for 5"
+    )
     worst = count + 2 * doubtful
     report(f"  if all {doubtful} doubtful places were wrong", str(worst), f"one for {settled / worst:.1f}")
     report("Enter to the next screen, median / worst", f"{statistics.median(delays):.0f} / {max(delays):.0f} ms")

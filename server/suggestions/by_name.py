@@ -5,19 +5,22 @@ It reads only the ledger, so it waits for no lock. Asking again costs only as mu
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ner.documents import Document
 from ner.runtime.gc_pause import gc_paused
 from ner.spans import Bounds, Span, overlap, segment_at
 from ner.task import Task
 from server.documents.recorded import recorded_documents, recorded_state
+from server.documents.state import DocumentState
 from server.management.searching import Query, find_hits
 from server.project import Collection
 from server.quality.quotes import Quote, quote
+from server.sets.names import original_name
 
 #: A place is doubtful below this confidence, or if fewer than this share of a name's places read and are typed like it.
 _SURE, _USUAL = 0.7, 0.1
@@ -78,7 +81,12 @@ _indexes: WeakKeyDictionary[Collection, _Index] = WeakKeyDictionary()
 
 
 def commonest_names(
-    collection: Collection, most: int, *, first: str = "", seen: Set[PlaceId] = frozenset(), skipped: Set[str] = set()
+    collection: Collection,
+    most: int,
+    *,
+    first: str = "",
+    seen: Set[PlaceId] = frozenset(),
+    skipped: Set[str] = frozenset(),
 ) -> Listing:
     """The next suggestions: those of the name `first`, then of the commonest name that is left, and so on.
 
@@ -94,11 +102,26 @@ def commonest_names(
     return Listing(places, unseen - len(places))
 
 
-def one_name(collection: Collection, words: str, most: int, *, seen: Set[PlaceId] = frozenset()) -> Listing:
-    """The next places that are spelt like these words: the suggestions, and then those that nobody has decided on."""
-    index, key = _index(collection), collection.task.name_key(words)
+def one_name(
+    collection: Collection, words: str, most: int, *, here: str = "", seen: Set[PlaceId] = frozenset()
+) -> Listing:
+    """The next places that are spelt like these words: the suggestions, and then those that nobody has decided on.
+
+    The document `here` comes before others. If it is the annotator's own copy, it goes by its original's name.
+    """
+    index, key, public = _index(collection), collection.task.name_key(words), original_name(here)
+    copy = recorded_state(collection, here) if public != here else None
+    if copy and not copy.annotations.done:
+        index = {**index, public: _indexed(collection, replace(copy, name=public), "", collection.task.name_key)}
+    index = dict(sorted(index.items(), key=lambda item: item[0] != public))
+
+    def documents() -> Iterator[Document]:
+        recorded = {each.name: each for each in recorded_documents(collection)}
+        recorded |= {public: replace(copy.document, name=public)} if copy else {}
+        yield from (recorded[name] for name in index if name in recorded)
+
     pending = [each for document in index.values() for each in document.pending if each.spelling == key]
-    unsuggested = (place for place in _unsuggested(collection, index, words) if place[:2] not in seen)
+    unsuggested = (place for place in _unsuggested(collection.task, index, documents(), words) if place[:2] not in seen)
     places = list(islice(chain(_in_order(index, key, pending, seen), unsuggested), most))
     return Listing(places, max(places[-1].left - 1, 0) if places else 0)
 
@@ -125,11 +148,10 @@ def _in_order(index: _Index, name: str, pending: Sequence[_Pending], seen: Set[P
         )
 
 
-def _unsuggested(collection: Collection, index: _Index, words: str) -> Iterator[Place]:
-    key = collection.task.name_key(words)
-    holding = (each for each in recorded_documents(collection) if each.name in index)
-    holding = (each for each in holding if key in index[each.name].text_key and each.text == index[each.name].text)
-    for hit in find_hits(collection.task, holding, Query(words, match_case=True)):
+def _unsuggested(task: Task, index: _Index, documents: Iterable[Document], words: str) -> Iterator[Place]:
+    key = task.name_key(words)
+    holding = (each for each in documents if key in index[each.name].text_key and each.text == index[each.name].text)
+    for hit in find_hits(task, holding, Query(words, match_case=True)):
         document, bounds = hit.document, (hit.start, hit.end)
         segment = segment_at(document.segments, hit.start)
         is_target = segment is not None and document.segments[segment].side == "target"
@@ -155,18 +177,16 @@ def _index(collection: Collection) -> _Index:
             signature = signatures[name].signature if name in signatures else ""
             if signature and name in known and known[name].signature == signature:
                 index[name] = known[name]
-            elif document := _index_document(collection, name, signature, name_key):
-                index[name] = document
+            elif state := recorded_state(collection, name):
+                index[name] = _indexed(collection, state, signature, name_key)
     _indexes[collection] = index
     return index
 
 
-def _index_document(
-    collection: Collection, name: str, signature: str, name_key: Callable[[str], str]
-) -> _IndexedDocument | None:
-    if (state := recorded_state(collection, name)) is None:
-        return None
-    partner = collection.task.source_document(name)
+def _indexed(
+    collection: Collection, state: DocumentState, signature: str, name_key: Callable[[str], str]
+) -> _IndexedDocument:
+    name, partner = state.name, collection.task.source_document(state.name)
     source_text = ((partner and recorded_state(collection, partner)) or state).text
 
     def pending(keys: Iterable[str]) -> Iterator[_Pending]:

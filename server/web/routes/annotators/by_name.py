@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field, ValidationError
 
 from ner.messages import Message
+from server.sets.names import original_name
 from server.suggestions.by_name import PlaceId, commonest_names, one_name
 from server.team import listing
 from server.web.dashboard.links import brat_url
@@ -43,7 +44,7 @@ def places() -> ResponseReturnValue:
         abort(400, Message("The server cannot read this request. Reload the page."))
     collection, name = document_or_404(body.document)
     if body.words:
-        found = one_name(collection, body.words, body.most, seen=body.seen)
+        found = one_name(collection, body.words, body.most, here=name, seen=body.seen)
     else:
         found = commonest_names(collection, body.most, first=body.first, seen=body.seen, skipped=body.skipped)
-    return {"places": [place._asdict() for place in found.places], "rest": found.rest, "here": name}
+    return {"places": [place._asdict() for place in found.places], "rest": found.rest, "here": original_name(name)}
