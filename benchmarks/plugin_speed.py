@@ -2,8 +2,9 @@
 
 import statistics
 import time
+from itertools import pairwise
 
-from benchmarks.harness import report
+from benchmarks.harness import report, run_parts
 from benchmarks.plugin_setup import chapters
 
 PATH = "bible/Luke1-en-ewo"
@@ -42,7 +43,28 @@ def in_stock_brat() -> list[float]:
     return delays
 
 
-def main() -> None:
+def in_reading_view() -> None:
+    """Beside the delays, the page's CPU time from each key to the next, which other programs do not inflate."""
+    with chapters(view="reading") as (annotator, _):
+        page = annotator.page
+        annotator.open(PATH)
+        page.wait_for_timeout(3000)
+        page.evaluate(TIMER)
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        spent = []
+        for key in (*KEYS, None):
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            spent.append(1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+            if key:
+                annotator.press(key)
+                page.wait_for_timeout(700)
+        delays, costs = page.evaluate("delays"), [later - earlier for earlier, later in pairwise(spent)]
+    report("Key to next suggestion in the reading view, median / worst", _summary(delays), "", "50 ms")
+    report("  the page's CPU time for a key, with saving it", _summary(costs))
+
+
+def in_brats_drawing() -> None:
     stock = in_stock_brat()
     with chapters() as (annotator, workspace):
         page = annotator.page
@@ -53,7 +75,7 @@ def main() -> None:
             annotator.press(key)
             page.wait_for_timeout(700)
         peer = f"stock Brat {_summary(stock)}"
-        report("Key to next suggestion in Luke 1, median / worst", _summary(page.evaluate("delays")), peer, "100 ms")
+        report("Key to next suggestion in Luke 1, median / worst", _summary(page.evaluate("delays")), peer, "50 ms")
         page.evaluate(REDRAW)
         page.wait_for_timeout(10_000)
         report("  Brat's redrawing in the next 10 s, which would hold a key up", f"{page.evaluate('drawing'):.0f} ms")
@@ -76,4 +98,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_parts({"reading": in_reading_view, "drawing": in_brats_drawing}, __doc__)

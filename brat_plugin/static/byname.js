@@ -1,5 +1,6 @@
 // Review by name: as many places as fit on the screen, and one key that settles exactly those. Nothing scrolls.
 
+import { resizeAdvice } from "./bar.js";
 import { Pass, askPlaces } from "./byname-pass.js";
 import { openDialog } from "./dialogs.js";
 import { _, chip, el, fill, paint, present } from "./dom.js";
@@ -31,14 +32,15 @@ export function byName(plugin) {
       isFirst = false;
       const runOne = () => {
         const { entity } = review.focus;
-        if (review.resized) decisions.say(_("Enter keeps these bounds; Esc takes them back."));
+        if (review.resized) decisions.say(resizeAdvice());
         else if (entity) new Screen(plugin, { words: review.text.slice(entity), type: entity.type });
       };
       const one = { id: "name", keys: ["N"], label: _("Name…"), help: _("Accept this name in the whole collection") };
       const help = _("Review the whole collection by name, the commonest first");
+      const all = { id: "by-name", keys: ["Shift+N"], label: _("By name…"), help, seldom: true };
       const commands = [
         { ...one, when: () => review.focus.entity?.side === "target", run: runOne },
-        { id: "by-name", keys: ["Shift+N"], label: _("By name…"), help, run: () => void new Screen(plugin) },
+        { ...all, run: () => void new Screen(plugin) },
       ];
       return [{ name: "many", title: "", commands }];
     },
