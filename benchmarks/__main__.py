@@ -7,7 +7,8 @@ from benchmarks.harness import run_parts
 
 MODULES = (
     *("projection", "projection_bibles", "projection_speed", "mongolian", "learning", "mistakes", "live"),
-    *("plugin_keys", "plugin_speed", "dashboard", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
+    *("plugin_keys", "plugin_chapters", "plugin_names", "plugin_speed"),
+    *("dashboard", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
 )
 
 
