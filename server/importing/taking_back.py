@@ -98,6 +98,7 @@ def revert_updates(collection: Collection, identifier: int, author: str) -> None
 def _take_documents_back(collection: Collection, row: ImportRow, author: str) -> TakenBack:
     ledger, group, result = collection.ledger, collection.task.document_group, TakenBack()
     deciding = {each.document for each in ledger.decisions.standing(collection.name) if each.time >= row.time}
+    deciding |= {each.document for each in ledger.sets.of_collection(collection.name) if each.started}
     listed = collection.documents()
     decided = {each.name for each in listed if each.id in deciding}
     untouched: dict[str, str] = {}

@@ -42,7 +42,7 @@ def search(collection: Collection, progress: Progress = no_progress) -> None:
     documents = learnable_documents(collection)
     found = find_mistakes(collection.task, setup_of(collection), documents, progress)
     digests = {each.name: digest(each.text) for each in documents if each.done}
-    rows = (MistakeRow(document.name, digests[document.name], *rest) for document, *rest in found)
+    rows = (MistakeRow(each.document.name, digests[each.document.name], *each[1:]) for each in found)
     collection.ledger.mistakes.replace(collection.name, len(digests), rows)
 
 

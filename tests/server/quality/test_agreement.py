@@ -6,6 +6,11 @@ import pytest
 from statsmodels.stats import inter_rater
 
 from ner.evaluation.agreement import fleiss_kappa
+from ner.messages import Message
+from ner.spans import Span
+from server.annotation import actions
+from server.annotation.stepping import take_step
+from server.sets.copies import own_set, sets_lock
 from tests.server.web.conftest import Visitor
 
 COLUMNS = """\
@@ -101,6 +106,18 @@ def test_the_import_is_not_made_twice_and_can_be_taken_back(workspace, run_impor
     assert "by two annotators" in workspace.run("agreement", "c", fails=True).stderr
     run_import(annotators="x,y,z")
     assert measured(workspace)["annotators"] == ["x", "y", "z"]
+
+
+def test_a_document_with_work_in_an_annotators_copy_is_not_taken_back(workspace, tmp_path):
+    workspace.run("add", "c", "--task", "text")
+    (tmp_path / "one.txt").write_text("Anna left.\n")
+    workspace.run("import", "c", tmp_path / "one.txt")
+    with workspace.project() as project:
+        with sets_lock(collection := project.collection("c")):
+            copy = own_set(collection, "one", "ann").copy_name
+        with take_step(collection, "ann", Message("marking")) as step:
+            step.change(copy, lambda locked: actions.add(locked, Span(0, 4, "Person"), step.action))
+    assert "Kept, because" in workspace.run("imports", "c", "--take-back", 1).stderr
 
 
 @pytest.mark.parametrize(
