@@ -91,7 +91,12 @@ def finish(
     locked: LockedDocument, action: Action, leftovers: Leftovers | None = None, shown: Ids[str] | None = None
 ) -> None:
     """Mark a document done, accepting or rejecting what is pending on its target side: only the `shown`, if given."""
-    state = locked.state
+    state, shared = locked.state, locked.ledger.sets.shared(locked.record.id)
+    if shared and shared.differences is None and not state.annotations.done:
+        raise UserError(
+            "%(document)s is still with its annotators. It can be finished once their work is merged.",
+            document=locked.files.label,
+        )
     pending = set(state.pending_on("target"))
     decided = set() if leftovers is None else pending if shown is None else pending.intersection(shown)
     if left := len(pending - decided):

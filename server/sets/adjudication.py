@@ -60,6 +60,16 @@ def merge_if_ready(collection: Collection, document: int) -> None:
                     _note_merged(collection, rows)
 
 
+def merge_early(collection: Collection, name: str) -> None:
+    """Merge the sets that are finished, without waiting for more."""
+    with sets_lock(collection):
+        sets = collection.ledger.sets.of_collection(collection.name)
+        if not (rows := [row for row in sets if row.name == name and row.done]):
+            raise UserError("Nobody has finished %(document)s yet.", document=name)
+        share(collection, name, len(rows))
+    merge_if_ready(collection, rows[0].document)
+
+
 def merge_all_ready(collection: Collection) -> None:
     """Catch up on the merges that a crash, or a change outside Brat, has left."""
     sets = collection.ledger.sets

@@ -19,7 +19,6 @@ from server.annotation.text_edits import follow, replace_text
 from server.documents.locking import LockedDocument, change_document, document_lock, lock_document
 from server.documents.recorded import recorded_state
 from server.documents.records import Action
-from server.documents.stable_files import DocumentMissing
 from server.documents.state import DocumentState
 from server.project import Collection, check_name
 from server.sets.names import FOLDER, own_copy_name
@@ -79,7 +78,7 @@ def working_name(collection: Collection, name: str, person: str, *, is_lead: boo
     if (record is None or record.presence != "present") and (
         collection.settings.overlap_share or _has_copies(collection, name)
     ):
-        with suppress(DocumentMissing), lock_document(collection, name) as locked:
+        with suppress(UserError), lock_document(collection, name) as locked:
             record = locked.record
     shared = record and ledger.sets.shared(record.id)
     if record is None or not (

@@ -122,7 +122,7 @@ def _role(collection: Collection, person: str) -> Role | None:
 
 
 def select(collection: Collection, typed: Iterable[str]) -> list[DocumentRow]:
-    """The documents that these names stand for. A book is a start of names that ends with a word: `MAT` for `MAT-01`."""
+    """The documents that these names stand for. A book is the first word of its names: `MAT` of `MAT-01`."""
     rows, chosen = collection.documents(), dict[int, DocumentRow]()
     for name in filter(None, (each.strip().strip("/") for each in typed)):
         pattern = re.compile(rf"{re.escape(name)}(?![^\W{'_' if name[-1].isdigit() else '_0-9'}])")

@@ -1,6 +1,13 @@
+from functools import partial
+
 import pytest
 
+from server.annotation.text_edits import replace_text
+from server.documents.locking import change_document
+from server.documents.records import Action
+from server.management import entity_types
 from server.sets import adjudication
+from tests.server.sets.conftest import TEXT
 
 ANNA, BORIS, LIMA = ("Anna", "Person"), ("Boris", "Person"), ("Lima", "Location")
 NEW_YORK, NEW, YORK = ("New York", "Location"), ("New", "Misc"), ("York", "Location")
@@ -104,3 +111,19 @@ def test_a_lead_who_annotates_sees_their_own_copy_first(team):
     assert team.lead.next() == "a" and team.lead.names("a") == []
     team.lead.finish("a", LIMA)
     assert team.lead.names("a") == [ANNA, LIMA]
+
+
+def test_the_lead_cannot_finish_an_unmerged_document_but_can_merge_it_early(team, workspace):
+    team.ann.finish("a", ANNA)
+    assert "still with its annotators" in str(team.lead.send("a", {"kind": "done"})["refused"])
+    team.lead.visitor.open("/team/c").press("Merge without waiting")
+    assert workspace.human("c/a") == [ANNA] and workspace.marks("c/a").done
+
+
+def test_differences_follow_a_renamed_type_and_an_edited_text(merged, workspace):
+    entity_types.rename_type(merged.project.collection("c"), "Location", "Place", "lead")
+    edit = partial(replace_text, text=f"So {TEXT}", action=Action("repair"))
+    change_document(merged.project.collection("c"), "a", edit)
+    merged.lead.choose("a", "New", 1)
+    assert workspace.human("c/a") == [ANNA, ("New York", "Place")]
+    assert adjudication.late_changes(merged.project.collection("c")) == {}

@@ -87,6 +87,15 @@ def hand_on(name: str) -> ResponseReturnValue:
     return redirect(url_for(".page", name=name))
 
 
+@blueprint.post("/merge/<path:name>")
+@lead_only
+def merge_early(name: str) -> ResponseReturnValue:
+    with notify_on_error():
+        adjudication.merge_early(collection_or_404(name), request.form["document"])
+        notify(Message("%(document)s is merged.", document=request.form["document"]))
+    return redirect(url_for(".page", name=name))
+
+
 @blueprint.post("/late/<path:name>")
 @lead_only
 def settle_late_change(name: str) -> ResponseReturnValue:
