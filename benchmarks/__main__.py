@@ -6,7 +6,7 @@ import sys
 from benchmarks.harness import run_parts
 
 MODULES = (
-    *("projection", "projection_bibles", "projection_speed", "mongolian", "learning", "mistakes", "live"),
+    *("projection", "projection_bibles", "projection_speed", "mongolian", "learning", "mistakes", "live", "commands"),
     *("plugin_keys", "plugin_chapters", "plugin_names", "plugin_speed"),
     *("dashboard", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
 )

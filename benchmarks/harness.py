@@ -13,6 +13,8 @@ from brat_plugin import standoff
 from ner.documents import Document
 
 COMMAND = str(Path(sys.executable).with_name("brat-assist"))
+#: The command line, once `run_parts` has read it.
+options = argparse.Namespace(keep=None)
 
 
 class Cost(NamedTuple):
@@ -51,7 +53,8 @@ def run_parts(parts: Mapping[str, Callable[[], object]], description: str | None
     """Run the parts that the command line names, or all."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    chosen = parser.parse_args().parts or parts
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep large projects here, and use them again")
+    chosen = parser.parse_args(namespace=options).parts or parts
     if unknown := set(chosen) - set(parts):
         parser.error(f"no part is called {min(unknown)}")
     for part in chosen:

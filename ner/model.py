@@ -42,14 +42,14 @@ class Model:
     @classmethod
     def from_bytes(cls, content: bytes, label: str) -> "Model":
         """Read a model back. `label` names its file in errors."""
-        header, _, body = content.partition(b"\n")
-        fields = header.split()
+        file = io.BytesIO(content)
+        fields, body = file.readline().split(), memoryview(content)[file.tell() :]
         if fields[:1] == [_MAGIC] and fields[2:] and fields[1] != b"%d" % FORMAT:
             raise UserError(
                 "The model %(file)s was written by a newer brat-assist. Upgrade, or train again.", file=label
             )
         if fields[:1] != [_MAGIC] or fields[2:] != [hashlib.sha256(body).hexdigest().encode()]:
             raise UserError("The model %(file)s is damaged. Train again to replace it.", file=label)
-        with np.load(io.BytesIO(body), allow_pickle=False) as archive:
+        with np.load(file, allow_pickle=False) as archive:
             arrays = {name.removeprefix("array."): archive[name] for name in archive.files if name != "json"}
             return cls(json.loads(archive["json"].tobytes()), arrays)

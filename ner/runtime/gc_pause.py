@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+#: So many new objects that are still alive are long-lived data.
+_BULK = 100_000
+
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
@@ -14,4 +17,8 @@ def gc_paused() -> Iterator[None]:
         yield
     finally:
         if enabled:
+            if gc.get_count()[0] > _BULK:
+                # This moves them to the oldest generation, without the three collections that would look at each.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
