@@ -78,7 +78,8 @@ class Index:
         bits = len(self._padded).bit_length() + 1
         self._shift = np.uint64(64 - bits)
         sizes = np.bincount((self.keys >> self._shift).view(np.int64), minlength=1 << bits)
-        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+        self._starts = np.zeros(1 << bits, np.int32)
+        self._starts[1:] = np.cumsum(sizes, out=sizes)[:-1]
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -11,9 +11,10 @@ from ner.crf.corpus import EncodedDocument
 from ner.crf.features.phrases import LONGEST_NAME
 from ner.crf.hashing import hashes
 from ner.crf.language import Word
+from ner.crf.postings import Postings
 from ner.crf.vocabulary import KEY, STEM, Vocabulary
 from ner.messages import Message, plural
-from ner.name_memory import REJECTED, NameCounts, WordIndex
+from ner.name_memory import REJECTED, NameCounts
 from ner.spans import Bounds, Span, Suggestion
 
 #: The confidence in a name is (marked + this) / (occurrences + 1): 0.78 when marked once, as plain matching scores.
@@ -57,8 +58,7 @@ class NameMemory:
         self._entries: dict[str, EncodedDocument] = {}
         #: The decisions in all documents, and in those that the model has not learnt.
         self._counts, self._unlearnt = NameCounts[_Name](), NameCounts[_Name]()
-        #: Of the words' keys and stems.
-        self._index = WordIndex()
+        self._index = Postings(vocabulary)
         #: The names that change suggestions, by their first word.
         self._active: dict[str, set[_Name]] = {}
         #: The cache of `_times_unmarked`.
@@ -75,7 +75,7 @@ class NameMemory:
             if new:
                 self._entries[document] = new
             if not (old and new and np.array_equal(old.tokens.ids, new.tokens.ids)):
-                self._index.replace(document, self._index_terms(old), self._index_terms(new))
+                self._index.replace(document, new)
             changed |= self._counts.replace(document, Counter(self._decisions(new)) if new else {})
             changed |= self._count_unlearnt(document)
             for entry in (old, new):
@@ -84,6 +84,8 @@ class NameMemory:
         relevant = {name for name in changed if self._update_active(name)} | recounted
         for name in changed | recounted:
             self._unmarked.pop(name, None)
+        if self._entries.keys() <= changes.keys():
+            return set()
         affected = self._index.documents_with(name.words for name in relevant)
         return {name for name in affected - changes.keys() if not self._entries[name].document.done}
 
@@ -140,10 +142,6 @@ class NameMemory:
 
     def _words(self, entry: EncodedDocument, first: int = 0, stop: int | None = None) -> list[Word]:
         return list(map(self._vocabulary.words.__getitem__, entry.tokens.ids[first:stop].tolist()))
-
-    def _index_terms(self, entry: EncodedDocument | None) -> set[str]:
-        words = self._words(entry) if entry else []
-        return {word.key for word in words} | {word.stem for word in words}
 
     def _is_learnt(self, entry: EncodedDocument) -> bool:
         return entry.is_example and self._digests.get(entry.document.name) == entry.digest

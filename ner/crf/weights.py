@@ -8,8 +8,9 @@ import numpy as np
 from ner.crf.features.counts import Counts
 from ner.crf.hashing import Index
 from ner.crf.inference.calibration import Calibration
+from ner.crf.inference.states import States, places_of
 from ner.crf.labels import label_count
-from ner.crf.language import Indices, Mask, Reals
+from ner.crf.language import Mask, Reals
 from ner.errors import UserError
 from ner.messages import Message
 from ner.model import Model
@@ -24,7 +25,7 @@ class Weights:
 
     types: tuple[str, ...]
     index: Index
-    states: Reals  # (attributes, labels)
+    states: States
     transitions: Reals  # (labels, labels)
     #: The labels that occur in the training data. No other is ever predicted.
     seen_labels: Mask
@@ -38,11 +39,7 @@ class Weights:
             if name in self.types:
                 labels[1 + 4 * number : 5 + 4 * number] = 4 * self.types.index(name) + np.arange(1, 5)
         kept = labels >= 0
-        rows = self.index.find(index.keys)
-        states = self.states.take(rows, axis=0)
-        states[rows < 0] = 0
-        if types != self.types:
-            states = np.ascontiguousarray(states[:, labels] * kept)
+        states = self.states.reindexed(self.index.find(index.keys), labels)
         transitions = self.transitions[np.ix_(labels, labels)] * np.outer(kept, kept)
         return Weights(types, index, states, transitions, self.seen_labels[labels] & kept)
 
@@ -53,7 +50,7 @@ class Weights:
         return Weights(
             self.types,
             index,
-            one.states + two.states,
+            States.from_sparse(one.states.to_sparse() + two.states.to_sparse()),
             one.transitions + two.transitions,
             one.seen_labels | two.seen_labels,
         )
@@ -84,11 +81,11 @@ class TrainedCrf:
 
     def to_model(self) -> Model:
         weights = self.weights
-        places: Indices = np.flatnonzero(weights.states.ravel() != 0)
+        states = weights.states.to_sparse()
         arrays = {
             "attributes": weights.index.keys,
-            "places": places,
-            "states": weights.states.take(places),
+            "places": places_of(states),
+            "states": states.data,
             "transitions": weights.transitions,
             "met": weights.seen_labels,
             "calibration": self.calibration.histogram,
@@ -114,8 +111,7 @@ class TrainedCrf:
                 terminal="Choose a model of the same task, or train again with --full.",
                 page=Message("Choose a model of the same task."),
             )
-        states = np.zeros((len(arrays["attributes"]), len(arrays["met"])), np.float32)
-        states.put(arrays["places"], arrays["states"])
+        states = States.of((len(arrays["attributes"]), len(arrays["met"])), arrays["places"], arrays["states"])
         weights = Weights(
             tuple(data["types"]), Index(arrays["attributes"]), states, arrays["transitions"], arrays["met"]
         )

@@ -1,7 +1,7 @@
 """From a language's features to the sparse matrix of a batch, the same way for training and tagging."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -13,6 +13,7 @@ from ner.crf.features.counts import Counts, SeenNameMatches, statistic_codes
 from ner.crf.features.phrases import TokenSpans
 from ner.crf.hashing import Hashes, Index, chain, distinct, hash_of, hashes, runs, scramble
 from ner.crf.inference.lattice import Packing
+from ner.crf.inference.states import States
 from ner.crf.labels import to_labels
 from ner.crf.language import (
     Column,
@@ -77,10 +78,10 @@ class FeatureMatrix:
     words: sparse.csr_array  # (offsets × words, attributes)
     tokens: sparse.csr_array  # (tokens, attributes)
 
-    def scores(self, weights: Reals) -> Reals:
-        """(attributes, labels) → (tokens, labels)"""
-        scores: Reals = self.windows @ (self.words @ weights)
-        scores += self.tokens @ weights
+    def scores(self, states: States) -> Reals:
+        """(tokens, labels)"""
+        scores: Reals = self.windows @ states.scores(self.words)
+        scores += states.scores(self.tokens)
         return scores
 
     def rows(self, which: Indices) -> "FeatureMatrix":
@@ -131,9 +132,9 @@ class Attributes:
         windows = sparse.csr_array(
             (np.ones(len(columns), np.float32), columns, pointers), (len(batch), size * len(neighbours))
         )
-        of_words = [
+        of_words = (
             (rows + size * block, keys) for block, part in enumerate(self._of_words.values()) for rows, keys in part
-        ]
+        )
         words = _sparse(of_words, np.arange(windows.shape[1]), index)
         return FeatureMatrix(windows, words, _sparse(self._of_tokens, packing.rows, index))
 
@@ -210,7 +211,7 @@ def _present(values: Hashes, name: str = "") -> _Cells:
     return rows.astype(np.int32), values.take(rows) + hash_of(name)
 
 
-def _sparse(entries: list[_Cells], order: Indices, index: Index) -> sparse.csr_array:
+def _sparse(entries: Iterable[_Cells], order: Indices, index: Index) -> sparse.csr_array:
     """Entries of row `i` go into row `order[i]`. Attributes that the index lacks are left out."""
     order = order.astype(np.int32)
     rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
@@ -219,6 +220,7 @@ def _sparse(entries: list[_Cells], order: Indices, index: Index) -> sparse.csr_a
         rows.append(order.take(part_rows.take(known)))
         columns.append(numbers)
     places = np.concatenate(rows), np.concatenate(columns)
+    del rows, columns
     matrix = sparse.coo_array((np.ones(len(places[0]), np.float32), places), (len(order), len(index)))
     # Products need neither sorted rows nor summed duplicates, and this spares both.
     matrix.has_canonical_format = True

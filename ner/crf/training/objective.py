@@ -5,6 +5,7 @@ import numpy as np
 from ner.crf.features.attributes import FeatureMatrix
 from ner.crf.hashing import Index
 from ner.crf.inference.lattice import Lattice, Packing
+from ner.crf.inference.states import States
 from ner.crf.labels import label_count
 from ner.crf.language import Indices, Reals
 from ner.crf.training.pairs import Pairs
@@ -33,9 +34,7 @@ class Objective:
         size = label_count(len(types))
         self.shape = len(index), size
         self._gold = np.arange(len(labels)) * size + labels[packing.tokens]
-        gold_labels = np.zeros((len(labels), size), np.float32)
-        gold_labels.put(self._gold, 1)
-        self._pairs = Pairs(matrix, gold_labels)
+        self._pairs = Pairs(matrix, labels[packing.tokens], size)
         self.size = len(self._pairs.places) + size**2
         label_pairs = (np.roll(labels, 1) * size + labels)[packing.rows >= packing.opening.stop]
         self._transitions = np.bincount(label_pairs, minlength=size**2).reshape(size, size).astype(np.float32)
@@ -49,7 +48,7 @@ class Objective:
             self._base, self._base_scores = self.flatten(base.states, base.transitions), matrix.scores(base.states)
             self._seen_labels |= base.seen_labels
 
-    def flatten(self, states: Reals, transitions: Reals) -> Reals:
+    def flatten(self, states: Reals | States, transitions: Reals) -> Reals:
         return np.append(states.take(self._pairs.places), transitions)
 
     def vector(self, weights: Weights) -> Reals:
@@ -59,14 +58,14 @@ class Objective:
 
     def weights(self, vector: Reals) -> Weights:
         of_pairs, transitions = self._split(vector)
-        states = np.zeros(self.shape, np.float32)
-        states.put(self._pairs.places, of_pairs)
+        states = States.of(self.shape, self._pairs.places, of_pairs)
         own = Weights(self._types, self._index, states, transitions, self._seen_labels)
         return own + self._parent if self._parent else own
 
     def __call__(self, vector: Reals) -> tuple[float, Reals]:
         """The value and the gradient."""
         of_pairs, transitions = self._split(vector)
+        self._errors = np.zeros(0, np.float32)  # Frees the last ones.
         scores, transitions = self._pairs.scores(of_pairs), transitions + self._split(self._base)[1]
         if self._base_scores is not None:
             scores += self._base_scores
@@ -75,9 +74,11 @@ class Objective:
         lattice = Lattice(self.packing, scores, transitions)
         self._errors = errors = lattice.marginals
         errors.ravel()[self._gold] -= 1
-        gradient = np.append(self._pairs.sums(errors), lattice.transitions() - self._transitions)
+        log_partition, transition_errors = lattice.log_partition, lattice.transitions() - self._transitions
+        del lattice, scores
+        gradient = np.append(self._pairs.sums(errors), transition_errors)
         gradient += 2 * self.l2_penalty * vector
-        return lattice.log_partition - float(gold) + self.l2_penalty * float(vector @ vector), gradient
+        return log_partition - float(gold) + self.l2_penalty * float(vector @ vector), gradient
 
     def curvature(self) -> Reals:
         """An estimate of the Hessian's diagonal at the vector last given: the uncertainty of the labels there."""

@@ -74,6 +74,7 @@ class Trainer:
         if full and not parent:
             vector = crfsuite.minimise(objective, report)
         else:
+            del objective.matrix  # Only CRFsuite reads it, and it is a fifth of the memory.
             vector = lbfgs.minimise(objective, previous.weights if previous else None, evaluations, report)
         report(1)
         names = _count_names(examples) + (parent.names if parent else 0)

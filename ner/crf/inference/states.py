@@ -1,0 +1,73 @@
+"""The weights of (attribute, label) pairs, in a fifth of the memory of a full table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ner.crf.language import Indices, Reals
+
+
+@dataclass(frozen=True)
+class States:
+    """An (attributes, labels) matrix whose row `i` is `factors[i] * table[rows[i]]`.
+
+    Most attributes have a weight for one label only. They share the rows of an identity matrix, so products come out
+    exactly as with the full table.
+    """
+
+    rows: Indices
+    factors: Reals
+    table: Reals
+
+    @staticmethod
+    def of(shape: tuple[int, int], places: Indices, weights: Reals) -> "States":
+        """From the weights at distinct `places` of the flattened matrix."""
+        size = shape[1]
+        attributes = places // size
+        labels = (places - attributes * size).astype(np.int32)
+        is_wide = np.bincount(attributes, minlength=shape[0]) > 1
+        rows, factors = np.zeros(shape[0], np.int32), np.zeros(shape[0], np.float32)
+        rows[attributes], factors[attributes] = labels, weights
+        wide, pairs = np.flatnonzero(is_wide), np.flatnonzero(is_wide[attributes])
+        rows[wide], factors[wide] = size + np.arange(len(wide)), 1
+        table = np.eye(size + len(wide), size, dtype=np.float32)
+        table[rows[attributes[pairs]], labels[pairs]] = weights[pairs]
+        return States(rows, factors, table)
+
+    @staticmethod
+    def from_sparse(matrix: sparse.csr_array) -> "States":
+        return States.of(matrix.shape, places_of(matrix), matrix.data)
+
+    def to_sparse(self) -> sparse.csr_array:
+        """With no zero stored."""
+        matrix = sparse.csr_array(self.table)[self.rows]
+        matrix.data *= np.repeat(self.factors, np.diff(matrix.indptr))
+        matrix.eliminate_zeros()
+        return matrix
+
+    def take(self, places: Indices) -> Reals:
+        """The weights at these places of the flattened matrix."""
+        size = self.table.shape[1]
+        attributes = places // size
+        return self.factors.take(attributes) * self.table.take(
+            places + (self.rows.take(attributes) - attributes) * size
+        )
+
+    def reindexed(self, attributes: Indices, labels: Indices) -> "States":
+        """These rows and columns. One of -1 is all zeros."""
+        table = np.ascontiguousarray(self.table[:, labels] * (labels >= 0))
+        return States(self.rows.take(attributes), self.factors.take(attributes) * (attributes >= 0), table)
+
+    def scores(self, counts: sparse.csr_array) -> Reals:
+        """(anything, attributes) → (anything, labels)"""
+        values = counts.data * self.factors.take(counts.indices), self.rows.take(counts.indices), counts.indptr
+        scores: Reals = sparse.csr_array(values, (counts.shape[0], len(self.table))) @ self.table
+        return scores
+
+
+def places_of(matrix: sparse.csr_array) -> Indices:
+    """Where each stored value stands in the flattened matrix."""
+    starts = np.arange(matrix.shape[0]) * matrix.shape[1]
+    places: Indices = np.repeat(starts, np.diff(matrix.indptr)) + matrix.indices
+    return places
