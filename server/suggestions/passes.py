@@ -1,13 +1,13 @@
 """The work of the one-shot commands that suggest and tag."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.messages import Message
-from ner.spans import Suggestion
-from ner.suggester import Progress, no_progress
+from ner.runtime.cores import both
+from ner.runtime.gc_pause import gc_paused
+from ner.suggester import Progress, Proposal, no_progress
 from server.project import Collection
 from server.storage.models import ModelRow
 from server.suggestions.session import SuggesterSession
@@ -16,7 +16,6 @@ from server.training.outdated import relearn_if_outdated
 from server.training.train import train
 
 _DOCUMENTS_AT_ONCE = 100
-_LINES_AT_ONCE = 20_000
 
 
 class Pass(NamedTuple):
@@ -35,13 +34,23 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
     busy = writer.sync_documents().busy
     model = train(writer.session, progress=progress) if collection.settings.auto_train else None
     busy |= writer.sync_documents().busy
-    names = sorted(writer.session.documents)
-    for start in range(0, len(names), _DOCUMENTS_AT_ONCE):
-        progress(Message("suggesting"), start / len(names))
-        busy |= writer.refresh(names[start : start + _DOCUMENTS_AT_ONCE])
+    busy |= _refresh_all(writer, progress)
     writer.rank()
     writer.save_checkpoint(busy)
     return Pass(model, writer.written, len(busy | writer.failures.keys()))
+
+
+@gc_paused()
+def _refresh_all(writer: SuggestionWriter, progress: Progress) -> set[str]:
+    """Write some documents while the suggester works on the next. Returns those that were busy."""
+    names, busy = sorted(writer.session.documents), set[str]()
+    proposals: dict[str, Proposal] = {}
+    for start in range(0, len(names), _DOCUMENTS_AT_ONCE):
+        progress(Message("suggesting"), start / len(names))
+        following = names[start : start + _DOCUMENTS_AT_ONCE]
+        unwritten, proposals = both(partial(writer.write, proposals), partial(writer.propose, following))
+        busy |= unwritten
+    return busy | writer.write(proposals)
 
 
 def tagging_session(collection: Collection) -> SuggesterSession:
@@ -55,10 +64,3 @@ def tagging_session(collection: Collection) -> SuggesterSession:
             terminal=f"Run `brat-assist train {collection.name}`.",
         )
     return session
-
-
-def tag(session: SuggesterSession, lines: Iterable[str]) -> Iterator[tuple[str, list[Suggestion]]]:
-    """Each line with its names, in memory that does not grow with their number."""
-    remaining = iter(lines)
-    while batch := list(islice(remaining, _LINES_AT_ONCE)):
-        yield from zip(batch, session.suggester.tag(batch), strict=True)

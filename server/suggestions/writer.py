@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -85,16 +85,23 @@ class SuggestionWriter:
 
     def refresh(self, names: Sequence[str]) -> set[str]:
         """Bring the suggestions of these documents up to date, and return those to try again shortly."""
+        return self.write(self.propose(names))
+
+    def propose(self, names: Sequence[str]) -> dict[str, Proposal]:
+        """The first half of `refresh`. It may run beside the `write` of other documents."""
         documents = self.session.documents
         unfinished = [name for name in names if name in documents and not documents[name].done]
+        return dict(zip(unfinished, self.session.suggester.suggest(unfinished) if unfinished else (), strict=True))
+
+    def write(self, proposals: Mapping[str, Proposal]) -> set[str]:
+        """The second half of `refresh`."""
+        documents = self.session.documents
         types = cache(lambda folder: self.collection.types(f"{folder}/"))
         busy = set()
-        if unfinished and self._may_have_checkpoint:
+        if proposals and self._may_have_checkpoint:
             self._may_have_checkpoint = False
             checkpoint.discard(self.collection)
-        for name, proposal in zip(
-            unfinished, self.session.suggester.suggest(unfinished) if unfinished else (), strict=True
-        ):
+        for name, proposal in proposals.items():
             self._pending[name] = PendingDocument(proposal.uncertainty, documents[name].text.count(" ") + 1)
             declared = types(name.rpartition("/")[0])
             summary = _ProposalSummary.of(proposal, declared)
