@@ -2,15 +2,16 @@
 
 import random
 import re
-import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 
 from benchmarks import learning_news as news
-from benchmarks.harness import COMMAND, measure, report, write_document
+from benchmarks.harness import COMMAND, measure, options, report, write_document
 from ner.documents import Document
 from ner.sentences import sentences
 from ner.text import TextTask
@@ -57,17 +58,19 @@ def write_collection(folder: Path, documents: int) -> None:
         write_document(folder, Document(f"pending/{number:05}", text, ()))
 
 
-def trained_project(keep: Path, documents: int) -> Path:
-    """The project of that size in `keep`, with a model and suggestions. It is built unless it is there."""
-    root = keep / str(documents)
-    if not (root / "built").exists():
-        shutil.rmtree(root, ignore_errors=True)
-        measure(COMMAND, "init", root)
-        write_collection(root / "data/news", documents)
-        for words in (("add", "news", "--task", "mongolian"), ("done", "news/done"), ("train", "news"), ("suggest",)):
-            cost = measure(COMMAND, "-C", root, *words)
-            report(
-                f"`{words[0]}` from nothing, {documents:,} documents", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
-            )
-        (root / "built").touch()
-    return root
+@contextmanager
+def trained_project(documents: int) -> Iterator[Path]:
+    """A project of that size, with a model and suggestions. With `--keep` it is built once, and goes on changing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = (options.keep or Path(scratch)).resolve() / str(documents)
+        if not root.exists():
+            _build(root, documents)
+        yield root
+
+
+def _build(root: Path, documents: int) -> None:
+    measure(COMMAND, "init", root)
+    write_collection(root / "data/news", documents)
+    for words in (("add", "news", "--task", "mongolian"), ("done", "news/done"), ("train", "news"), ("suggest",)):
+        cost = measure(COMMAND, "-C", root, *words)
+        report(f"`{words[0]}` from nothing, {documents:,} documents", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB")

@@ -13,11 +13,22 @@ from benchmarks.harness import report
 from ner.crf.training import crfsuite
 from ner.model import Model
 from ner.ranking import PendingDocument, rank
+from ner.suggester import Suggester
 from ner.text import TextTask
 
 STEPS = 100
 #: The paper's collection, and the share of it that is done.
 DOCUMENTS, DONE = 1650, 330
+
+
+def learn_afresh(suggester: Suggester) -> tuple[Model, float]:
+    """A full training, and the seconds of CRFsuite's own share of it."""
+    seconds, train = [], crfsuite.train
+    crfsuite.train = lambda *arguments: seconds.append(news.timed(partial(train, *arguments))[1])
+    try:
+        return suggester.learn(full=True), seconds[0]
+    finally:
+        crfsuite.train = train
 
 
 def incremental() -> None:
@@ -34,15 +45,10 @@ def incremental() -> None:
     seconds = statistics.median([news.timed(partial(step, number))[1] for number in range(-STEPS, 0)][-5:])
     stepped = news.score(ours, gold).f1
 
-    # Only CRFsuite's own share of a full run is the peer's time.
-    peer_seconds, train = [], crfsuite.train
-    crfsuite.train = lambda *arguments: peer_seconds.append(news.timed(partial(train, *arguments))[1])
-    try:
-        ours.use(ours.learn(full=True))
-    finally:
-        crfsuite.train = train
+    model, peer_seconds = learn_afresh(ours)
+    ours.use(model)
     afresh = news.score(ours, gold).f1
-    peer = f"CRFsuite afresh {peer_seconds[0]:.1f} s: {peer_seconds[0] / seconds:.0f}×"
+    peer = f"CRFsuite afresh {peer_seconds:.1f} s: {peer_seconds / seconds:.0f}×"
     report("Learn one more document, 6,000 sentences done", f"{seconds:.2f} s", peer, "15×")
     report(f"F1 after {STEPS} such steps", f"{stepped:.2f}", f"CRFsuite afresh {afresh:.2f}", "within 0.3")
 

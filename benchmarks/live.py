@@ -1,8 +1,6 @@
-"""How long people wait under `serve`, on Cyrillic news repeated to the size of the Mongolian paper's corpus.
+"""How long people wait under `serve`, and its memory: python -m benchmarks.live [--keep FOLDER] [PART...]
 
-    python -m benchmarks.live [TIMES]     TIMES that size; 1 by default. Larger ones skip the full retrain.
-
-It reads processor time and memory from Linux's /proc.
+`usual` has the size of the Mongolian paper's corpus, and `large` ten times that. It reads Linux's /proc.
 """
 
 import http.client
@@ -19,32 +17,32 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import cycle, islice
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.harness import COMMAND, measure, report, write_document
-from benchmarks.learning_news import documents as news_documents
-from benchmarks.learning_news import sentences
-from ner.documents import Document
+from benchmarks import large_project
+from benchmarks import learning_news as news
+from benchmarks.harness import COMMAND, measure, report, run_parts, write_document
+from benchmarks.large_project import DOCUMENTS
 from ner.text import TextTask
-from server.project import Project
+from server.project import Collection, Project
 from server.team.accounts import Accounts
 from server.training.registry import ModelRegistry
 
-DOCUMENTS, SENTENCES = 1650, 20
-#: Invented, so that no model or list knows them.
-NAMES = [f"зүрх{letter}вдэл" for letter in "аэиоуөү"]
+ROUNDS, COLLECTIONS = 3, 30
+#: By the number of documents: seconds after Done, seconds of a restart, and megabytes.
+TARGETS = {DOCUMENTS: ("2 s", "", "500 MB"), 10 * DOCUMENTS: ("6 s", "10 s", "1,500 MB")}
 
 
 class Client:
     """A signed-in annotator's browser, as far as requests go."""
 
-    def __init__(self, url: str, password: str) -> None:
+    def __init__(self, url: str, account: str, password: str) -> None:
         self._address = urlsplit(url).netloc
         self._headers = {"Origin": f"http://{self._address}", "Content-Type": "application/x-www-form-urlencoded"}
         self._headers["Cookie"] = (
-            self.request("/login", name="lead", password=password).headers["Set-Cookie"].split(";")[0]
+            self.request("/login", name=account, password=password).headers["Set-Cookie"].split(";")[0]
         )
 
     def request(self, path: str, **form: str) -> http.client.HTTPResponse:
@@ -57,20 +55,8 @@ class Client:
         return reply
 
     def brat(self, action: str, name: str, **more: str) -> None:
-        self.request("/ajax.cgi", action=action, collection="/news/pending/", document=name, protocol="1", **more)
-
-
-def write_collection(folder: Path, documents: int) -> None:
-    """A fifth of the documents have their labels, in `done/`."""
-    records = sentences("train") + sentences("dev")
-    labelled, rng = documents // 5, random.Random(0)
-    for document in news_documents(TextTask(), list(islice(cycle(records), SENTENCES * labelled)), "done", SENTENCES):
-        write_document(folder, document)
-    for number in range(documents - labelled):
-        text = "".join(f"{sentence}\n" for sentence, _ in rng.sample(records, SENTENCES))
-        if number < 2 * len(NAMES):
-            text += f"Тэр {NAMES[number // 2]} гэж хэлэв.\n"
-        write_document(folder, Document(f"pending/{number:05}", text, ()))
+        folder, last = name.split("/")
+        self.request("/ajax.cgi", action=action, collection=f"/news/{folder}/", document=last, protocol="1", **more)
 
 
 @contextmanager
@@ -103,6 +89,11 @@ def peak_megabytes(pid: int) -> float:
     )
 
 
+def proportional_megabytes(pid: int) -> float:
+    summaries = (Path(f"/proc/{each}/smaps_rollup").read_text() for each in process_tree(pid))
+    return sum(int(re.findall(r"Pss:\s+(\d+)", summary)[0]) for summary in summaries) / 1024
+
+
 def wait_until_idle(pid: int) -> float:
     """Wait until the server does nothing, and return when it was last at work."""
     while True:
@@ -121,96 +112,136 @@ def seconds_until(condition: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def last_write(folder: Path) -> float:
-    return max(path.stat().st_mtime for path in folder.glob("*.ann"))
+def write_times(collection: Collection) -> dict[str, float]:
+    return {f"pending/{path.stem}": path.stat().st_mtime for path in collection.folder.glob("pending/*.ann")}
 
 
-def time_new_document(folder: Path, number: int) -> float:
-    (folder / f"new{number}.txt").write_text((folder / f"{100 + number:05}.txt").read_text())
-    ann = folder / f"new{number}.ann"
-    return seconds_until(lambda: ann.exists() and b"Suggested" in ann.read_bytes())
-
-
-def time_decision(client: Client, folder: Path, number: int) -> float:
-    name, here, there = NAMES[number], f"{2 * number:05}", folder / f"{2 * number + 1:05}.ann"
-    start = (folder / f"{here}.txt").read_text().index(name)
-    assert name not in there.read_text()
-    client.brat("createSpan", here, type="PER", offsets=json.dumps([[start, start + len(name)]]))
-    return seconds_until(lambda: name in there.read_text())
-
-
-def time_done(root: Path, pid: int, number: int) -> float:
-    """Seconds from the done stamp to the last suggestion that the new model writes."""
-    folder = root / "data/news/pending"
-    subprocess.run(
-        [COMMAND, "-C", root, "done", f"news/pending/{200 + number:05}", "--accept"], capture_output=True, check=True
-    )
-    marked = (folder / f"{200 + number:05}.ann").stat().st_mtime
-    time.sleep(1)
+def time_decision(client: Client, collection: Collection, pid: int) -> tuple[float, float]:
+    """The seconds until a new document has suggestions, and until a name that is marked in one reaches another."""
+    word = "зүрх" + "".join(random.choices("аэиоуөүвдлм", k=8))  # No model or list knows it.
+    text = (collection.folder / "pending/00000.txt").read_text() + f"Тэр {word} гэж хэлэв.\n"
+    there = collection.folder / f"pending/{word}2.ann"
+    for number in (1, 2):
+        (collection.folder / f"pending/{word}{number}.txt").write_text(text)
+    arrival = seconds_until(lambda: there.exists() and b"Suggested" in there.read_bytes())
     wait_until_idle(pid)
-    return last_write(folder) - marked
+    start = text.index(word)
+    client.brat("createSpan", f"pending/{word}1", type="PER", offsets=json.dumps([[start, start + len(word)]]))
+    spreading = seconds_until(lambda: word in there.read_text())
+    wait_until_idle(pid)
+    return arrival, spreading
 
 
-def pages_during_training(client: Client, root: Path) -> list[float]:
-    training = threading.Thread(target=measure, args=(COMMAND, "-C", root, "train", "news", "--full"))
-    training.start()
-    waits, extra = [], 60
-    while training.is_alive() or (extra := extra - 1):
-        started = time.perf_counter()
-        client.brat("getDocument", f"{300 + len(waits) % 50:05}") if len(waits) % 4 else client.request("/")
-        waits.append(time.perf_counter() - started)
-        time.sleep(0.05)
+def time_done(client: Client, collection: Collection, pid: int) -> tuple[float, float]:
+    """The seconds from Done until the open and the next ten documents are refreshed, and until the last file is.
+
+    A refresh may change nothing in a file. They come first, so the first write to any other shows they are through.
+    """
+    models, queue = ModelRegistry(collection), collection.ledger.documents.queue
+    finished, opened = (row.name for row in queue(collection.name, 2))
+    before = models.in_service().version
+    client.brat("getDocument", opened)
+    measure(COMMAND, "-C", collection.project.root, "done", f"news/{finished}", "--accept")
+    marked = (collection.folder / f"{finished}.ann").stat().st_mtime
+    first = {row.name for place, row in enumerate(queue(collection.name)) if place <= 10 or row.is_open}
+    while (model := models.in_service()).version == before:
+        assert not models.held_back(), "The new model was refused."
+        time.sleep(0.1)
+    wait_until_idle(pid)
+    written = {name: moment for name, moment in write_times(collection).items() if moment > model.time}
+    through = min(moment for name, moment in written.items() if name not in first)
+    return max([through, *(written[name] for name in first & written.keys())]) - marked, max(written.values()) - marked
+
+
+def pages_during_training(client: Client, collection: Collection, pid: int) -> list[float]:
+    """From one Done until the server is idle again."""
+    waits, finished = [], threading.Event()
+
+    def browse() -> None:
+        while not finished.wait(0.05):
+            started = time.perf_counter()
+            client.brat("getDocument", f"done/{len(waits) % 50:05}") if len(waits) % 4 else client.request("/")
+            waits.append(time.perf_counter() - started)
+
+    models = ModelRegistry(collection)
+    before, browser = models.latest().version, threading.Thread(target=browse)
+    name = collection.ledger.documents.queue(collection.name, 1)[0].name
+    measure(COMMAND, "-C", collection.project.root, "done", f"news/{name}", "--accept")
+    browser.start()
+    while models.latest().version == before:
+        time.sleep(0.1)
+    time.sleep(2)  # The new model's suggestions are being written.
+    finished.set()
+    browser.join()
+    wait_until_idle(pid)
     return waits
 
 
-def main(times: int = 1) -> None:
-    size, rounds = f"{DOCUMENTS * times:,} documents", len(NAMES) if times == 1 else 3
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        folder = root / "data/news/pending"
-        measure(COMMAND, "init", root)
-        write_collection(root / "data/news", DOCUMENTS * times)
-        for words in (("add", "news", "--task", "mongolian"), ("done", "news/done"), ("train", "news"), ("suggest",)):
-            cost = measure(COMMAND, "-C", root, *words)
-            report(f"`{words[0]}` from nothing, {size}", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
-        for word in ("--help", "status"):
-            seconds = statistics.median(measure(COMMAND, "-C", root, word).seconds for _ in range(5))
-            report(f"`{word}`, {size}", f"{seconds:.2f} s", target="0.5 s")
+def waits(documents: int) -> None:
+    size, (done_target, restart_target, memory_target) = f"{documents:,} documents", TARGETS[documents]
+    with large_project.trained_project(documents) as root, Project(root) as project:
+        collection, account = project.collection("news"), f"lead{time.time_ns()}"
+        password, models = Accounts(project).add(account, "lead"), ModelRegistry(collection)
+        seconds = statistics.median(measure(COMMAND, "-C", root, "status").seconds for _ in range(3))
+        report(f"`status`, {size}", f"{seconds:.2f} s", target="0.5 s")
+        with serving(root) as (_, pid):  # A kept project may come from other code, and have something to catch up on.
+            wait_until_idle(pid)
+        before, started = (write_times(collection), models.latest()), time.perf_counter()
+        with serving(root) as (url, pid):
+            report(f"A restart is idle after, {size}", f"{wait_until_idle(pid) - started:.1f} s", target=restart_target)
+            untouched = before == (write_times(collection), models.latest())
+            report("It retrained or rewrote", "nothing" if untouched else "something", target="nothing")
+            client = Client(url, account, password)
+            arrival, spreading = time_decision(client, collection, pid)
+            report("A new document has suggestions", f"{arrival:.2f} s", target="0.5 s")
+            report("A decision reaches another document", f"{spreading:.2f} s", target="1 s")
+            rounds = [time_done(client, collection, pid) for _ in range(ROUNDS if documents == DOCUMENTS else 1)]
+            first, last = map(statistics.median, zip(*rounds, strict=True))
+            report("From Done to the open and the next ten documents", f"{first:.2f} s", target=done_target)
+            report("From Done to the last file", f"{last:.2f} s")
+            slow = statistics.quantiles(pages_during_training(client, collection, pid), n=20)[-1]
+            report("Pages during training, 95th percentile", f"{1000 * slow:.0f} ms", target="200 ms")
+            report("Peak memory of all its processes, summed", f"{peak_megabytes(pid):.0f} MB", target=memory_target)
 
-        with Project(root) as project:
-            password = Accounts(project).add("lead", "lead")
-            models = ModelRegistry(project.collection("news"))
-            before = last_write(folder), models.latest()
-            with serving(root) as (url, pid):
-                started = time.perf_counter()
-                report("A restart is idle after", f"{wait_until_idle(pid) - started:.1f} s")
-                untouched = before == (last_write(folder), models.latest())
-                report("It retrained or rewrote", "nothing" if untouched else "something", target="nothing")
-                spent = cpu_seconds(pid)
-                time.sleep(61)
-                report("Processor use in an idle minute", f"{(cpu_seconds(pid) - spent) / 61:.2%}", target="1%")
 
-                client = Client(url, password)
-                for what, target, step in (
-                    (
-                        "A decision reaches another document",
-                        "1 s",
-                        lambda number: time_decision(client, folder, number),
-                    ),
-                    ("A new document has suggestions", "0.5 s", lambda number: time_new_document(folder, number)),
-                    (
-                        "From done to the new model's last suggestion",
-                        "5 s",
-                        lambda number: time_done(root, pid, number),
-                    ),
-                ):
-                    waits = [(step(number), wait_until_idle(pid))[0] for number in range(rounds)]
-                    report(f"{what} (median of {rounds})", f"{statistics.median(waits):.2f} s", target=target)
-                if times == 1:
-                    slow = statistics.quantiles(pages_during_training(client, root), n=20)[-1]
-                    report("Pages during a full retrain, 95th percentile", f"{1000 * slow:.0f} ms", target="200 ms")
-                report("Peak memory of all its processes, summed", f"{peak_megabytes(pid):.0f} MB", target="1,000 MB")
+def small_collections() -> None:
+    """Each has two done documents and three others, and is trained by the server."""
+    examples = news.documents(TextTask(), news.sentences("train"), "all")
+    with tempfile.TemporaryDirectory() as scratch, Project.create(Path(scratch)) as project:
+        for number in range(COLLECTIONS):
+            folder, some = project.data / f"news{number}", examples[5 * number : 5 * number + 5]
+            for document in [*some[:2], *news.blank(some[2:])]:
+                write_document(folder, document)
+            for document in some[:2]:
+                with (folder / f"{document.name}.ann").open("a") as file:
+                    file.write("#100000\tSTATUS #100000\trev 1 next 100001 done\n")
+            (folder / "annotation.conf").write_text(
+                "[entities]\nPER\nLOC\nORG\nMISC\n[relations]\n[events]\n[attributes]\n"
+            )
+            project.configure(folder.name, task="mongolian")
+        registries = [ModelRegistry(collection) for collection in project.collections.values()]
+        with serving(project.root) as (_, pid):
+            while not all(registry.in_service() for registry in registries):
+                time.sleep(0.5)
+            time.sleep(3)
+            what = f"{COLLECTIONS} small collections, idle: proportional set size"
+            report(what, f"{proportional_megabytes(pid):.0f} MB", target="400 MB")
 
+
+def idle() -> None:
+    with large_project.trained_project(DOCUMENTS) as root, serving(root) as (_, pid):
+        wait_until_idle(pid)
+        spent = cpu_seconds(pid)
+        time.sleep(61)
+        report("Processor use in an idle minute", f"{(cpu_seconds(pid) - spent) / 61:.2%}", target="1%")
+
+
+PARTS = {
+    "usual": partial(waits, DOCUMENTS),
+    "large": partial(waits, 10 * DOCUMENTS),
+    "collections": small_collections,
+    "idle": idle,
+}
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    run_parts(PARTS, __doc__)
