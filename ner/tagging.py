@@ -2,19 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from ner.spans import Suggestion
-from ner.suggester import Suggester
-
-_LINES_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 4_000_000
-
-
-def tag_lines(suggester: Suggester, lines: Iterable[str]) -> Iterator[tuple[str, list[Suggestion]]]:
-    """Each line with its names, in memory that does not grow with their number."""
-    for batch in batches(lines):
-        yield from zip(batch, suggester.tag(batch), strict=True)
+_LINES_AT_ONCE, _CHARACTERS_AT_ONCE = 20_000, 500_000
 
 
 def batches(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The lines in lists that are quick to tag, and whose memory does not grow with the input."""
     batch, size = [], 0
     for line in lines:
         batch.append(line)

@@ -49,15 +49,23 @@ def tag(name: str, file: BinaryIO, confidence: bool) -> None:
     NAME is a collection, or a tagger file, which needs no project. FILE's encoding is detected;
     `-` is standard input, in UTF-8.
     """
-    from ner.tagging import tag_lines
+    from ner.runtime.cores import map_with_fork
+    from ner.tagging import batches
 
     task, suggester = _tagger_named(name)
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for line, found in tag_lines(suggester, map(task.to_unicode, _read_lines(_as_utf8(file)))):
-        record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
-        if confidence:
-            record["confidence"] = [round(each.confidence, 3) for each in found]
-        sys.stdout.buffer.write(f"{encode(record)}\n".encode())
+
+    def tagged(lines: list[str]) -> bytes:
+        records = []
+        for line, found in zip(lines, suggester.tag(lines), strict=True):
+            record: dict[str, object] = {"text": line, "label": [each.span for each in found]}
+            if confidence:
+                record["confidence"] = [round(each.confidence, 3) for each in found]
+            records.append(f"{encode(record)}\n")
+        return "".join(records).encode()
+
+    for output in map_with_fork(tagged, batches(map(task.to_unicode, _read_lines(_as_utf8(file))))):
+        sys.stdout.buffer.write(output)
 
 
 def _tagger_named(name: str) -> "tuple[Task, Suggester]":
