@@ -111,7 +111,7 @@ def _annotators(file: InputFile, layout: _Layout) -> dict[str, int]:
     """The column of each annotator whom the lead has named, from left to right."""
     if len(layout.tag_columns) < 2:
         return {}
-    given = file.guess(ANNOTATORS, Message("Annotators, one for each column of tags, with commas"), "")
+    given = file.guess(ANNOTATORS, Message("Annotators (with commas)"), "")
     names = [name.strip() for name in given.split(",")] if given.strip() else []
     if names and not (len(names) == len({*names} - {""}) == len(layout.tag_columns) and given.isprintable()):
         raise UserError(

@@ -5,6 +5,8 @@ from server.annotation import history
 from server.quality import mistakes
 from server.training.held_out import pin
 from tests.server.conftest import LESSONS
+from tests.server.web.conftest import Visitor
+from tests.serving import eventually
 
 SLIPS = """\
 Yesterday Anna flew to [Location Paris] again.
@@ -103,3 +105,13 @@ def test_in_parallel_text_only_the_translation_has_mistakes(workspace):
 def test_one_done_document_is_too_few(news):
     with news.project() as project, pytest.raises(UserError, match="two done documents"):
         mistakes.search(project.collection("c"))
+
+
+def test_the_page_says_why_a_search_failed_and_refuses_a_place_that_is_gone(news, front):
+    served = front()
+    client = served.client("lead")
+    lead = Visitor(client).open("/mistakes/c").press("Look for mistakes")
+    eventually(lambda: client.get("/mistake-search/c").status_code == 204)
+    assert lead.open("/mistakes/c").notices == ["Looking for mistakes needs two done documents or more."]
+    assert "settled or changed" in lead.open("", method="POST", data={"place": 7, "verdict": "correct"}).notices[0]
+    assert served.client("annotator").post("/mistake-search/c").status_code == 403
