@@ -105,9 +105,7 @@ export async function showHelp(groups, guidelines) {
     );
   /** @param {Group} group */
   const table = ({ title, commands }) => el("table", {}, el("caption", {}, title), ...commands.map(line));
-  const mouse = _(
-    "A click on a word or a label puts the focus there. Dragging and double-clicking open Brat's own dialog.",
-  );
+  const mouse = _("A click or a tap puts the focus on a word. A drag takes whole words, or letters while Alt is held.");
   const rules = el("section.assist-guidelines", { hidden: true });
   const body = [
     el("section", {}, el("div.assist-keys", {}, ...groups.map(table)), el("p.assist-quiet", {}, mouse)),

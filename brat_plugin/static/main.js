@@ -4,10 +4,10 @@ import { Bar } from "./bar.js";
 import { Drawing, dialogIsOpen, prepareSource, typesOf } from "./brat.js";
 import { commandGroups } from "./commands.js";
 import { Decisions, NO_EFFECT } from "./decisions.js";
-import { _, bratElement, useStrings } from "./dom.js";
+import { _, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
 import { EXTENSIONS } from "./extensions.js";
-import { keyName, takesText } from "./keys.js";
+import { listenToInput } from "./input.js";
 import { Navigation, address, hashOf } from "./navigation.js";
 import { Outbox } from "./outbox.js";
 import { Reading } from "./reading.js";
@@ -39,16 +39,6 @@ export function start(account, strings, startBrat) {
 
 /** @type {(collection: string, name: string) => string} */
 const pathOf = (collection, name) => (collection + name).replace(/^\/+/, "");
-
-/**
- * The login is the sidecar's, so Brat's own button must end that one.
- * @param {Event} event
- */
-function signOut(event) {
-  event.stopImmediatePropagation();
-  const form = Object.assign(document.createElement("form"), { method: "post", action: "logout" });
-  document.body.appendChild(form).submit();
-}
 
 /**
  * The span that the address names, as the dashboard's links do, or else the first suggestion.
@@ -97,17 +87,12 @@ export class Plugin {
     this.reading = new Reading(this);
     this.bar = new Bar(this);
     this.extensions = EXTENSIONS.map((make) => make(this));
-    addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
+    listenToInput(this);
     addEventListener("assist-chosen", () => this.#show({ reveal: true }));
     addEventListener("beforeunload", (event) => {
       if (this.outbox.waiting.length) event.preventDefault();
     });
     for (const name of ["online", "visibilitychange"]) addEventListener(name, () => this.outbox.sync());
-    bratElement("svg").addEventListener("click", (event) => this.#onClick(event));
-    const snap = (/** @type {MouseEvent} */ { altKey }) =>
-      altKey || this.review?.byLetter || this.drawing.snapSelection();
-    bratElement("svg").addEventListener("mouseup", snap, { capture: true });
-    if (this.served) bratElement("auth_button").addEventListener("click", signOut, { capture: true });
     this.#open(null);
     this.navigation.route();
   }
@@ -295,7 +280,6 @@ export class Plugin {
       if (kept) this.types = typesOf(kept.types);
       if (kept) this.#openText(watched, kept.view.text);
     }
-    navigation.watchOutbox();
     const { review } = this;
     const old = review?.isLoaded ? review.view : undefined;
     const fresh = path === review?.path ? answer?.view : undefined;
@@ -312,7 +296,7 @@ export class Plugin {
     const awaited = move && move.path === path && review?.entities.find(({ id }) => id && id === move.entity);
     if (review && answer && fresh) {
       if (!old) review.focusOn(firstFocus(review));
-      if (!old) navigation.fetchAhead(review.path);
+      if (!old) navigation.fetchAhead();
       if (!old && this.#openedAutomatically) this.#startReadingDelay();
       if (!old) this.#openedAutomatically = false;
       if (old?.status.done !== fresh.status.done) this.#updateCommands();
@@ -358,6 +342,7 @@ export class Plugin {
     const { review, drawing, reading, bar } = this;
     const reads = this.navigation.reading;
     drawing.show(reads ? null : review, this.typeNamed);
+    this.navigation.watchOutbox();
     bar.show();
     reading.show(reads ? review : null);
     if (!reveal || !review?.isLoaded || !(reads || drawing.isDrawn)) return;
@@ -373,37 +358,5 @@ export class Plugin {
     this.navigation.toggle();
     this.#revealed = false;
     this.#updateCommands();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #onKey(event) {
-    const key = keyName(event);
-    const isOnButton = key === "Enter" && event.target instanceof Element && event.target.matches("#assist-bar button");
-    if (isOnButton) event.stopPropagation();
-    if (isOnButton || takesText(event.target) || dialogIsOpen()) return;
-    // Brat would open dialogs of its own beneath the reading view.
-    if (this.navigation.reading) event.stopPropagation();
-    if (key === "Escape" && (this.review?.resized || this.review?.nesting)) {
-      this.review.dropResize();
-      this.review.nesting = false;
-      return this.#show();
-    }
-    const bound = this.groups.flatMap(({ commands }) => commands).filter(({ keys }) => keys.includes(key));
-    const allowed = bound.filter((each) => this.allows(each));
-    const command = allowed.find(({ overrides }) => overrides) ?? allowed[0] ?? bound[0];
-    if (!command) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (command.repeats || !event.repeat) this.run(command);
-  }
-
-  /** @param {MouseEvent} event */
-  #onClick(event) {
-    const { review } = this;
-    if (!review?.isLoaded || dialogIsOpen()) return;
-    const spanId = event.target instanceof SVGElement && event.target.dataset.spanId;
-    const entity = review.entities.find(({ id }) => id && id === spanId);
-    const bounds = entity ?? this.drawing.wordAt(event);
-    if (bounds) this.point(() => review.clicked(bounds, entity));
   }
 }

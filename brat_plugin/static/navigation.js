@@ -10,6 +10,7 @@ const CHOICE = "brat-assist view";
 const HANDHELD = "(pointer: coarse), (max-width: 899px)";
 /** In milliseconds: how long Done waits for the server before it opens a document that was fetched ahead. */
 const PATIENCE = 5000;
+const RENEWAL = 60000;
 
 /** @param {string} path */
 export const hashOf = (path) => `#/${path.split("/").map(encodeURIComponent).join("/")}`;
@@ -38,6 +39,7 @@ export class Navigation {
   /** @type {Step | undefined} the Done that the annotator is waiting on */
   #leaving = undefined;
   #timer = 0;
+  #renewal = 0;
 
   /**
    * @param {import("./main.js").Plugin} plugin
@@ -96,20 +98,23 @@ export class Navigation {
     this.route();
   }
 
-  /** @param {string} path the document that the server has just sent */
-  async fetchAhead(path) {
-    this.#ahead = (await this.plugin.sidecar?.fetchAhead(path).catch(() => null)) ?? this.#ahead;
+  /** Fetch the documents that come next, and do so again from time to time: a new model changes their suggestions. */
+  async fetchAhead() {
+    const { sidecar, review, outbox } = this.plugin;
+    clearTimeout(this.#renewal);
+    this.#renewal = setTimeout(() => this.fetchAhead(), RENEWAL);
+    if (!sidecar || !review || outbox.failure || document.hidden) return;
+    this.#ahead = await sidecar.fetchAhead(review.path).catch(() => this.#ahead);
   }
 
   /** If a Done waits for a link that is down or silent, go on without it. */
   watchOutbox() {
-    const { outbox, review } = this.plugin;
-    const leaving = outbox.waiting.find(({ path, step }) => path === review?.path && isLeaving(step))?.step;
-    if (leaving === this.#leaving && !(leaving && this.#timer && outbox.failure)) return;
+    const { outbox, decisions } = this.plugin;
+    const leaving = outbox.waiting.find(({ step }) => step.id === decisions?.leftWith)?.step;
+    if (leaving === this.#leaving && !(this.#timer && outbox.failure)) return;
     clearTimeout(this.#timer);
     this.#leaving = leaving;
-    const isOwn = leaving && this.plugin.decisions?.leftWith === leaving.id;
-    this.#timer = isOwn ? setTimeout(() => this.#openAhead(), outbox.failure ? 0 : PATIENCE) : 0;
+    this.#timer = leaving ? setTimeout(() => this.#openAhead(), outbox.failure ? 0 : PATIENCE) : 0;
   }
 
   #openAhead() {

@@ -159,6 +159,8 @@ export class Reading {
     this.element.lang = text.traditional ? "mn-Mong" : "";
     this.element.replaceChildren(el("h1", {}, path), ...elements, ...this.pointer.handles);
     if (this.#laidOut.review !== review) this.element.scrollTo(0, 0);
+    // So that Space, Home and End scroll it.
+    if (document.activeElement === document.body) this.element.focus({ preventScroll: true });
   }
 
   /**
