@@ -74,7 +74,7 @@ class TaughtSuggester:
 
     def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         labels = self._pseudo_label(progress) if full else self._labels
-        model = self._learner_with(labels or {}).learn(progress=progress)
+        model = self._learner_with(labels or {}).learn(full=full, progress=progress)
         return Model(model.data | {"taught": {self._encoder: labels}}, model.arrays)
 
     @cached_property
