@@ -76,7 +76,7 @@ def documents_in_test_split(collection: Collection) -> list[str]:
     splits = _splits(collection, selection, earlier[0].shares if earlier else DEFAULT_SHARES, earlier)
     if found := [name for name in selection.documents if splits.of(name) == "test"]:
         return found
-    raise UserError("No document has fallen into the %(split)s split yet.", split="test")
+    raise UserError("No document is in the test split. Name a folder or documents to pin.")
 
 
 def _one_line(given: str | None, before: str) -> str:

@@ -21,6 +21,11 @@ def pinned(collection: Collection) -> list[DocumentRow]:
     return [row for row in collection.documents() if row.id in identifiers] if identifiers else []
 
 
+def pinned_names(collection: Collection) -> list[str]:
+    """As a lead counts them: without source files."""
+    return [row.name for row in pinned(collection) if row.reviewable]
+
+
 def learnable_documents(collection: Collection) -> list[Document]:
     """As `current_documents`, without the test set."""
     documents, hidden = current_documents(collection), {row.name for row in pinned(collection)}

@@ -22,7 +22,7 @@ def held_out_documents(name: str, patterns: tuple[str, ...], pin: bool | None) -
     collection = open_project().collection(name)
     if pin is not None:
         change_test_set(collection, patterns, pin=pin)
-    names = [row.name for row in held_out.pinned(collection) if row.reviewable]
+    names = held_out.pinned_names(collection)
     if pin is None:
         click.echo("".join(f"{each}\n" for each in names), nl=False)
     say(f"The test set of {collection.name} has {counted(len(names), 'document')}.")

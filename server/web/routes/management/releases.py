@@ -30,7 +30,7 @@ def page(name: str) -> ResponseReturnValue:
     fields = {"language": last.language, "licence": last.licence, "shares": last.shares} if last else {}
     values = {
         "fields": {"shares": DEFAULT_SHARES} | fields | request.form.to_dict(),
-        "pinned": sum(row.reviewable for row in held_out.pinned(collection)),
+        "pinned": len(held_out.pinned_names(collection)),
         "result": take_result(),
     }
     return render_collection_page(

@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from ner.evaluation.scores import total
 from ner.messages import Message, plural
-from server.project import Collection
 from server.releases.pinning import change_test_set
 from server.training import held_out
 from server.training.scores import collection_scores
@@ -21,7 +20,7 @@ add_to_menu(blueprint, MenuItem(Message("Scores"), 70))
 @lead_only
 def page(name: str) -> ResponseReturnValue:
     collection = collection_or_404(name)
-    values = {"pinned": _pinned_names(collection), "test_scores": held_out.scores(collection), "total": total}
+    values = {"pinned": held_out.pinned_names(collection), "test_scores": held_out.scores(collection), "total": total}
     return render_collection_page("management/scores.html", collection, scores=collection_scores(collection), **values)
 
 
@@ -32,11 +31,7 @@ def pin(name: str) -> ResponseReturnValue:
     patterns = [request.form["pattern"].strip()] if action in ("pin", "unpin") else []
     with notify_on_error():
         change_test_set(collection, patterns, pin=action.startswith("pin"))
-        count = len(_pinned_names(collection))
+        count = len(held_out.pinned_names(collection))
         notify(plural("The test set has %(count)s document.", "The test set has %(count)s documents.", count))
         current_sidecar().runner(name).check()
     return redirect(url_for(".page", name=name))
-
-
-def _pinned_names(collection: Collection) -> list[str]:
-    return [row.name for row in held_out.pinned(collection) if row.reviewable]
