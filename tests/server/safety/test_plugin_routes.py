@@ -23,7 +23,8 @@ def test_no_step_is_taken_for_another_account_or_outside_ones_collections(worksp
     assert site.client().post("/plugin/review", json=add_request()).status_code == 401
     assert client.post("/plugin/review", json=add_request(account="lead")).status_code == 401
     assert client.post("/plugin/review", json=add_request("closed/a")).status_code == 404
-    assert client.get("/plugin/guidelines?document=closed/a").status_code == 404
+    for route in ("guidelines", "ahead", "types"):
+        assert client.get(f"/plugin/{route}?document=closed/a").status_code == 404
     assert client.post("/plugin/by-name", json={"document": "closed/a", "most": 9}).status_code == 404
     beyond = {"start": 0, "end": 4, "type": "Person", "words": "Anna", "document": "../closed/a"}
     answer = client.post("/plugin/review", json=add_request(kind="spread", to=None, spans=[beyond]))
