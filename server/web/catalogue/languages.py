@@ -22,6 +22,15 @@ LANGUAGES = ("en", *SOURCES)
 COOKIE = "language"
 
 
+def language_for(tag: str) -> str | None:
+    """The language that serves a tag such as `zh-Hans-CN`. Readers of traditional Mongolian may not know Cyrillic."""
+    parts = tag.lower().replace("-", "_").split("_")
+    if parts[:2] in (["mn", "mong"], ["mn", "cn"]):
+        return None
+    known = {code.lower(): code for code in LANGUAGES}
+    return known.get("_".join(parts)) or known.get(parts[0])
+
+
 def read_catalogues(language: str) -> Iterator[tuple[Path, Catalog]]:
     for path in SOURCES.get(language, ()):
         with path.open("rb") as source:
@@ -67,6 +76,5 @@ def set_up_languages(app: Flask) -> None:
 
 def _requested_language() -> str | None:
     # Not `best_match`, which prefers a last choice that matches exactly to a first choice such as fr-CM.
-    accepted = [tag.replace("-", "_") for tag in request.accept_languages.values()]
-    preferences = [request.cookies.get(COOKIE, ""), *accepted]
-    return next((code for tag in preferences for code in (tag, tag.partition("_")[0]) if code in LANGUAGES), None)
+    preferences = [request.cookies.get(COOKIE, ""), *request.accept_languages.values()]
+    return next(filter(None, map(language_for, preferences)), None)

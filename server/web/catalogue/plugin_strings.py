@@ -6,7 +6,7 @@ from babel.messages.extract import extract_from_file
 
 from brat_plugin.install import STATIC
 from ner.errors import UserError
-from server.web.catalogue.languages import LANGUAGES, translations
+from server.web.catalogue.languages import LANGUAGES, language_for, translations
 
 
 @cache
@@ -18,9 +18,9 @@ def plugin_messages() -> list[str]:
 
 def plugin_strings(language: str) -> dict[str, str]:
     """Those of the texts that read differently in the language."""
-    if language not in LANGUAGES:
+    if not (code := language_for(language)):
         raise UserError(
             "There is no translation into `%(language)s`. Choose one of: %(known)s.", language=language, known=LANGUAGES
         )
-    translate = translations(language).gettext
+    translate = translations(code).gettext
     return {message: text for message in plugin_messages() if (text := translate(message)) != message}
