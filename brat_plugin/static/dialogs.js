@@ -1,6 +1,6 @@
 // The plugin's dialogs. Each is modal, works from the keyboard, and closes with Escape.
 
-import { _, chip, el } from "./dom.js";
+import { _, chip, el, isTranslated } from "./dom.js";
 import { keyLabel, keyName, takesText } from "./keys.js";
 
 /**
@@ -106,9 +106,10 @@ export async function showHelp(groups, guidelines) {
   /** @param {Group} group */
   const table = ({ title, commands }) => el("table", {}, el("caption", {}, title), ...commands.map(line));
   const mouse = _("A click or a tap puts the focus on a word. A drag takes whole words, or letters while Alt is held.");
+  const notice = isTranslated() && el("p.assist-quiet", {}, _("This is a translation from the English."));
   const rules = el("section.assist-guidelines", { hidden: true });
   const body = [
-    el("section", {}, el("div.assist-keys", {}, ...groups.map(table)), el("p.assist-quiet", {}, mouse)),
+    el("section", {}, el("div.assist-keys", {}, ...groups.map(table)), el("p.assist-quiet", {}, mouse), notice),
     rules,
   ];
   openDialog("help", [_("Keys and guidelines")], body, [{ label: _("Close"), keys: ["Escape", "?", "F1"] }]);

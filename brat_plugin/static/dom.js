@@ -10,6 +10,8 @@ export function useStrings(translated) {
   strings = new Map(Object.entries(translated));
 }
 
+export const isTranslated = () => strings.size > 0;
+
 /**
  * A text in the annotator's language. Call it with a plain string, outside any template, for Babel to find it.
  * @param {string} message

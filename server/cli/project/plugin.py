@@ -16,7 +16,7 @@ def plugin() -> None:
 
 @plugin.command()
 @_brat
-@click.option("--language", default="en", show_default=True, help="The language of the plugin's texts, such as fr.")
+@click.option("--language", default="en", show_default=True, help="The language of the plugin's texts: fr, mn or zh.")
 def install(brat: Path, language: str) -> None:
     """Install or update the plugin in BRAT_DIR, the folder that holds Brat's index.xhtml."""
     from brat_plugin import install as installer

@@ -83,7 +83,7 @@ def test_no_template_has_words_that_are_not_marked():
 
 def test_the_browsers_language_is_used_until_another_is_chosen(news, site):
     lead = site().visitor()
-    lead.headers["Accept-Language"] = "mn, fr-CM;q=0.8, en;q=0.5"
+    lead.headers["Accept-Language"] = "sw, fr-CM;q=0.8, en;q=0.5"
     assert "Documents terminés : 1 sur 3" in lead.open("/").text
     assert lead.page.get("lang") == "fr"
     assert "modèle de langue" in lead.texts("//footer")[0]
