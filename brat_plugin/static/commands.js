@@ -232,7 +232,8 @@ function unsureAndUndoCommands({ review, decisions, types }) {
 function finishCommands({ review, decisions, served, outbox }) {
   const keys = ["Ctrl+Enter"];
   const { done, reviewable } = review.view.status;
-  const when = () => !outbox.waiting.some(({ step }) => ["done", "next", "reopen"].includes(step.kind));
+  const when = () =>
+    !outbox.waiting.some(({ path, step }) => path === review.path && ["done", "next", "reopen"].includes(step.kind));
   const finish = () => {
     if (review.resized) return decisions.say(resizeAdvice());
     const { pending } = review;
