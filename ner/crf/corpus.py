@@ -8,9 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from ner.crf.batch import Batch
+from ner.crf.features.counts import Counts, count_statistic
 from ner.crf.features.phrases import GazetteerIndex
 from ner.crf.labels import to_token_spans
-from ner.crf.language import Gazetteer, Language, Mask
+from ner.crf.language import CorpusStatistic, Gazetteer, Language, Mask
 from ner.crf.vocabulary import EncodedTokens, Vocabulary
 from ner.documents import Document
 from ner.spans import Bounds
@@ -56,6 +57,9 @@ class Corpus:
         self.vocabulary = Vocabulary(language)
         self.lists: dict[Gazetteer, GazetteerIndex] = {}
         self.entries: dict[str, EncodedDocument] = {}
+        #: The last answer of `count`, and what it depends on.
+        self._counts: dict[str, Counts] = {}
+        self._counted: object = None
 
     def read(self, documents: Sequence[Document]) -> Iterator[EncodedDocument]:
         for group in groups(documents, lambda document: len(document.text)):
@@ -65,6 +69,18 @@ class Corpus:
     def examples(self) -> list[EncodedDocument]:
         """The documents that the CRF learns from, in order of name."""
         return [entry for _, entry in sorted(self.entries.items()) if entry.is_example]
+
+    def count(self, statistics: Sequence[CorpusStatistic]) -> dict[str, Counts]:
+        """Each statistic over all documents, by its name. It is counted again only when a text has changed."""
+        texts = {name: (entry.document.text, entry.document.segments) for name, entry in self.entries.items()}
+        if (statistics, texts) != self._counted:
+            everything = self.batches(self.entries.values()) if statistics else ()
+            parts = zip(
+                *([count_statistic(each, batch) for each in statistics] for _, batch in everything), strict=True
+            )
+            self._counts = {each.name: Counts.total(part) for each, part in zip(statistics, parts, strict=True)}
+            self._counted = statistics, texts
+        return self._counts
 
     def batch(self, entries: Sequence[EncodedDocument]) -> Batch:
         return Batch.join(self.vocabulary, self.lists, [entry.tokens for entry in entries])

@@ -166,6 +166,8 @@ class Runner:
         self._stale = dict.fromkeys(first) | self._stale
         for name in changes.busy:
             self._stale.pop(name, None)
+        if is_start and changes.changed and not first:
+            writer.session.warm_up()
         if is_start and not (changes.changed and writer.session.suggester.needs_learning()):
             return
         if changes.needs_training:

@@ -128,6 +128,10 @@ class SuggesterSession:
             changes.affected = (self.suggester.observe(documents, removed) & self.documents.keys()) - changes.changed
         return changes
 
+    def warm_up(self) -> None:
+        """Have the suggester build the tables that its first answer needs, so that nobody waits for those."""
+        self.suggester.suggest([name for name, document in self.documents.items() if not document.done][:1])
+
     def basis(self) -> str:
         """A digest of the setup and the documents. It changes whenever there may be something new to learn."""
         return hashlib.sha256(ascii((self.setup_digest, sorted(self.versions.items()))).encode()).hexdigest()

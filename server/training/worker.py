@@ -42,6 +42,7 @@ def work(root: Path, name: str) -> None:
             if not request.pop("learns"):
                 session.adopt_model()
                 session.sync_documents()
+                session.warm_up()
                 send(outcome=None, failed=False)
                 continue
             model = train(session, **request, progress=lambda stage, share: send(stage=stage, share=share))

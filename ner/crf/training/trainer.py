@@ -6,7 +6,7 @@ import numpy as np
 
 from ner.crf.corpus import Corpus, EncodedDocument
 from ner.crf.features.attributes import Attributes, Features
-from ner.crf.features.counts import TRAINING_WORDS, Counts, count_names, count_statistic, count_words
+from ner.crf.features.counts import TRAINING_WORDS, Counts, count_names, count_words
 from ner.crf.features.phrases import TokenSpans
 from ner.crf.inference.calibration import FLOOR, Calibration
 from ner.crf.inference.decoding import Decoding
@@ -38,14 +38,8 @@ class Trainer:
                 page=Message("Mark some documents as done first."),
             )
         self._inherited = parent.counts if parent else {}
-        everything = corpus.batches(corpus.entries.values()) if features.statistics else ()
-        frequencies = [
-            [count_statistic(statistic, batch) for statistic in features.statistics] for _, batch in everything
-        ]
-        self._statistics = {
-            statistic.name: Counts.total(parts) + self._inherited.get(statistic.name)
-            for statistic, parts in zip(features.statistics, zip(*frequencies, strict=True), strict=True)
-        }
+        counted = corpus.count(features.statistics).items()
+        self._statistics = {name: counts + self._inherited.get(name) for name, counts in counted}
 
     def run(self, previous: TrainedCrf | None, progress: Progress, *, full: bool = False) -> TrainedCrf:
         """Continue from `previous`, the parent or nothing. In `full`, CRFsuite starts from nothing."""

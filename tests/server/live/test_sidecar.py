@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from brat_plugin.host.process import BratError
-from ner.crf.suggester import CrfSuggester
 from ner.messages import Message
 from server.live.sidecar import Sidecar
 from server.locks import Locked, hold_folder
@@ -146,10 +145,10 @@ def test_only_the_trainers_that_worked_last_keep_their_processes(news, monkeypat
 
 
 def refreshed_at_start(news, monkeypatch):
-    """The documents that a start asks the suggester about, and whether it starts a training process."""
-    asked, suggest = set(), CrfSuggester.suggest
+    """The documents that a start refreshes, and whether it starts a training process."""
+    asked, write = set(), SuggestionWriter.write
     with monkeypatch.context() as patch:
-        patch.setattr(CrfSuggester, "suggest", lambda self, names: asked.update(names) or suggest(self, names))
+        patch.setattr(SuggestionWriter, "write", lambda self, names: asked.update(names) or write(self, names))
         with news.project() as project, Sidecar(project, watch_only=True) as sidecar:
             eventually(lambda: caught_up(sidecar.runner("c")) and sidecar.runner("c")._due["train"] == float("inf"))
             return asked, sidecar.runner("c").trainer.status.running
