@@ -35,10 +35,7 @@ REST, PAUSE = 0.8, 5
 _LAYOUT = """() => {
     const reading = document.querySelector(".assist-reads #assist-reading");
     const boxOf = (selector) => document.querySelector(selector)?.getBoundingClientRect();
-    if (reading) {
-        const top = reading.getBoundingClientRect().top - reading.scrollTop;
-        return [top, reading.lastElementChild.getBoundingClientRect().bottom - top, reading.clientHeight];
-    }
+    if (reading) return [boxOf("#assist-reading").top - reading.scrollTop, reading.scrollHeight, reading.clientHeight];
     const { top, height } = boxOf("#svg svg");
     return [top, height, (boxOf("#assist-bar")?.top ?? innerHeight) - boxOf("#mainHeader").height];
 }"""
