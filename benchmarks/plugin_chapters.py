@@ -40,6 +40,11 @@ _LAYOUT = """() => {
     return [top, height, (boxOf("#assist-bar")?.top ?? innerHeight) - boxOf("#mainHeader").height];
 }"""
 
+_IS_CUT = """([x, y]) => {
+    const line = document.elementFromPoint(x, y)?.closest("p");
+    return !line || (line.scrollWidth > line.clientWidth && x > line.getBoundingClientRect().right - 20);
+}"""
+
 
 class Run:
     """One annotator's way through the chapters with a plugin."""
@@ -123,6 +128,7 @@ class Run:
     def _mend(self, text: str, span: Span | None, fault: Span, present: set[Span], *, is_retry: bool) -> None:
         """Remove the fault, or put the span in its place. A first click on a hinted name reaches only the hint."""
         annotator = self.annotator
+        self._unfold(text, span or fault)
         if span is None:
             annotator.click(fault.start)
             return annotator.press("x")
@@ -136,12 +142,31 @@ class Run:
             chosen = self.page.locator("#span_form input[type=radio]:checked").get_attribute("value")
             return annotator.answer(*span.type[0].lower() * (chosen != span.type), "Enter")
         starts, ends = zip(*words, strict=True)
-        if cuts_a_word := span.start not in starts or span.end not in ends:
-            self.page.keyboard.down("Alt")
-        annotator.drag(*span.bounds)
-        self.page.keyboard.up("Alt")
-        annotator.actions += cuts_a_word
+        if span.start in starts and span.end in ends:
+            annotator.drag(*span.bounds)
+        else:
+            self._drag_letters(span)
         return annotator.press(_key(span))
+
+    def _drag_letters(self, span: Span) -> None:
+        """With Alt held. The mouse goes too far and comes back, since a drag over one narrow letter is a click."""
+        mouse, first = self.page.mouse, self.annotator.box(span.start, span.start + 1, scroll=True)
+        last = self.annotator.box(span.end - 1, span.end)
+        self.page.keyboard.down("Alt")
+        mouse.move(*_middle(first))
+        mouse.down()
+        mouse.move(last["right"] + 20, _middle(last)[1])
+        mouse.move(*_middle(last))
+        mouse.up()
+        self.page.keyboard.up("Alt")
+        self.annotator.actions += 2
+
+    def _unfold(self, text: str, span: Span) -> None:
+        """The reading view cuts the source of a verse without names short, until it is clicked."""
+        if self.page.locator(".assist-reads").count():
+            box = self.annotator.box(span.end - 1, span.end, scroll=True)
+            if self.page.evaluate(_IS_CUT, _middle(box)):
+                self.annotator.click(text.rfind("\n", 0, span.start) + 1)
 
     def _look_at(self, offset: int | None) -> None:
         """Scroll no further than it takes to see the character at an offset, or else the end of the text."""
@@ -166,6 +191,10 @@ class Run:
             if self._marks(name).lines == marks.lines:
                 self.page.evaluate("new Promise((resolve) => setTimeout(resolve, 50))")
                 return marks
+
+
+def _middle(box: dict[str, float]) -> tuple[float, float]:
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def _key(span: Span) -> str:
