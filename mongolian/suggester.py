@@ -1,6 +1,7 @@
 """The CRF with Mongolian's features, the lead's lists and clusters."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from mongolian.features.clusters import FILE
@@ -11,12 +12,15 @@ from ner.spans import Suggestion
 from ner.types import Types
 from ner.word_lists import list_files
 
+#: Nothing changes a lexicon, so the collections that have no lists share one.
+_starter_lexicon = cache(Lexicon)
+
 
 def load_lexicon(folder: Path | None, types: Types) -> Lexicon:
     """The starter lexicons with every list in the folder."""
-    if folder is None:
-        return Lexicon()
-    return Lexicon(read_lists((path for path in list_files(folder) if path != folder / FILE), folder, types))
+    if folder and (paths := [path for path in list_files(folder) if path != folder / FILE]):
+        return Lexicon(read_lists(paths, folder, types))
+    return _starter_lexicon()
 
 
 class MongolianSuggester(CrfSuggester):
