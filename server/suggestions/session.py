@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +21,9 @@ from server.suggestions.typed_names import typed_names
 from server.training.registry import ModelRegistry
 
 log = logging.getLogger(__name__)
+
+#: Suggesters share cached lexicons. If all runners built theirs at once, each would miss the cache and keep a copy.
+_building = threading.Lock()
 
 
 @dataclass
@@ -63,7 +67,9 @@ class SuggesterSession:
         self.collection = collection
         self.models = ModelRegistry(collection)
         self.setup_digest = setup_digest(collection)
-        self.suggester: Suggester = collection.task.suggester(setup_of(collection))
+        setup = setup_of(collection)
+        with _building:
+            self.suggester: Suggester = collection.task.suggester(setup)
         self.documents: dict[str, Document] = {}
         self.versions: dict[str, tuple[int, int]] = {}
         #: The version of the model in use, or 0.
