@@ -23,7 +23,10 @@ export class Lookalikes {
     }
     this.capitalised = words.filter((word, index) => {
       const [spelling, before] = [text.slice(word), words[index - 1]];
-      const isInside = before && !OPENING.test(text.slice({ start: before.end, end: word.start }));
+      const isInside =
+        before &&
+        /\p{L}/u.test(text.slice(before)) &&
+        !OPENING.test(text.slice({ start: before.end, end: word.start }));
       const isCapitalised = /^\p{Lu}\p{M}*./u.test(spelling) && !this.#bySpelling.has(spelling.toLowerCase());
       return (isInside && isCapitalised) || /\p{Ll}\p{M}*\p{Lu}/u.test(spelling);
     });

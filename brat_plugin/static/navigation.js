@@ -10,6 +10,7 @@ const CHOICE = "brat-assist view";
 const HANDHELD = "(pointer: coarse), (max-width: 899px)";
 /** In milliseconds: how long Done waits for the server before it opens a document that was fetched ahead. */
 const PATIENCE = 5000;
+/** In milliseconds: how often the documents ahead are fetched again. */
 const RENEWAL = 60000;
 
 /** @param {string} path */

@@ -19,7 +19,7 @@ import { Text, inOrder, overlap } from "./text.js";
  *   differences?: import("./adjudication.js").Difference[] | null,
  *   text?: string, rejected?: [number, number][], prefixes?: [start: number, end: number][], blind?: boolean,
  * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
- *   `others` have it open too
+ *   `others` have it open too; only the sidecar sends the optional parts
  * @typedef {{before: Entity[], after: Entity[], dismissed?: Hint[], restored?: Hint[]}} Effect what a step changes
  * @typedef {Bounds & {key: string}} Stop a place where an extension has something to ask
  * @typedef {{bounds?: Bounds, entity?: Entity, hint?: Hint, stop?: Stop}} Focus

@@ -47,11 +47,11 @@ function shareOf(text, letters) {
   return found ? found.length / (text.match(/\p{L}/gu)?.length ?? 1) : 0;
 }
 
-/** Whether most of the letters are in traditional Mongolian script. @param {string} text */
-export const isTraditional = (text) => shareOf(text, TRADITIONAL) > 1 / 2;
+/** A third of the letters is enough, since a source may stand beside them. @param {string} text */
+export const isTraditional = (text) => shareOf(text, TRADITIONAL) > 1 / 3;
 
-/** A third of the letters is enough, since such scripts leave vowels out and a source may stand beside them. */
-export const isRightToLeft = (/** @type {string} */ text) => shareOf(text, RIGHT_TO_LEFT) > 1 / 3;
+/** @param {string} text */
+export const isRightToLeft = (text) => shareOf(text, RIGHT_TO_LEFT) > 1 / 3;
 
 export class Text {
   /** @type {Bounds[] | undefined} */

@@ -35,7 +35,7 @@ test("two segments of one verse show their source once", () => {
 });
 
 for (const [content, names, rejected, expected] of [
-  ["Then Anna left. Rain fell: “Go.”", [], [], ["Anna"]],
+  ["1 Then Anna left. Rain fell: “Go.”", [], [], ["Anna"]],
   ["Anna met beYuda. Anna left.", ["Anna"], [], ["beYuda", "Anna"]],
   ["They saw Rain and Sun in the sun.", [], ["Rain"], []],
   ["李大山来了。听说李大山走了。", ["李大山"], [], ["李大山"]],
