@@ -7,9 +7,9 @@ from server.locks import Locks
 from server.storage.database import Database, explain_ledger_error
 from server.storage.decisions import Decisions
 from server.storage.documents import Documents
-from server.storage.held_out import HeldOut
 from server.storage.figures.mistakes import Mistakes
 from server.storage.figures.work import Work
+from server.storage.held_out import HeldOut
 from server.storage.imports import Imports
 from server.storage.models import Models, Trials
 from server.storage.names import TypedNames
