@@ -11,7 +11,7 @@ LINE_BREAK = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _BLANK = "\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 #: Shorter lines are left whole: they are most likely one sentence, and cutting can only do harm.
 PARAGRAPH = 400
-#: Western stops count only before a space. The others are Chinese, vertical, Mongolian, Devanagari, Arabic and Ethiopic.
+#: Western stops count only before a space. The rest are Chinese, vertical, Mongolian, Devanagari, Arabic and Ethiopic.
 _SENTENCE_END = re.compile(
     r"[.!?…。！？︒︕︖᠃᠉।؟።](?:(?<=[.!?…])[\"'”’»)\]]{0,3}\s+|(?<![.!?…])[。！？︒︕︖”’»」』》︾﹂﹄︶)\]]{0,3}\s*)"
 )

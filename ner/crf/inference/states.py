@@ -50,9 +50,9 @@ class States:
         """The weights at these places of the flattened matrix."""
         size = self.table.shape[1]
         attributes = places // size
-        return self.factors.take(attributes) * self.table.take(
-            places + (self.rows.take(attributes) - attributes) * size
-        )
+        weights: Reals = self.table.take(places + (self.rows.take(attributes) - attributes) * size)
+        weights *= self.factors.take(attributes)
+        return weights
 
     def reindexed(self, attributes: Indices, labels: Indices) -> "States":
         """These rows and columns. One of -1 is all zeros."""

@@ -1,6 +1,5 @@
 """Forms in an older tab, sent twice, or reloaded."""
 
-
 import pytest
 
 from server.suggestions.typed_names import typed_names
