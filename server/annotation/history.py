@@ -146,10 +146,6 @@ def undo(locked: LockedDocument, snapshot: int, author: str) -> Inverted:
     return _undo(locked, change, Action("undo", author))
 
 
-def restore(locked: LockedDocument, snapshot: int, author: str) -> None:
-    inverse.restore(locked, snapshot, Action("restore", author))
-
-
 def restore_step(collection: Collection, name: str, snapshot: int, author: str) -> Action:
     """Put an earlier state of a document back, as a step."""
     description = Message("restoring an earlier state of %(document)s", document=name)

@@ -109,11 +109,15 @@ def _claim(collection: Collection, work: Workload, row: DocumentRow, person: str
 
 
 def check_may_reopen(collection: Collection, row: DocumentRow, person: str) -> None:
-    """Refuse an annotator who did not finish the document."""
+    if not may_reopen(collection, row, person):
+        raise UserError("Only the person who finished %(document)s, or a lead, can reopen it.", document=row.name)
+
+
+def may_reopen(collection: Collection, row: DocumentRow, person: str) -> bool:
+    """An annotator reopens only what they finished, and so nothing that was imported or finished by a command."""
     dones = collection.ledger.snapshots.standing_dones(row.id)
     finisher = next((each.author for each in dones if each.finished), "")
-    if finisher != person and not is_copy(row.name) and _role(collection, person) == "annotator":
-        raise UserError("Only the person who finished %(document)s, or a lead, can reopen it.", document=row.name)
+    return finisher == person or is_copy(row.name) or _role(collection, person) != "annotator"
 
 
 def _role(collection: Collection, person: str) -> Role | None:

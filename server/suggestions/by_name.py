@@ -15,7 +15,7 @@ from ner.documents import Document
 from ner.runtime.gc_pause import gc_paused
 from ner.spans import Bounds, Span, overlap, segment_at
 from ner.task import Task
-from server.documents.recorded import recorded_documents, recorded_state
+from server.documents.recorded import recorded_documents, recorded_rows, recorded_state
 from server.documents.state import DocumentState
 from server.management.searching import Query, find_hits
 from server.project import Collection
@@ -169,12 +169,15 @@ def _place(index: _Index, document: str, bounds: Bounds, name: str) -> Place:
 def _index(collection: Collection) -> _Index:
     """The unfinished documents, by name. Those that are blind, or that several people annotate, are passed over."""
     known, signatures = _indexes.get(collection, {}), collection.ledger.documents.signatures(collection.name)
-    unfinished = (row for row in collection.documents() if row.reviewable and not row.done)
+    readable = {row.name: row for row in recorded_rows(collection)}
+    unfinished = (row for row in readable.values() if row.reviewable and not row.done)
     names = [row.name for row in unfinished if not (collection.is_blind(row.id) or collection.is_for_several(row.id))]
     name_key, index = cache(collection.task.name_key), _Index()
     with gc_paused():
         for name in names:
             signature = signatures[name].signature if name in signatures else ""
+            if signature and (partner := collection.task.source_document(name)) and partner not in readable:
+                signature += " without its source"
             if signature and name in known and known[name].signature == signature:
                 index[name] = known[name]
             elif state := recorded_state(collection, name):

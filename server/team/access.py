@@ -5,6 +5,8 @@ and is refused whenever the settings do not tell.
 """
 
 import os
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -138,6 +140,31 @@ def check_inside(collection: Collection, name: str) -> None:
             raise UserError(
                 "%(document)s is a link that leads out of its collection. Copy the file in.", document=document
             )
+
+
+def is_inside(collection: Collection, name: str) -> bool:
+    """Whether `check_inside` lets a document pass."""
+    try:
+        check_inside(collection, name)
+    except UserError:
+        return False
+    return True
+
+
+def linked_outside(collection: Collection, names: Iterable[str]) -> set[str]:
+    """Those of many documents that are not `is_inside`. It lists each folder once, which is far quicker."""
+    by_folder, suspects = defaultdict[str, list[str]](list), list[str]()
+    for name in names:
+        by_folder[name.rpartition("/")[0]].append(name)
+    for parent, documents in by_folder.items():
+        folder = f"{collection.folder}/{parent}".rstrip("/")
+        if os.path.realpath(folder) != folder and not _contains(collection, Path(folder)):
+            suspects += documents
+            continue
+        with suppress(OSError), os.scandir(folder) as entries:
+            stems = {entry.name.rpartition(".")[0] for entry in entries if entry.is_symlink()}
+            suspects += (name for name in documents if stems and name.rpartition("/")[2] in stems)
+    return {name for name in suspects if not is_inside(collection, name)}
 
 
 def _overlaps_no_other(collection: Collection) -> bool:

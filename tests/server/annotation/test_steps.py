@@ -173,10 +173,10 @@ def test_restoring_to_an_undo_frees_a_rejection_that_another_restore_brought_bac
     apply_step(collection, "a", step("undo", undoes=reject.id), "ann")
     with lock_document(collection, "a") as locked:
         undone, rejected = (each.id for each in history.changes(locked)[:2])
-        history.restore(locked, rejected, "lead")
-        assert locked.state.rejected
-        history.restore(locked, undone, "lead")
-        assert not locked.state.rejected
+    for snapshot, is_rejected in ((rejected, True), (undone, False)):
+        history.restore_step(collection, "a", snapshot, "lead")
+        with lock_document(collection, "a") as locked:
+            assert bool(locked.state.rejected) == is_rejected
 
 
 def test_restoring_a_state_from_before_a_repair_accepts_nothing(news, collection, seen):

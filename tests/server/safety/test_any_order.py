@@ -170,7 +170,8 @@ class DocumentMachine(RuleBasedStateMachine):
     def stock_brat_empties_the_file_and_the_lead_restores_it(self):
         change_document(self.collection, self.name, LockedDocument.sync_from_disk)
         self.ann.write_bytes(b"")
-        change_document(self.collection, self.name, lambda locked: history.restore(locked, locked.record.lost, "lead"))
+        lost = change_document(self.collection, self.name, lambda locked: locked.record.lost)
+        history.restore_step(self.collection, self.name, lost, "lead")
         self.seen = set(self.annotations().entities)
 
     @rule()

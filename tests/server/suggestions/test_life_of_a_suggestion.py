@@ -162,8 +162,8 @@ def test_lost_human_work_is_reported_until_it_is_restored(news):
     news.ann("c/a").write_bytes(b"")
     news.run("suggest")
     assert "Human work vanished" in news.status("c")["problems"][0]["message"]
-    with news.project() as project, lock_document(project.collection("c"), "a") as locked:
-        history.restore(locked, locked.record.lost, "lead")
+    with news.project() as project:
+        history.restore_step(project.collection("c"), "a", project.ledger.documents.find("c", "a").lost, "lead")
     assert (news.human("c/a"), news.status("c")["problems"]) == ([("Anna", "Person")], [])
 
 

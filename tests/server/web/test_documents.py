@@ -112,21 +112,23 @@ def test_without_brat_annotators_mark_documents_done_on_the_dashboard(news, site
     served = site()
     served.sidecar.brat = served.sidecar.brat_root = None
     annotator = served.visitor("annotator").open("/documents/c")
-    assert [row[-1] for row in annotator.rows] == ["", "", "Reopen"]
-    assert annotator.press("Reopen").notices == ["taught is reopened."]
+    assert [row[-1] for row in annotator.rows] == ["", "", ""]  # A command finished it, so only a lead reopens it.
+    assert served.visitor().open("/documents/c").press("Reopen").notices == ["taught is reopened."]
     assert not news.marks("c/taught").done
+    annotator.open("/documents/c")
     assert "Review them" in annotator.press("Mark done", {"document": "a"}).notices[0]
     assert annotator.press("Mark done").notices == ["taught is done."]
     assert news.marks("c/taught").done
     assert not news.marks("c/a").done
+    assert annotator.press("Reopen").notices == ["taught is reopened."]
 
 
 def test_the_side_menu_has_the_pages_that_apply_to_the_collection_and_marks_the_current_one(news, verses, site):
     lead = site().visitor()
     text_menu = lead.open("/documents/c").texts("//nav[@class='side']//a")
-    assert text_menu[:4] == ["Documents", "Search the text", "Unsure spans", "Consistency"]
+    assert text_menu[:5] == ["Documents", "Team", "Search the text", "Unsure spans", "Consistency"]
     parallel_menu = lead.open("/documents/v").texts("//nav[@class='side']//a")
-    assert parallel_menu[:5] == [*text_menu[:3], "Names without a type", "Consistency"]
+    assert parallel_menu[:6] == [*text_menu[:4], "Names without a type", "Consistency"]
     assert {"Names without a type", "Word lists"}.isdisjoint(text_menu)
     for path, current in (("/history/c/a", "Documents"), ("/scores/c", "Scores"), ("/decisions", "Decisions")):
         assert lead.open(path).texts("//*[@aria-current='page']") == [current]

@@ -12,6 +12,7 @@ from server.annotation.actions import Leftovers
 from server.annotation.steps import Step, apply_step
 from server.documents import scanning
 from server.sets.copies import working_name
+from server.sets.sharing import may_reopen
 from server.team import listing, work
 from server.training.registry import ModelRegistry
 from server.web.dashboard.links import brat_url
@@ -47,7 +48,11 @@ def page(name: str) -> ResponseReturnValue:
         found = [row for row in found if row.name in unread]
     values = {"page": paginate(found), "found": found, "selected": selected, "unread": unread}
     return render_collection_page(
-        "annotators/documents.html", collection, finishers=work.finishers(collection), **values
+        "annotators/documents.html",
+        collection,
+        finishers=work.finishers(collection),
+        may_reopen=lambda row: collection.is_for_several(row.id) or may_reopen(collection, row, current_account().name),
+        **values,
     )
 
 
