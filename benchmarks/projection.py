@@ -87,8 +87,9 @@ def tagging(chapters: list[Labelled]) -> None:
     for unseen in chapters:
         documents = [replace(document, spans=()) for document in testament]
         documents += [chapter.document for chapter in chapters if chapter is not unseen]
-        names = {one.name: acai[one.name] for one in TASK.untyped_names(documents) if one.name in acai}
-        setup = replace(setup_for(documents + testament), names=names)
+        setup = setup_for(documents + testament)
+        names = {one.name: acai[one.name] for one in TASK.untyped_names(documents, setup) if one.name in acai}
+        setup = replace(setup, names=names)
         lines, gold = zip(*_translations(unseen, unseen.hidden), strict=True)
         for full in found:
             predicted = ([one.span for one in line] for line in trained(documents, setup, full=full).tag(lines))

@@ -45,6 +45,8 @@ class UntypedName(NamedTuple):
     reference: str
     start: int
     end: int
+    #: Whether a list already says what it is, so that it needs an answer only where the list is wrong.
+    is_listed: bool
 
 
 class RepairedText(NamedTuple):

@@ -122,8 +122,8 @@ class Task(BaseModel, ABC):
         """The flaws that only neighbouring verses or the other file of a pair show, each with its document."""
         return []
 
-    def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
-        """The source's names that nobody has marked, rejected or `given` a type, the commonest first."""
+    def untyped_names(self, documents: Iterable[Document], setup: Setup) -> list[UntypedName]:
+        """The source's names that nobody has marked, rejected or given a type, those that most need one first."""
         return []
 
     def conventional_cuts(self, documents: Iterable[Document]) -> Container[tuple[str, int]]:

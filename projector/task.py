@@ -75,10 +75,10 @@ class ProjectionTask(Task):
 
         return pairing_flaws(documents)
 
-    def untyped_names(self, documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
-        from projector.corpus.untyped_names import untyped_names
+    def untyped_names(self, documents: Iterable[Document], setup: Setup) -> list[UntypedName]:
+        from projector.names.untyped_names import untyped_names
 
-        return untyped_names(documents, given)
+        return untyped_names(documents, setup)
 
     def list_contents(self, path: Path, folder: Path, types: Types) -> dict[str, int]:
         from ner.word_lists import list_files

@@ -94,7 +94,7 @@ def _describe_gap(reference: str, sides: tuple[Side, ...]) -> Message:
         case ("target",):
             return Message(
                 "%(verse)s has no source text, so nothing can be projected onto it. "
-                "Add it on the line after the number.",
+                "Give it one under Verse pairs, or add it on the line after the number.",
                 verse=verse,
             )
     return Message(

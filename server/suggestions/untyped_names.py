@@ -6,7 +6,9 @@ from unicodedata import normalize
 from ner.errors import UserError
 from ner.parallel import UntypedName
 from ner.spans import Source
+from ner.suggester import Setup
 from ner.task import Task
+from ner.types import Types
 from server.documents.recorded import recorded_documents, recorded_state
 from server.project import Collection
 from server.quality.consistency import Name, Place, labelled_names
@@ -24,8 +26,9 @@ def parallel_task(collection: Collection) -> Task:
 
 
 def waiting_names(collection: Collection) -> list[UntypedName]:
-    """The commonest first."""
-    return parallel_task(collection).untyped_names(recorded_documents(collection), typed_names(collection))
+    types = Types(collection.types(), collection.settings.aliases)
+    setup = Setup(types, collection.lists, typed_names(collection))
+    return parallel_task(collection).untyped_names(recorded_documents(collection), setup)
 
 
 def contradicted_answers(collection: Collection) -> list[tuple[Name, str]]:

@@ -1,11 +1,24 @@
-def listed(build, *sources, given=()):
+from ner.suggester import Setup
+from ner.types import Types
+
+TYPES = Types(["Person", "Location"])
+
+
+def listed(build, *sources, given=(), lists=None):
     document = build.chapter("a", *((source, "Ndò Paulus angazu.") for source in sources))
-    return [(one.name, one.count) for one in build.task.untyped_names([document], given)]
+    setup = Setup(TYPES, lists, dict.fromkeys(given, "Person"))
+    return [(one.name, one.count) for one in build.task.untyped_names([document], setup)]
 
 
 def test_names_are_listed_by_frequency_wherever_they_stand(build):
-    sources = ["Then he saw Silas and Paul.", "Paul said that I came.", "They met Pontius Pilate at Beth-horon."]
-    assert listed(build, *sources) == [("Paul", 2), ("Silas", 1), ("Pontius Pilate", 1), ("Beth-horon", 1)]
+    sources = ["Then he saw Milo and Remy.", "Remy said that I came.", "They met Ada Byron at Port-vila."]
+    assert listed(build, *sources) == [("Remy", 2), ("Milo", 1), ("Ada Byron", 1), ("Port-vila", 1)]
+
+
+def test_names_that_a_list_knows_come_last(build, tmp_path):
+    (tmp_path / "people.txt").write_text("Remy\n")
+    sources = ["He saw Paul and Remy."] * 2 + ["He saw Paul and Milo."]
+    assert listed(build, *sources, lists=tmp_path) == [("Milo", 1), ("Paul", 3), ("Remy", 2)]
 
 
 def test_marked_rejected_and_typed_names_are_left_out(build):
@@ -24,5 +37,5 @@ def test_a_pronoun_with_a_capital_comes_after_rarer_names(build):
 
 def test_each_name_has_a_place(build):
     document = build.chapter("acts/9", ("He came.", "Angazu."), ("He saw Paul.", "Angayen Paulus."))
-    (paul,) = build.task.untyped_names([document])
+    (paul,) = build.task.untyped_names([document], Setup(TYPES))
     assert (paul.document, paul.reference, document.text[paul.start : paul.end]) == ("acts/9", "2", "Paul")

@@ -16,7 +16,7 @@ def names(name: str, words: tuple[str, ...], kind: str | None, not_a_name: bool,
     """List the source's names that nobody has labelled, or give them types.
 
     Both sides of the parallel text then get suggestions wherever such a name stands. The list has the commonest
-    first, with its count and first place. Quote a name of several words:
+    first, with its count and first place, and last those that a word list knows. Quote a name of several words:
 
     \b
     brat-assist names verses --type Person Paul "John Mark"

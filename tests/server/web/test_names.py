@@ -95,10 +95,11 @@ def test_the_lead_settles_an_unsure_span_and_can_take_that_back(mixed, site, but
 
 def test_a_type_given_once_brings_suggestions_on_both_sides_and_can_be_taken_back(verses, site):
     lead = site().visitor().open("/waiting/v")
+    listed = "· on a list: answer only if its suggestions are wrong"
     assert [row[0] for row in lead.rows] == [
-        "Paul × 3 acts Peter met Paul in Corinth.",
-        "Corinth × 1 acts Peter met Paul in Corinth.",
-        "Lord × 1 acts Then Paul left, and the Lord was with Paul.",
+        f"Paul × 3 acts {listed} Peter met Paul in Corinth.",
+        f"Corinth × 1 acts {listed} Peter met Paul in Corinth.",
+        f"Lord × 1 acts {listed} Then Paul left, and the Lord was with Paul.",
     ]
     assert lead.press("Save", {"=Paul": "=Person", "=Lord": "="}).notices == ["2 answers are saved."]
     assert lead.texts("//mark") == ["Corinth"]

@@ -6,18 +6,22 @@ from collections.abc import Iterable
 from ner.documents import Document
 from ner.parallel import UntypedName
 from ner.spans import segment_at
+from ner.suggester import Setup
 from projector.corpus.capitals import inner_words, proper_runs, proper_words
 from projector.corpus.tokenized import NameMatcher, TokenizedDocument
 from projector.corpus.vocabulary import Vocabulary
+from projector.names.bible_names import is_bible
+from projector.names.lists import NameLists
 
 #: A name counts half if the same word without a capital is this share of the text.
 _COMMON_WORD_SHARE = 1 / 5000
 
 
-def untyped_names(documents: Iterable[Document], given: Iterable[str] = ()) -> list[UntypedName]:
+def untyped_names(documents: Iterable[Document], setup: Setup) -> list[UntypedName]:
     """The commonest first, but later the more a word is also in use without its capital, as a pronoun for God is.
 
-    Names that a person has marked or rejected anywhere, or has `given` a type, are left out.
+    Names that a person has marked or rejected anywhere, or has given a type, are left out. Those that a list knows
+    come last.
     """
     vocabulary = Vocabulary()
     tokenized_documents = [
@@ -25,7 +29,7 @@ def untyped_names(documents: Iterable[Document], given: Iterable[str] = ()) -> l
     ]
     inner = inner_words(tokenized_documents, "source", vocabulary)
     proper = proper_words(inner)
-    known = set(vocabulary.names(given))
+    known = set(vocabulary.names(setup.names))
     for tokenized in tokenized_documents:
         known.update(tokenized.rejected_names("source"))
         annotations = (
@@ -46,11 +50,14 @@ def untyped_names(documents: Iterable[Document], given: Iterable[str] = ()) -> l
                 places.setdefault(tokenized.name(first, stop), (tokenized, first, stop))
     common_count = 2 + _COMMON_WORD_SHARE * inner.total()
     order = sorted(counts, key=lambda name: -counts[name] / (1 + (inner[name.lower()] / common_count) ** 2))
-    return [_untyped_name(counts[name], *places[name]) for name in order]
+    lists = NameLists(setup.lists, setup.types)
+    listed = {*lists.own, *(lists.bible if is_bible(inner, lists.bible) else ())}
+    order.sort(key=listed.__contains__)
+    return [_untyped_name(counts[name], *places[name], is_listed=name in listed) for name in order]
 
 
-def _untyped_name(count: int, tokenized: TokenizedDocument, first: int, stop: int) -> UntypedName:
+def _untyped_name(count: int, tokenized: TokenizedDocument, first: int, stop: int, *, is_listed: bool) -> UntypedName:
     document = tokenized.document
     start, end = tokenized.bounds(first, stop)
     reference = document.segments[segment_at(document.segments, start) or 0].reference
-    return UntypedName(tokenized.text_at((start, end)), count, document.name, reference, start, end)
+    return UntypedName(tokenized.text_at((start, end)), count, document.name, reference, start, end, is_listed)
