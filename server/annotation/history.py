@@ -10,7 +10,7 @@ from brat_plugin import standoff
 from brat_plugin.standoff import Line
 from ner.errors import UserError
 from ner.messages import Message, first_few, joined, plural
-from server.annotation import actions, inverse
+from server.annotation import actions, inverse, journal
 from server.annotation.inverse import ChangedSince, Inverted
 from server.annotation.stepping import OpenStep, take_step
 from server.documents.locking import LockedDocument, change_document
@@ -92,13 +92,21 @@ def undo_action(collection: Collection, action: str, author: str, *, spare_done:
 
     With `spare_done`, a document that was finished after the step is left as it is.
     """
-    ledger, undo = collection.ledger, Action("undo", author)
+    operation = journal.Operation("undo", collection.name, action, author, Action("undo").id, spare_done)
+    with journal.under_way(collection.project, operation):
+        return carry_out_undo(collection, operation)
+
+
+def carry_out_undo(collection: Collection, operation: journal.Operation) -> Outcome:
+    """Undo what still stands of a step. Taken up again after a kill, it is still one undo."""
+    ledger, action, author = collection.ledger, operation.step, operation.author
+    undo = Action("undo", author, id=operation.undo)
 
     def take_back(locked: LockedDocument, change: Snapshot) -> Inverted:
         if change.cause not in UNDOABLE:
             raise _not_undoable(locked, change.id)
         then = locked.snapshot(change.id)
-        if spare_done and locked.state.annotations.done and not (then and then.done):
+        if operation.spare_done and locked.state.annotations.done and not (then and then.done):
             raise inverse.still_done(locked)
         return _undo(locked, change, undo)
 
@@ -110,14 +118,23 @@ def undo_action(collection: Collection, action: str, author: str, *, spare_done:
             ledger.steps.put(row._replace(stacked=False))
         raise
     outcome.spans += ledger.dismissed_hints.set_undone(action, True)
-    if row and (outcome.spans or outcome.documents):
+    if row and (outcome.spans or ledger.snapshots.standing_places(undo.id)):
         ledger.steps.put(row._replace(stacked=False, undone_by=undo.id if row.author == author else ""))
     return outcome
 
 
 def redo_action(collection: Collection, action: str, author: str) -> Outcome:
     """Apply again what the author's undo took back of their step. Raises if nothing of it can be applied."""
-    ledger = collection.ledger
+    if collection.ledger.steps.find(action) is None:
+        return Outcome()
+    operation = journal.Operation("redo", collection.name, action, author)
+    with journal.under_way(collection.project, operation):
+        return carry_out_redo(collection, operation)
+
+
+def carry_out_redo(collection: Collection, operation: journal.Operation) -> Outcome:
+    """Apply what is still undone of a step."""
+    ledger, action, author = collection.ledger, operation.step, operation.author
     if (row := ledger.steps.find(action)) is None or not row.undone_by:
         return Outcome()
     redo = Action(row.cause, author, bool(row.bulk) or row.cause == "done", id=action)

@@ -15,7 +15,7 @@ from typing import TypeVar
 from ner.errors import UserError
 from ner.messages import Message
 from ner.spans import Bounds, Source
-from server.annotation import actions
+from server.annotation import actions, journal
 from server.annotation.inverse import invert
 from server.documents.locking import PATIENCE, LockedDocument, change_document
 from server.documents.records import Action
@@ -89,18 +89,20 @@ class OpenStep:
                 row._replace(description=self.description, complete=True, stacked=self.stacked and has_effect)
             )
 
-    def roll_back(self) -> None:
-        undo = Action("undo", self.action.author)
 
-        def take_back(locked: LockedDocument) -> None:
-            for change in locked.ledger.snapshots.standing(locked.record.id, self.action.id):
-                invert(locked, change, undo)
+def roll_back(collection: Collection, step: str, author: str) -> None:
+    """Put back all that a step has changed so far."""
+    undo = Action("undo", author)
 
-        for _, name in self.collection.ledger.snapshots.standing_places(self.action.id):
-            try:
-                change_document(self.collection, name, take_back)
-            except UserError as error:  # What stands of the step stays on its author's undo stack.
-                log.warning("%s", error)
+    def take_back(locked: LockedDocument) -> None:
+        for change in locked.ledger.snapshots.standing(locked.record.id, step):
+            invert(locked, change, undo)
+
+    for _, name in collection.ledger.snapshots.standing_places(step):
+        try:
+            change_document(collection, name, take_back)
+        except UserError as error:  # What stands of the step stays on its author's undo stack.
+            log.warning("%s", error)
 
 
 @contextmanager
@@ -118,17 +120,19 @@ def take_step(
 ) -> Iterator[OpenStep]:
     """Put a step on its author's undo stack. If the block raises, all that the step has changed is put back.
 
+    After a kill, `recovery.recover` puts it back.
     `document` is where it was taken, which its undo opens. A page supplies the `id`, and as `seen` what it showed.
     """
     action = Action(cause, author, bulk)
     step = OpenStep(collection, replace(action, id=id or action.id), description, patience)
     row = StepRow(step.action.id, collection.name, author, cause, bulk, description, document, seen, False, True)
-    collection.ledger.steps.put(row)
-    try:
-        yield step
-        step.finish(row)
-    except LedgerError:  # Nothing can be put back without the ledger, and its fault must cost no work.
-        raise
-    except Exception:
-        step.roll_back()
-        raise
+    with journal.under_way(collection.project, journal.Operation("take", collection.name, row.id, author)):
+        collection.ledger.steps.put(row)
+        try:
+            yield step
+            step.finish(row)
+        except LedgerError:  # Nothing can be put back without the ledger, and its fault must cost no work.
+            raise
+        except Exception:
+            roll_back(collection, row.id, author)
+            raise

@@ -99,8 +99,6 @@ class StepBatch:
             name = seen.document if step.kind == "spread" else None
             by_document.setdefault(name if name and name != original_name(self._name) else self._name, []).append(seen)
         by_document = {name: spans for name, spans in by_document.items() if self._may_reach(name)}
-        # A crash may have stopped it between two documents.
-        applied = {place.document for place in self._collection.ledger.snapshots.standing_places(step.id)}
         with take_step(
             self._collection,
             self._author,
@@ -112,6 +110,8 @@ class StepBatch:
             seen=step.model_dump_json(exclude_defaults=True),
             patience=PATIENCE,
         ) as taken:
+            # A fault of the ledger may have stopped it between two documents.
+            applied = {place.document for place in self._collection.ledger.snapshots.standing_places(step.id)}
             if step.kind == "reopen" and self._name not in applied:
                 self._reopen(taken)
             if step.kind == "choose" and step.spans and self._name not in applied:

@@ -54,10 +54,13 @@ def cli(folder: Path) -> None:
 
 def open_project() -> "Project":
     """The project that `-C` names. It is closed when the command ends."""
+    from server.annotation.recovery import recover
     from server.project import Project
 
     context = click.get_current_context()
-    return context.with_resource(Project(context.find_root().params["folder"]))
+    project = context.with_resource(Project(context.find_root().params["folder"]))
+    recover(project)
+    return project
 
 
 def say(message: str | Message) -> None:

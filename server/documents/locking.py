@@ -132,7 +132,7 @@ class LockedDocument:
         suggestions = load_suggestions(record.suggestions)
         self.state = read_state(collection, record, text, without_stale_markers(found, suggestions, text), suggestions)
         if record.signature != on_disk.signature:
-            self.update(signature=on_disk.signature, **transitions.summary_columns(self.state))
+            self.update(signature=on_disk.signature, **transitions.summary_columns(self.ledger, record, self.state))
 
     def write(
         self,
@@ -234,4 +234,5 @@ class LockedDocument:
                 document=self.files.label,
             )
         self.state = replace(self.state, lost=False)
-        self.update(lost=None, version=self.record.version + 1, **transitions.summary_columns(self.state))
+        summary = transitions.summary_columns(self.ledger, self.record, self.state)
+        self.update(lost=None, version=self.record.version + 1, **summary)

@@ -1,13 +1,13 @@
 """One document as it stands: its files, with what the ledger knows about them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from brat_plugin.standoff import Line
 from brat_plugin.standoff.annotations import Annotations
 from ner.documents import Document
-from ner.messages import Message
+from ner.messages import Message, Value, plural
 from ner.spans import Bounds, Segment, Side, Span, Suggestion, overlap, segment_at
 from ner.task import Task
 from server.documents import gold
@@ -96,7 +96,8 @@ class DocumentState:
     def pending_on(self, side: Side) -> list[str]:
         return [key for key, line in self.annotations.pending.items() if self.side(line) == side]
 
-    def problems(self) -> list[Problem]:
+    def problems(self, earlier_texts: Callable[[], Iterable[str]] = tuple) -> list[Problem]:
+        """The spans that are not on their words are one problem, at the line of the first."""
         found = [
             Problem(".txt", self.text.count("\n", 0, flaw.offset) + 1, flaw.message)
             for flaw in self.task.flaws(self.name, self.text)
@@ -105,7 +106,7 @@ class DocumentState:
             found.append(
                 Problem(".txt", self.text.count("\n", 0, self.unread[0].start) + 1, gold.EXPLANATIONS["new_words"])
             )
-        used_ids = set()
+        used_ids, misplaced = set(), dict[int, Line]()
         for number, line in enumerate(self.annotations.lines, 1):
             if not line.type:
                 message = (
@@ -118,17 +119,24 @@ class DocumentState:
                 message = Message("%(id)s is used twice. Give this line another ID.", id=line.id)
                 found.append(Problem(".ann", number, message))
             elif line.id in self.misaligned_human:
-                actual = " ".join(self.text[start:end] for start, end in line.fragments)
-                message = Message(
-                    "%(id)s quotes %(quoted)s, but its offsets hold %(actual)s. It is kept and not learnt from.",
-                    id=line.id,
-                    quoted=repr(line.tail[:60]),
-                    actual=repr(actual[:60]),
-                    terminal="Run `check`.",
-                )
-                found.append(Problem(".ann", number, message))
+                misplaced[number] = line
             used_ids.add(line.id)
+        if misplaced:
+            was_edited = any(line.fits(text) for text in earlier_texts() for line in misplaced.values())
+            message = misplaced_message(len(misplaced), was_edited=was_edited, terminal="Run `check`.")
+            found.append(Problem(".ann", min(misplaced), message))
         return found
+
+
+def misplaced_message(count: int, *, was_edited: bool, **advice: Value) -> Message:
+    if was_edited:
+        return plural(
+            "The text of this document was edited, and %(count)s span is no longer on its words.",
+            "The text of this document was edited, and %(count)s spans are no longer on their words.",
+            count,
+            **advice,
+        )
+    return plural("%(count)s span is not on its words.", "%(count)s spans are not on their words.", count, **advice)
 
 
 @lru_cache(maxsize=8)

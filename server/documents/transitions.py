@@ -20,6 +20,7 @@ from server.documents.stable_files import StableFiles
 from server.documents.state import DocumentState, Suggestions, without_stale_markers
 from server.project import Collection
 from server.storage.documents import DocumentRecord
+from server.storage.ledger import Ledger
 from server.storage.snapshots import Cause
 from server.storage.texts import digest
 
@@ -68,7 +69,7 @@ def record_transition(
         revision=max(record.revision, after.revision),
         next_id=after.next_id,
         version=record.version + (is_human or text_changed),
-        **summary_columns(state),
+        **summary_columns(ledger, record, state),
     )
     return state
 
@@ -135,7 +136,7 @@ def _cause(record: DocumentRecord, known: Annotations, found: Annotations, conte
     return "lost" if is_lost_write(known.to_bytes(), content) else "edit"
 
 
-def summary_columns(state: DocumentState) -> dict[str, object]:
+def summary_columns(ledger: Ledger, record: DocumentRecord, state: DocumentState) -> dict[str, object]:
     """The columns from which documents are listed without opening them."""
     annotations = state.annotations
     return {
@@ -146,5 +147,5 @@ def summary_columns(state: DocumentState) -> dict[str, object]:
         "spans": sum(state.side(line) == "target" for line in annotations.human.values()),
         "pending": len(state.pending_on("target")),
         "unsure": len(annotations.unsure),
-        "problems": to_json(state.problems()),
+        "problems": to_json(state.problems(lambda: ledger.texts.of(record.id))),
     }

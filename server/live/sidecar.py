@@ -12,6 +12,7 @@ from brat_plugin.host.process import Brat, brat_root
 from ner.errors import UserError
 from ner.messages import Message
 from ner.runtime.files import remove_leftovers
+from server.annotation.recovery import recover
 from server.faults import EXPECTED_ERRORS, explain
 from server.live.runner import Runner
 from server.live.watcher import Watcher
@@ -165,6 +166,7 @@ class Sidecar:
                 self.project.ledger.back_up()
                 self.project.reload()
                 self._sync_runners()
+                recover(self.project)  # A command may have been killed.
                 self.trouble = None
             except EXPECTED_ERRORS as error:
                 if (trouble := explain(error)) != self.trouble:

@@ -12,14 +12,14 @@ from brat_plugin.standoff import Line
 from brat_plugin.standoff.documents import DocumentFiles, is_conflict_copy, is_hidden
 from ner.documents import Document
 from ner.errors import UserError
-from ner.messages import Message, Value
+from ner.messages import Message, Value, first_few, joined
 from ner.runtime.gc_pause import gc_paused
 from ner.spans import Span
 from ner.suggester import Progress, no_progress
 from server.documents import scanning
 from server.documents.locking import lock_document
 from server.documents.offsets import UNSPACED
-from server.documents.state import DocumentState
+from server.documents.state import DocumentState, misplaced_message
 from server.project import Collection
 from server.quality.consistency import labelled_names
 from server.quality.repair import Misalignment, find_misalignments
@@ -41,6 +41,8 @@ class Finding(NamedTuple):
     entity: str = ""
     #: Whether `repair` mends it.
     repairable: bool = False
+    #: The words of a span that an edit of the text has displaced.
+    displaced: str = ""
 
     @property
     def is_error(self) -> bool:
@@ -84,6 +86,21 @@ def check(collection: Collection, progress: Progress = no_progress) -> list[Find
         line = states[name].text.count("\n", 0, offset) + 1
         found.append(Finding(f"{collection.name}/{name}.txt", line, "text", message, name))
     return sorted(found, key=lambda finding: finding[:2])
+
+
+def with_edits_merged(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings for a person to read: an edit of a text is one, however many spans it has displaced."""
+    by_file = defaultdict[str, list[Finding]](list)
+    for finding in (each for each in findings if each.displaced):
+        by_file[finding.file].append(finding)
+    merged = [each for each in findings if not each.displaced]
+    for displaced in by_file.values():
+        message = misplaced_message(len(displaced), was_edited=True)
+        if stranded := [f"“{each.displaced}”" for each in displaced if not each.repairable]:
+            advice = Message("Mend or drop %(spans)s on the page Problems.", spans=first_few(stranded, 5))
+            message = joined([message, advice])
+        merged.append(displaced[0]._replace(message=message, entity=""))
+    return sorted(merged, key=lambda finding: finding[:2])
 
 
 def _declared_types(collection: Collection, names: Sequence[str], found: list[Finding]) -> dict[str, tuple[str, ...]]:
@@ -165,7 +182,8 @@ def _span_findings(
             yield Finding(file, number, "type", message, *about)
         if line.id in state.misaligned and (misalignment := misalignments.get(line.id)):
             message = _describe_misalignment(line, state.text, misalignment)
-            yield Finding(file, number, "offsets", message, *about, misalignment.repaired is not None)
+            displaced = line.tail[:60] if misalignment.is_edited else ""
+            yield Finding(file, number, "offsets", message, *about, misalignment.repaired is not None, displaced)
         elif word := _word_cut_by(state, state.task.trim(state.text, line.span), cuts):
             message = Message(
                 "%(entity)s “%(words)s” cuts the word “%(word)s”. Mend its bounds if that is a slip.",

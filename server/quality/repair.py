@@ -53,6 +53,8 @@ class Misalignment(NamedTuple):
     repaired: Line | None = None
     #: Whether the offsets were counted in another way, and the text itself was not edited.
     is_miscounted: bool = False
+    #: Whether an edit of the text is known or likely to be the cause.
+    is_edited: bool = False
 
 
 @dataclass
@@ -92,9 +94,14 @@ def _repair_all(step: OpenStep, names: Sequence[str], progress: Progress) -> Rep
         except UserError as error:
             report.refusals.append(error.message)
             continue
-        file = f"{collection.name}/{name}.ann"
+        file, entities = f"{collection.name}/{name}.ann", step.documents[name].state.annotations.entities
         left = [
-            Message("%(file)s: %(entity)s was left: %(cause)s.", file=file, entity=entity, cause=each.cause)
+            Message(
+                "%(file)s: “%(words)s” was left: %(cause)s.",
+                file=file,
+                words=entities[entity].tail[:60],
+                cause=each.cause,
+            )
             for entity, each in found.items()
             if not each.repaired
         ]
@@ -117,7 +124,7 @@ def find_misalignments(state: DocumentState, text_versions: Callable[[], Sequenc
             for line in fitted:
                 repaired = moved_line(line, edit.map_bounds, text)
                 found[line.id] = Misalignment(
-                    _EDITED if repaired else Message("its own words were changed in the text"), repaired
+                    _EDITED if repaired else Message("its own words were changed in the text"), repaired, is_edited=True
                 )
     found |= _match_by_search([line for line in lines if line.id not in found], text)
     return {line.id: found[line.id] for line in lines} | _find_displaced(state, found, text_versions)
@@ -138,7 +145,7 @@ def _find_displaced(
         if line := standing.pop(landed.pop().span, None):
             edits = (TextEdit(old, state.text) for old in text_versions() if old != state.text and line.fits(old))
             if (edit := next(edits, None)) and (repaired := moved_line(line, edit.map_bounds, state.text)):
-                displaced[line.id] = Misalignment(_EDITED, repaired)
+                displaced[line.id] = Misalignment(_EDITED, repaired, is_edited=True)
                 landed.append(repaired)
     return displaced
 
@@ -197,7 +204,7 @@ def _match_by_search(lines: Sequence[Line], text: str) -> dict[str, Misalignment
         shifted = ([(start + by, end + by) for start, end in line.fragments] for by in near)
         places = {placed for fragments in shifted if (placed := _with_offsets(line, fragments, text))}
         if len(places) == 1:
-            found[line.id] = Misalignment(Message("%(cause)s, it seems", cause=_EDITED), places.pop())
+            found[line.id] = Misalignment(Message("%(cause)s, it seems", cause=_EDITED), places.pop(), is_edited=True)
         elif _is_cut_short(line, text):
             found[line.id] = Misalignment(Message("the line seems to be cut short"))
         elif line.tail in text:

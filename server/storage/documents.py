@@ -124,6 +124,11 @@ class Documents(Table):
         """The documents that were there at the last scan, by name."""
         return self._rows(collection, "ORDER BY name")
 
+    def being_written(self, collection: str) -> list[str]:
+        """The names of those, copies among them, with a write that is not confirmed."""
+        sql = "SELECT name FROM documents JOIN contents USING (id) WHERE collection = ? AND intended NOT NULL"
+        return [name for (name,) in self._database.query(sql, collection)]
+
     def with_problems(self, collection: str) -> list[DocumentRow]:
         return self._rows(collection, "AND (lost OR problems != '[]') ORDER BY name")
 

@@ -21,7 +21,7 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
 
     The exit status is 1 if there are errors, and 0 if there are only warnings.
     """
-    from server.quality.check import check
+    from server.quality.check import check, with_edits_merged
 
     project = open_project()
     if against is not None:
@@ -35,6 +35,8 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
             _repair(collection)
         with progress_bar(collection.name) as progress:
             findings += check(collection, progress)
+    repairable = sum(finding.repairable for finding in findings)
+    findings = findings if as_json else with_edits_merged(findings)
     for finding in findings:
         level = "error" if finding.is_error else "warning"
         line = f"{finding.file}:{finding.line or 1}: {level}: {finding.message}"
@@ -43,7 +45,7 @@ def check(name: str | None, repairing: bool, against: str | None, as_json: bool)
         )
     errors = sum(finding.is_error for finding in findings)
     say(f"Found {counted(errors, 'error')} and {counted(len(findings) - errors, 'warning')}.")
-    if repairable := sum(finding.repairable for finding in findings):
+    if repairable:
         say(f"`brat-assist check {f'{name} ' if name else ''}--repair` moves {counted(repairable, 'span')} back.")
     if errors:
         raise SystemExit(1)

@@ -31,7 +31,7 @@ def test_shifted_spans_are_explained_kept_out_and_repaired(desk, annotated, now,
     desk.finish(a=annotated)
     (desk.data / "a.txt").write_bytes(now(desk.texts()["a"]).encode())
     first = desk.check(fails=True).splitlines()[0]
-    assert first.startswith("c/a.ann:1: error: T1 quotes")
+    assert first.startswith(f"c/a.ann:1: error: {'The text' if cause == 'edited' else 'T1 quotes'}")
     assert cause in first
     desk.export(fails=True)
     if cause == "edited":
@@ -60,8 +60,17 @@ def test_span_that_cannot_be_placed_with_certainty_is_left_and_reported(desk):
     desk.finish(a="[Person Ann] met [Person Bob] and Ann.\n")
     (desk.data / "a.txt").write_text("Then Eve met Bob and Ann.\n")
     result = desk.workspace.run("check", "c", "--repair", fails=True)
-    assert "T1 was left" in result.stderr
+    assert "“Ann” was left" in result.stderr
     assert desk.workspace.ann("c/a").read_text().splitlines()[:2] == ["T1\tPerson 0 3\tAnn", "T2\tPerson 13 16\tBob"]
+
+
+def test_an_edited_text_is_one_problem_without_ids(desk):
+    desk.finish(a="[Person Ann] met [Person Bob] and [Person Eve].\n")
+    (desk.data / "a.txt").write_text("met Bob and Eve.\n")
+    said = "The text of this document was edited, and 3 spans are no longer on their words."
+    assert [each["message"] for each in desk.workspace.status("c")["problems"]] == [f"{said} Run `check`."]
+    assert desk.check(fails=True) == f"c/a.ann:1: error: {said} Mend or drop “Ann” on the page Problems.\n"
+    assert [json.loads(line)["entity"] for line in desk.check("--json", fails=True).splitlines()] == ["T1", "T2", "T3"]
 
 
 def test_rejection_moves_with_the_text_through_a_repair(desk):

@@ -35,7 +35,7 @@ def test_spans_that_an_edit_of_the_text_displaced_are_listed_and_moved_back(work
     workspace.run("add", "c", "--task", "text")
     (workspace.data / "c/a.txt").write_text("Then we met Paul in Jerusalem.\n")
     workspace.run("status")
-    lead = site().visitor().open("/").follow("2 problems")
+    lead = site().visitor().open("/").follow("1 problem")
     assert "The text of this document was edited. 2 spans can be moved back" in lead.text and not lead.rows
     assert lead.press("Move spans back onto their words").notices == ["2 spans are back on their words."]
     assert workspace.marks("c/a").human["T1"].span == (12, 16, "Person")
