@@ -138,7 +138,8 @@ class Trials(Table):
     def drop_outdated(self, collection: str) -> None:
         """Drop the trials of reopened documents that cannot be scored again."""
         sql = f"""
-            DELETE FROM trials WHERE document IN (
-                SELECT id FROM documents WHERE {IN_COLLECTION} AND NOT done AND documents.digest IS NOT trials.digest)
+            DELETE FROM trials WHERE EXISTS (
+                SELECT 1 FROM documents WHERE documents.id = trials.document AND {IN_COLLECTION}
+                AND NOT done AND documents.digest IS NOT trials.digest)
         """
         self._database.query(sql, collection)
