@@ -1,11 +1,12 @@
 """Using a second core."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Generic, TypeVar, cast
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -19,38 +20,69 @@ def both(first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
 
 
 def map_with_fork(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-    """As `map`, with every other item done by a copy of this process. Only for commands, which have no other threads.
-
-    If the copy fails or is killed, this process does its items, so an error is raised here and in its turn.
-    """
+    """As `map`, with every other item done by a copy of this process. Only for commands; see `_Fork`."""
     remaining = iter(items)
     if len(start := list(islice(remaining, 2))) < 2:
         yield from map(work, start)
         return
-    ours, theirs = multiprocessing.Pipe()
-
-    def serve() -> None:
-        ours.close()  # So that it ends when the other does.
-        with suppress(BaseException):
-            while True:
-                theirs.send(work(theirs.recv()))
-
-    copy = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
-    copy.start()
-    theirs.close()
     remaining = chain(start, remaining)
-    try:
+    with closing(_Fork(work)) as fork:
         while pair := list(islice(remaining, 2)):
-            with suppress(OSError):
-                for item in pair[1:]:
-                    ours.send(item)
-            yield work(pair[0])
             for item in pair[1:]:
-                with suppress(EOFError, OSError):
-                    yield ours.recv()
-                    continue
-                yield work(item)
-    finally:
-        ours.close()
-        copy.kill()
-        copy.join()
+                fork.start(item)
+            yield work(pair[0])
+            yield from map(fork.result, pair[1:])
+
+
+def map_ahead(work: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
+    """As `map`, but a copy of this process does the next item while the caller uses the last. Only for commands."""
+    if len(items) < 2:
+        yield from map(work, items)
+        return
+    with closing(_Fork(work)) as fork:
+        fork.start(items[0])
+        for number, item in enumerate(items, 1):
+            result = fork.result(item)
+            if number < len(items):
+                fork.start(items[number])
+            yield result
+
+
+class _Fork(Generic[A, B]):
+    """A copy of this process that does one item at a time. The work must need no other thread, lock or connection.
+
+    If the copy fails or is killed, this process does its items, so an error is raised here and in its turn.
+    """
+
+    def __init__(self, work: Callable[[A], B]) -> None:
+        self._work = work
+        self._ours, theirs = multiprocessing.Pipe()
+
+        def serve() -> None:
+            self._ours.close()  # So that it ends when the other does.
+            with suppress(BaseException):
+                while True:
+                    theirs.send(work(theirs.recv()))
+
+        self._copy = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
+        # In a copy, PyTorch would wait for ever for threads that are not there.
+        if "torch" not in sys.modules:
+            with suppress(OSError):
+                self._copy.start()
+        theirs.close()
+
+    def start(self, item: A) -> None:
+        with suppress(OSError):
+            self._ours.send(item)
+
+    def result(self, item: A) -> B:
+        """Of the item that was started last."""
+        with suppress(EOFError, OSError):
+            return cast(B, self._ours.recv())
+        return self._work(item)
+
+    def close(self) -> None:
+        self._ours.close()
+        if self._copy.pid:
+            self._copy.kill()
+            self._copy.join()

@@ -1,13 +1,12 @@
 """The work of the one-shot commands that suggest and tag."""
 
-from functools import partial
 from typing import NamedTuple
 
 from ner.errors import UserError
 from ner.messages import Message
-from ner.runtime.cores import both
+from ner.runtime.cores import map_ahead
 from ner.runtime.gc_pause import gc_paused
-from ner.suggester import Progress, Proposal, no_progress
+from ner.suggester import Progress, no_progress
 from server.project import Collection
 from server.storage.models import ModelRow
 from server.suggestions.session import SuggesterSession
@@ -44,13 +43,12 @@ def suggest_once(collection: Collection, progress: Progress = no_progress) -> Pa
 def _refresh_all(writer: SuggestionWriter, progress: Progress) -> set[str]:
     """Write some documents while the suggester works on the next. Returns those that were busy."""
     names, busy = sorted(writer.session.documents), set[str]()
-    proposals: dict[str, Proposal] = {}
-    for start in range(0, len(names), _DOCUMENTS_AT_ONCE):
-        progress(Message("suggesting"), start / len(names))
-        following = names[start : start + _DOCUMENTS_AT_ONCE]
-        unwritten, proposals = both(partial(writer.write, proposals), partial(writer.propose, following))
-        busy |= unwritten
-    return busy | writer.write(proposals)
+    parts = [names[start : start + _DOCUMENTS_AT_ONCE] for start in range(0, len(names), _DOCUMENTS_AT_ONCE)]
+    progress(Message("suggesting"), 0)
+    for number, proposals in enumerate(map_ahead(writer.propose, parts), 1):
+        busy |= writer.write(proposals)
+        progress(Message("suggesting"), number / len(parts))
+    return busy
 
 
 def tagging_session(collection: Collection) -> SuggesterSession:
