@@ -8,7 +8,7 @@ from benchmarks.harness import run_parts
 MODULES = (
     *("projection", "projection_bibles", "projection_speed", "mongolian", "learning", "mistakes", "live", "commands"),
     *("plugin_keys", "plugin_chapters", "plugin_names", "plugin_speed"),
-    *("dashboard", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
+    *("dashboard", "features", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
 )
 
 

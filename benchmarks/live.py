@@ -45,9 +45,9 @@ class Client:
             self.request("/login", name=account, password=password).headers["Set-Cookie"].split(";")[0]
         )
 
-    def request(self, path: str, **form: str) -> http.client.HTTPResponse:
+    def request(self, path: str, body: str = "", /, **form: str) -> http.client.HTTPResponse:
         connection = http.client.HTTPConnection(self._address)
-        connection.request("POST" if form else "GET", path, urlencode(form), self._headers)
+        connection.request("POST" if body or form else "GET", path, body or urlencode(form), self._headers)
         reply = connection.getresponse()
         reply.read()
         connection.close()
