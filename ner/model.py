@@ -3,8 +3,11 @@
 import hashlib
 import io
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +41,15 @@ class Model:
         np.savez(archive, json=np.frombuffer(json.dumps(self.data).encode(), np.uint8), **members)
         body = archive.getvalue()
         return b"%s %d %s\n%s" % (_MAGIC, FORMAT, hashlib.sha256(body).hexdigest().encode(), body)
+
+    @classmethod
+    def without_arrays(cls, path: Path) -> "Model | None":
+        """The `data` of a model's file, which is quick to read. None if even that is damaged or missing."""
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), path.open("rb") as file:
+            file.readline()
+            with np.load(file, allow_pickle=False) as archive:
+                return cls(json.loads(archive["json"].tobytes()))
+        return None
 
     @classmethod
     def from_bytes(cls, content: bytes, label: str) -> "Model":

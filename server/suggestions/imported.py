@@ -7,7 +7,6 @@ from ner.messages import Message
 from ner.spans import Span, Suggestion, overlap
 from ner.types import Types
 from server.documents.locking import LockedDocument
-from server.documents.offsets import TextEdit
 from server.documents.records import Action
 from server.suggestions.reconcile import reconcile
 
@@ -28,6 +27,8 @@ def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Seque
     imported, state = locked.ledger.imports.predictions(locked.record.id), locked.state
     if not imported:
         return own
+    from server.documents.offsets import TextEdit
+
     merged = {each.span: each for each in own if each.span.bounds not in state.rejected}
     named = set[tuple[Span, str]]()
     types = Types(locked.collection.types(locked.name), locked.collection.settings.aliases)

@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from itertools import chain, count
 from typing import Literal, NamedTuple, get_args
 
-from werkzeug.security import check_password_hash, generate_password_hash
-
 from ner.errors import UserError
 from ner.messages import Message
 from ner.runtime.files import write_atomically
@@ -174,6 +172,8 @@ class Accounts:
 
     def verify(self, name: str, password: str) -> Account | None:
         """The account, if this is its password. It takes as long for a name that has no account."""
+        from werkzeug.security import check_password_hash
+
         if (account := self._find(name)) is None:
             _hash_password(password)
             return None
@@ -255,6 +255,8 @@ def _validate_or_generate_password(password: str | None) -> str:
 
 
 def _hash_password(password: str) -> str:
+    from werkzeug.security import generate_password_hash  # Most commands can start without Werkzeug.
+
     with _HASHING_SLOTS:
         return generate_password_hash(_normalise(password), "scrypt")
 

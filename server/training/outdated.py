@@ -35,7 +35,7 @@ def _relearn(collection: Collection, progress: Progress) -> None:
 
 def _in_service(collection: Collection) -> Model | None:
     models = ModelRegistry(collection)
-    return models.load(row.version) if (row := models.in_service()) else None
+    return models.without_arrays(row.version) if (row := models.in_service()) else None
 
 
 def _is_outdated(model: Model | None, collection: Collection) -> bool:

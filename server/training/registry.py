@@ -105,6 +105,12 @@ class ModelRegistry:
             )
         return _read_model(self._path(version))
 
+    def without_arrays(self, version: int) -> "Model | None":
+        """See `Model.without_arrays`."""
+        from ner.model import Model
+
+        return Model.without_arrays(self._path(version))
+
     def parent(self) -> "Model | None":
         """The model that this collection starts from, as it was when first asked for."""
         if (name := self._collection.settings.start_from) is None:

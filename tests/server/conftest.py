@@ -47,7 +47,7 @@ def mongolian(workspace, tmp_path):
 @pytest.fixture(autouse=True)
 def quick_hashes(monkeypatch):
     monkeypatch.setattr(
-        "server.team.accounts.generate_password_hash",
+        "werkzeug.security.generate_password_hash",
         lambda password, method: generate_password_hash(password, "pbkdf2:sha256:1"),
     )
 
