@@ -34,6 +34,8 @@ class Setup:
     parent: "Model | None" = None
     #: A folder of its own, for work that is too large for a model. It may not exist.
     work_folder: Path | None = None
+    #: Whether nobody writes its suggestions. It may then leave texts unread, and out of what `observe` returns.
+    only_learns: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,18 @@
 """The observed documents, as tokens."""
 
 import hashlib
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from ner.crf.batch import Batch
-from ner.crf.features.counts import Counts, count_statistic
+from ner.crf.features.counts import Counts, TextCounts, count_statistic
 from ner.crf.features.phrases import GazetteerIndex
+from ner.crf.hashing import Hashes
 from ner.crf.labels import to_token_spans
 from ner.crf.language import CorpusStatistic, Gazetteer, Language, Mask
 from ner.crf.vocabulary import EncodedTokens, Vocabulary
@@ -57,9 +60,10 @@ class Corpus:
         self.vocabulary = Vocabulary(language)
         self.lists: dict[Gazetteer, GazetteerIndex] = {}
         self.entries: dict[str, EncodedDocument] = {}
-        #: The last answer of `count`, and what it depends on.
-        self._counts: dict[str, Counts] = {}
-        self._counted: object = None
+        #: Documents that hold no human work, and that nothing has needed as tokens yet.
+        self.unread: dict[str, Document] = {}
+        #: The hash of each document's name and text, with the document that it was made from.
+        self._text_hashes: dict[str, tuple[Document, int]] = {}
 
     def read(self, documents: Sequence[Document]) -> Iterator[EncodedDocument]:
         for group in groups(documents, lambda document: len(document.text)):
@@ -70,17 +74,37 @@ class Corpus:
         """The documents that the CRF learns from, in order of name."""
         return [entry for _, entry in sorted(self.entries.items()) if entry.is_example]
 
-    def count(self, statistics: Sequence[CorpusStatistic]) -> dict[str, Counts]:
-        """Each statistic over all documents, by its name. It is counted again only when a text has changed."""
-        texts = {name: (entry.document.text, entry.document.segments) for name, entry in self.entries.items()}
-        if (statistics, texts) != self._counted:
-            everything = self.batches(self.entries.values()) if statistics else ()
-            parts = zip(
-                *([count_statistic(each, batch) for each in statistics] for _, batch in everything), strict=True
+    def has_texts(self, hashes: Hashes) -> bool:
+        return set(self._hash_texts().values()).issuperset(hashes.tolist())
+
+    def count(self, statistics: Sequence[CorpusStatistic], earlier: TextCounts) -> TextCounts:
+        """The `earlier` counts, with those of every text that they lack."""
+        texts, counted, counts = self._hash_texts(), set(earlier.texts.tolist()), dict(earlier.counts)
+        new = [name for name, text in texts.items() if text not in counted] if statistics else []
+        parts = [[count_statistic(each, batch) for each in statistics] for batch in self._batches_of(new)]
+        for each, part in zip(statistics, zip(*parts, strict=True), strict=bool(parts)):
+            counts[each.name] = Counts.total(part) + counts.get(each.name)
+        return TextCounts(np.array(sorted(texts.values()), np.uint64), counts)
+
+    def _hash_texts(self) -> dict[str, int]:
+        documents = self.unread | {name: entry.document for name, entry in self.entries.items()}
+        known = self._text_hashes
+        self._text_hashes = {
+            name: known[name] if name in known and known[name][0] is document else (document, _hash_text(document))
+            for name, document in documents.items()
+        }
+        return {name: text for name, (_, text) in self._text_hashes.items()}
+
+    def _batches_of(self, names: Sequence[str]) -> Iterator[Batch]:
+        """Unread documents stay so, and their words are forgotten afterwards."""
+        yield from (batch for _, batch in self.batches(self.entries[name] for name in names if name in self.entries))
+        unread = (self.unread[name] for name in names if name in self.unread)
+        vocabulary = Vocabulary(self.vocabulary.language)
+        for group in groups(unread, lambda document: len(document.text)):
+            vocabulary = vocabulary.bounded()
+            yield Batch(
+                vocabulary, self.lists, *vocabulary.encode([(one.text, _target_segments(one)) for one in group])
             )
-            self._counts = {each.name: Counts.total(part) for each, part in zip(statistics, parts, strict=True)}
-            self._counted = statistics, texts
-        return self._counts
 
     def batch(self, entries: Sequence[EncodedDocument]) -> Batch:
         return Batch.join(self.vocabulary, self.lists, [entry.tokens for entry in entries])
@@ -102,6 +126,12 @@ def groups(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
             group, total = [], 0
     if group:
         yield group
+
+
+def _hash_text(document: Document) -> int:
+    bounds = array("q", chain.from_iterable(_target_segments(document)))
+    content = f"{document.name}\n{len(bounds)}\n{document.text}".encode("utf-16-le", "surrogatepass")
+    return int.from_bytes(hashlib.sha256(content + bounds.tobytes()).digest()[:8])
 
 
 def _target_segments(document: Document) -> list[Bounds]:

@@ -72,7 +72,9 @@ class Index:
     """Numbers the distinct hashes that it is given, in ascending order."""
 
     def __init__(self, keys: Hashes) -> None:
-        self._padded = distinct(np.append(keys, np.uint64(2**64 - 1)))
+        padded = np.append(keys, np.uint64(2**64 - 1))
+        self._padded = padded if (padded[:-1] < padded[1:]).all() else distinct(padded)
+        del padded
         self.keys = self._padded[:-1]
         # Hashes are uniform, so their top bits say where to start looking: several times quicker than bisection.
         bits = len(self._padded).bit_length() + 1

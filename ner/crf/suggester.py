@@ -25,38 +25,57 @@ from ner.task import Task
 
 #: The weight of rules and remembered names falls to 0 as a model learns this many names. They remain its features.
 _RELIABLE_NAMES = 600
-#: `tag` forgets the words it has met when there are more, so that a long-lived process does not grow.
-_MOST_TAG_WORDS = 300_000
 
 
 class CrfSuggester:
     """Implements `ner.suggester.Suggester` for text in one language."""
 
     def __init__(self, task: Task, language: Language, setup: Setup) -> None:
-        self._task, self._types = task, setup.types
+        self._task, self._types, self._only_learns = task, setup.types, setup.only_learns
         self._features = Features(language)
         self._corpus = Corpus(language)
         self._tag_vocabulary = Vocabulary(language)
         self._memory = NameMemory(self._corpus.vocabulary)
         self._recurring = RecurringNames(self._corpus)
+        #: The new, changed and removed texts that `_recurring` has not been told of.
+        self._uncounted: dict[str, EncodedDocument | None] = {}
         self._parent = TrainedCrf.from_model(setup.parent).with_declared_types(setup.types) if setup.parent else None
         self._trained: TrainedCrf | None = None
 
     @gc_paused()
     def observe(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
+        corpus = self._corpus
+        for name in (*removed, *(document.name for document in documents)):
+            corpus.unread.pop(name, None)
+        if self._only_learns:
+            for each in documents:
+                if not (each.done or each.spans or each.rejected or each.name in corpus.entries):
+                    corpus.unread[each.name] = each
+        return self._read([each for each in documents if each.name not in corpus.unread], removed)
+
+    def _read(self, documents: Sequence[Document], removed: Sequence[str] = ()) -> set[str]:
         entries = self._corpus.entries
         changes: dict[str, EncodedDocument | None] = {name: None for name in removed if entries.pop(name, None)}
         changed = [new for new in documents if new.name not in entries or entries[new.name].document != new]
-        texts = dict(changes)
+        self._uncounted |= changes
         for entry in self._corpus.read(changed):
             name = entry.document.name
             if name not in entries or entries[name].document.text != entry.document.text:
-                texts[name] = entry
+                self._uncounted[name] = entry
             changes[name] = entries[name] = entry
-        recurring = {name for name in self._recurring.observe(texts) if not entries[name].document.done}
-        return (self._memory.observe(changes) | recurring) - {document.name for document in documents}
+        return (self._memory.observe(changes) | self._count_recurring()) - {document.name for document in documents}
+
+    def _count_recurring(self) -> set[str]:
+        """Follow the changed texts, unless the model has no use for recurring names. Returns as `observe` does."""
+        if not (self._rule_weight and self._uncounted):
+            return set()
+        texts, self._uncounted = self._uncounted, {}
+        return {name for name in self._recurring.observe(texts) if not self._corpus.entries[name].document.done}
 
     def suggest(self, names: Sequence[str]) -> list[Proposal]:
+        unread = self._corpus.unread
+        # Recurring names come from every text.
+        self._read([unread.pop(name) for name in ([*unread] if self._rule_weight else names) if name in unread])
         entries = [self._corpus.entries[name] for name in names]
         proposals = {}
         for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
@@ -69,8 +88,7 @@ class CrfSuggester:
     def tag(self, lines: Sequence[str]) -> list[list[Suggestion]]:
         tagged: list[list[Suggestion]] = []
         for group in groups(lines, len):
-            if len(self._tag_vocabulary.words) > _MOST_TAG_WORDS:
-                self._tag_vocabulary = Vocabulary(self._features.language)
+            self._tag_vocabulary = self._tag_vocabulary.bounded()
             texts = [(line, [segment[:2] for segment in self._task.segments("", line)]) for line in group]
             batch = Batch(self._tag_vocabulary, self._corpus.lists, *self._tag_vocabulary.encode(texts))
             tagged += map(resolve_overlaps, self._candidates(batch))
@@ -87,8 +105,10 @@ class CrfSuggester:
     def learn(self, *, full: bool = False, progress: Progress = no_progress) -> Model:
         if self._trained and not self._corpus.examples():
             return Model.blank()
-        training = Trainer(self._corpus, self._features, self._parent, self._fingerprint)
-        model = training.run(None if full else self._trained, progress, full=full).to_model()
+        training = Trainer(
+            self._corpus, self._features, self._parent, self._fingerprint, None if full else self._trained
+        )
+        model = training.run(progress, full=full).to_model()
         return Model(model.data | {"keys": self._task.key_version}, model.arrays)
 
     def use(self, model: Model) -> None:

@@ -1,7 +1,7 @@
 """Encodes text as word numbers in bulk, and computes each feature once for each distinct word."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, count, islice, pairwise
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from ner.spans import Bounds
 EDGE = Word("", "", "")
 #: A segment of more tokens is decoded in parts, because each token of the longest takes a step of Python.
 LONGEST_SEGMENT = 500
+_MOST_STREAMED_WORDS = 300_000
 
 KEY: Callable[[Word], str] = attrgetter("key")
 STEM: Callable[[Word], str] = attrgetter("stem")
@@ -63,7 +64,13 @@ class Vocabulary:
             numbering.number([""])
         self._chunk_table: Indices = np.zeros((1, 3), np.int32)  # length, first piece, number of pieces
         self._piece_table: Indices = np.zeros((0, 3), np.int32)  # start, end, word
-        self._columns: dict[object, NDArray[Any]] = {}
+        #: Values of words, and which of them are computed yet.
+        self._columns: dict[object, tuple[NDArray[Any], Mask]] = {}
+        self._bags: defaultdict[object, Hashes] = defaultdict(lambda: np.zeros(0, np.uint64))
+
+    def bounded(self) -> "Vocabulary":
+        """Itself, or an empty one if it has grown large. That keeps a stream of text from filling the memory."""
+        return self if len(self.words) <= _MOST_STREAMED_WORDS else Vocabulary(self.language)
 
     def _split_new_chunks(self) -> None:
         if not (chunks := self._chunks.since(len(self._chunk_table))):
@@ -115,41 +122,55 @@ class Vocabulary:
         encoded, limits = self.encode(texts)
         return [EncodedTokens._make(column[a:b].copy() for column in encoded) for a, b in pairwise(limits.tolist())]
 
-    def hashed(self, value: Callable[[Word], str]) -> Hashes:
-        """The hash of each word's value."""
-        if isinstance(value, Affix):
-            letters = self._edge_letters(value.last)[:, : value.length]
-            return self._column(value, np.uint64, lambda words: row_hashes(letters[-len(words) :]))
-        return self._column(value, np.uint64, lambda words: hashes(list(map(value, words))))
+    def hashed(self, value: Callable[[Word], str], needed: Indices | None = None) -> Hashes:
+        """The hash of each word's value. If only some distinct words are `needed`, the others may have 0."""
 
-    def values_of(self, value: Callable[[Word], int], kind: type) -> NDArray[Any]:
-        """Each word's value, in an array of that kind."""
-        return self._column((value, kind), kind, lambda words: np.fromiter(map(value, words), kind, len(words)))
+        def compute(numbers: Indices) -> Hashes:
+            if isinstance(value, Affix):
+                return row_hashes(self._edge_letters(value.last, numbers)[:, : value.length])
+            return hashes(list(map(value, self._words_at(numbers))))
 
-    def bags(self, values: Callable[[Word], Collection[str]]) -> tuple[Indices, Hashes]:
-        """Where each word's distinct values end, in the hashes of them all."""
+        return self._column(value, np.uint64, compute, needed)
 
-        def sizes(words: Sequence[Word]) -> Indices:
-            bags = [bag and dict.fromkeys(bag) for bag in map(values, words)]
-            known = self._columns.get((values, "values"), np.zeros(0, np.uint64))
-            self._columns[values, "values"] = np.append(known, hashes(list(chain.from_iterable(bags))))
-            return np.cumsum([len(known), *map(len, bags)])[1:]
+    def values_of(self, value: Callable[[Word], int], kind: type, needed: Indices | None = None) -> NDArray[Any]:
+        """Each word's value, in an array of that kind. `needed` is as for `hashed`."""
+        return self._column((value, kind), kind, lambda new: np.fromiter(map(value, self._words_at(new)), kind), needed)
 
-        return self._column(values, np.intp, sizes), self._columns.get((values, "values"), np.zeros(0, np.uint64))
+    def bags(self, values: Callable[[Word], Collection[str]], numbers: Indices) -> tuple[Indices, Hashes]:
+        """How many distinct values each of these distinct words has, and the hashes of them all."""
 
-    def _edge_letters(self, last: bool) -> NDArray[np.uint32]:
-        """(words, LONGEST_AFFIX): the letters of each key, inwards from one end."""
+        def store(new: Indices) -> Indices:
+            bags = [bag and dict.fromkeys(bag) for bag in map(values, self._words_at(new))]
+            stored = self._bags[values]
+            self._bags[values] = np.append(stored, hashes(list(chain.from_iterable(bags))))
+            sizes = np.fromiter(map(len, bags), np.intp)
+            return np.stack([len(stored) + np.cumsum(sizes) - sizes, sizes], axis=1)
 
-        def cut(words: Sequence[Word]) -> NDArray[np.str_]:
+        starts, sizes = self._column(values, "2i4", store, numbers).take(numbers, axis=0).T
+        return sizes, self._bags[values].take(runs(starts, sizes))
+
+    def _edge_letters(self, last: bool, numbers: Indices) -> NDArray[np.uint32]:
+        """(numbers, LONGEST_AFFIX): the letters of the keys of these distinct words, inwards from one end."""
+
+        def cut(new: Indices) -> NDArray[np.str_]:
+            words = self._words_at(new)
             return np.array([word.key[::-1] for word in words] if last else list(map(KEY, words)), kind)
 
         kind = f"U{LONGEST_AFFIX}"
-        return self._column(("letters", last), kind, cut).view(np.uint32).reshape(-1, LONGEST_AFFIX)
+        letters = self._column(("letters", last), kind, cut, numbers).take(numbers)
+        return letters.view(np.uint32).reshape(-1, LONGEST_AFFIX)
+
+    def _words_at(self, numbers: Indices) -> Iterator[Word]:
+        return map(self.words.__getitem__, numbers.tolist())
 
     def _column(
-        self, name: object, kind: type | str, compute: Callable[[Sequence[Word]], NDArray[Any]]
+        self, name: object, kind: type | str, compute: Callable[[Indices], NDArray[Any]], needed: Indices | None
     ) -> NDArray[Any]:
-        column = self._columns.get(name, np.zeros(1, kind))
-        if len(column) < len(self.words):
-            column = self._columns[name] = np.append(column, compute(self.words[len(column) :]))
+        """A value for each word, which is computed when it is first needed. That of `EDGE` is zero."""
+        column, known = self._columns.get(name) or (np.zeros(1, kind), np.ones(1, bool))
+        if more := len(self.words) - len(column):
+            column, known = np.concatenate([column, np.zeros(more, kind)]), np.append(known, np.zeros(more, bool))
+            self._columns[name] = column, known
+        if len(new := np.flatnonzero(~known) if needed is None else needed[~known.take(needed)]):
+            column[new], known[new] = compute(new), True
         return column

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ner.crf.features.counts import Counts
-from ner.crf.hashing import Index
+from ner.crf.hashing import Hashes, Index
 from ner.crf.inference.calibration import Calibration
 from ner.crf.inference.states import States, places_of
 from ner.crf.labels import label_count
@@ -70,6 +70,8 @@ class TrainedCrf:
     fingerprint: str = ""
     #: The digest of each document it has learnt.
     documents: Mapping[str, str] = field(default_factory=dict)
+    #: The hashes of the texts over which its statistics were counted, if they are known.
+    texts: Hashes | None = None
 
     def with_declared_types(self, types: Types) -> "TrainedCrf":
         """With each type called what this collection calls it, unless another type has that name already."""
@@ -92,6 +94,8 @@ class TrainedCrf:
         }
         for name, counts in self.counts.items():
             arrays |= {f"keys.{name}": counts.index.keys, f"counts.{name}": counts.table}
+        if self.texts is not None:
+            arrays["texts"] = self.texts
         data = {
             "format": _FORMAT,
             "types": list(weights.types),
@@ -117,4 +121,5 @@ class TrainedCrf:
         )
         counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
         calibration = Calibration(arrays["calibration"])
-        return TrainedCrf(weights, counts, calibration, data["names"], data["fingerprint"], data["documents"])
+        learnt = data["names"], data["fingerprint"], data["documents"], arrays.get("texts")
+        return TrainedCrf(weights, counts, calibration, *learnt)

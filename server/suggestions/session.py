@@ -4,7 +4,7 @@ import hashlib
 import logging
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ner.documents import Document
@@ -63,11 +63,11 @@ def setup_digest(collection: Collection) -> str:
 
 
 class SuggesterSession:
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, *, only_learns: bool = False) -> None:
         self.collection = collection
         self.models = ModelRegistry(collection)
         self.setup_digest = setup_digest(collection)
-        setup = setup_of(collection)
+        setup = replace(setup_of(collection), only_learns=only_learns)
         with _building:
             self.suggester: Suggester = collection.task.suggester(setup)
         self.documents: dict[str, Document] = {}

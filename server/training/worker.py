@@ -38,7 +38,7 @@ def work(root: Path, name: str) -> None:
             project.reload()
             collection = project.collection(name)
             if session is None or session.setup_digest != setup_digest(collection):
-                session = SuggesterSession(collection)
+                session = SuggesterSession(collection, only_learns=True)
             if not request.pop("learns"):
                 session.adopt_model()
                 session.sync_documents()

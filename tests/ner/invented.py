@@ -56,8 +56,8 @@ def examples(count, frames=FRAMES):
     return [document(f"done/{seed:03}", story(seed, frames=frames), done=True) for seed in range(count)]
 
 
-def suggester(documents=(), model=None, *, language=None, task=TASK, types=TYPES, parent=None):
-    made = CrfSuggester(task, language or Neutral(), Setup(types, parent=parent))
+def suggester(documents=(), model=None, *, language=None, task=TASK, types=TYPES, **setup):
+    made = CrfSuggester(task, language or Neutral(), Setup(types, **setup))
     made.observe(documents)
     if model:
         made.use(Model.from_bytes(model.to_bytes(), "model"))

@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 from ner.crf import batch
+from ner.crf.features.attributes import Features
+from ner.crf.features.neutral import Neutral
 from ner.crf.training import crfsuite
+from ner.crf.training.trainer import Trainer
 from ner.errors import UserError
 from ner.model import Model
 from ner.spans import Segment
@@ -205,3 +208,33 @@ def test_a_huge_line_is_decoded_in_bounded_parts(model, monkeypatch):
     assert set(found) == {("Zork", "LOC")}
     assert len(found) > 9_900
     assert peak < 200 * 70_000
+
+
+def statistics(model):
+    features = Features(Neutral())
+    assert features.statistics
+    return [model.arrays[f"{part}.{each.name}"].tolist() for each in features.statistics for part in ("keys", "counts")]
+
+
+@pytest.mark.parametrize("only_learns", [False, True])
+def test_statistics_that_go_on_from_a_model_equal_those_counted_afresh(only_learns):
+    texts = {name: document(name, story(seed)).without_target_decisions() for seed, name in enumerate("abcd", 50)}
+    edited = replace(texts["d"], name="a")
+    ours, present = suggester(DONE, only_learns=only_learns), {each.name: each for each in DONE}
+    for new, removed in [([texts["a"]], []), ([texts["b"], texts["c"]], []), ([], []), ([edited], []), ([], ["b"])]:
+        ours.observe(new, removed)
+        present = {name: each for name, each in present.items() if name not in removed} | {one.name: one for one in new}
+        ours.use(model := Model.from_bytes(ours.learn().to_bytes(), "model"))
+        afresh = Trainer(suggester([*present.values()])._corpus, Features(Neutral()), None, "")._statistics
+        assert statistics(model) == [
+            part.tolist() for each in afresh.values() for part in (each.index.keys, each.table)
+        ]
+
+
+def test_a_suggester_that_only_learns_reads_a_text_when_it_is_asked_about_it(model):
+    reliable = Model(model.data | {"names": 1000}, model.arrays)
+    other = document("other", story(98)).without_target_decisions()
+    ours, usual = (suggester([*DONE, PENDING, other], reliable, only_learns=flag) for flag in (True, False))
+    ours.learn()
+    assert ours.suggest(["new"]) == usual.suggest(["new"])
+    assert [*ours._corpus.unread] == ["other"]

@@ -161,10 +161,8 @@ class Attributes:
             yield tokens[favoured], chain(typed, scramble(exact[rules]))[favoured] + hash_of("guess rule")
 
     def _bag(self, feature: WordBag) -> _Cells:
-        ends, values = self._batch.vocabulary.bags(feature.values)
-        words = self._batch.distinct[1:]
-        sizes = ends[words] - ends[words - 1]
-        return np.repeat(np.arange(1, len(words) + 1), sizes), values[runs(ends[words - 1], sizes)]
+        sizes, values = self._batch.vocabulary.bags(feature.values, self._batch.distinct)
+        return np.repeat(np.arange(len(sizes)), sizes), values
 
     def _column(self, feature: Column) -> Hashes:
         """The feature's values: for each distinct word if it is a feature of words, and otherwise for each token."""

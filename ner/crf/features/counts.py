@@ -1,8 +1,9 @@
 """Counts over the whole collection that a model stores: statistics of words, and the names in done documents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,13 @@ class Counts:
 
     def __add__(self, other: "Counts | None") -> "Counts":
         return Counts.total((part.index.keys, part.table) for part in (self, other)) if other else self
+
+
+class TextCounts(NamedTuple):
+    """The counts of each `CorpusStatistic` by its name, and the sorted hashes of the texts that went into them."""
+
+    texts: Hashes
+    counts: Mapping[str, Counts]
 
 
 def count_statistic(statistic: CorpusStatistic, batch: Batch) -> tuple[Hashes, Indices]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ner.crf.corpus import Corpus, EncodedDocument
 from ner.crf.features.attributes import Attributes, Features
-from ner.crf.features.counts import TRAINING_WORDS, Counts, count_names, count_words
+from ner.crf.features.counts import TRAINING_WORDS, Counts, TextCounts, count_names, count_words
 from ner.crf.features.phrases import TokenSpans
 from ner.crf.inference.calibration import FLOOR, Calibration
 from ner.crf.inference.decoding import Decoding
@@ -26,9 +26,19 @@ _FOLDS, _ENOUGH_NAMES = 5, 500
 
 
 class Trainer:
-    """One run of training, on the documents as they now are. `fingerprint` is that of the features and the parent."""
+    """One run of training, on the documents as they now are. `fingerprint` is that of the features and the parent.
 
-    def __init__(self, corpus: Corpus, features: Features, parent: TrainedCrf | None, fingerprint: str) -> None:
+    It continues from `previous`, the parent or nothing.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        features: Features,
+        parent: TrainedCrf | None,
+        fingerprint: str,
+        previous: TrainedCrf | None = None,
+    ) -> None:
         self._corpus, self._features, self._parent, self._fingerprint = corpus, features, parent, fingerprint
         self._examples = corpus.examples()
         if not self._examples:
@@ -38,12 +48,12 @@ class Trainer:
                 page=Message("Mark some documents as done first."),
             )
         self._inherited = parent.counts if parent else {}
-        counted = corpus.count(features.statistics).items()
-        self._statistics = {name: counts + self._inherited.get(name) for name, counts in counted}
+        self._previous = previous
+        self._texts, self._statistics = corpus.count(features.statistics, self._counted_before())
 
-    def run(self, previous: TrainedCrf | None, progress: Progress, *, full: bool = False) -> TrainedCrf:
-        """Continue from `previous`, the parent or nothing. In `full`, CRFsuite starts from nothing."""
-        examples, parent = self._examples, self._parent
+    def run(self, progress: Progress, *, full: bool = False) -> TrainedCrf:
+        """In `full`, CRFsuite starts from nothing."""
+        examples, parent, previous = self._examples, self._parent, self._previous
         annotated = {kind for entry in examples for _, _, kind in entry.names}
         # Types keep their numbers where they can, because the features of seen names use them.
         kept = [kind for kind in previous.weights.types if kind in annotated] if previous else []
@@ -72,7 +82,8 @@ class Trainer:
             vector = lbfgs.minimise(objective, previous.weights if previous else None, evaluations, report)
         report(1)
         names = _count_names(examples) + (parent.names if parent else 0)
-        return TrainedCrf(objective.weights(vector), counts, calibration, names, self._fingerprint, documents)
+        weights = objective.weights(vector)
+        return TrainedCrf(weights, counts, calibration, names, self._fingerprint, documents, self._texts)
 
     def build_objective(
         self, examples: Sequence[EncodedDocument], types: tuple[str, ...]
@@ -86,7 +97,7 @@ class Trainer:
         rows = [(first, stop, types.index(kind)) for first, stop, kind in _gold_spans(examples)]
         names = TokenSpans._make(np.array(rows, np.intp).reshape(-1, 3).T)
         counts, seen_names = (
-            self._statistics | {TRAINING_WORDS: count_words(batch) + self._inherited.get(TRAINING_WORDS)},
+            {**self._statistics, TRAINING_WORDS: count_words(batch) + self._inherited.get(TRAINING_WORDS)},
             {},
         )
         for seen in self._features.seen:
@@ -98,6 +109,15 @@ class Trainer:
         del attributes  # The largest thing in memory.
         labels, parent = to_labels(names, len(batch)), self._parent.weights if self._parent else None
         return Objective(matrix, index, packing, labels, types, self._features.language.l2_penalty, parent), counts
+
+    def _counted_before(self) -> TextCounts:
+        """The previous model's statistics, if every text that they count is still there. Otherwise the parent's."""
+        previous, texts, counts = self._previous, np.zeros(0, np.uint64), self._inherited
+        suits = previous and previous.fingerprint == self._fingerprint
+        if suits and previous and previous.texts is not None and self._corpus.has_texts(previous.texts):
+            texts, counts = previous.texts, previous.counts
+        names = (each.name for each in self._features.statistics)
+        return TextCounts(texts, {name: counts[name] for name in names if name in counts})
 
     def _is_similar(self, previous: TrainedCrf) -> bool:
         """Whether it has the same features and half the documents, so that its calibration suits the next model."""

@@ -31,7 +31,8 @@ def train(name: str, full: bool) -> None:
     collection = open_project().collection(name)
     try:
         with progress_bar(name) as progress:
-            model = train.train(SuggesterSession(collection), full=full, asked=True, progress=progress)
+            session = SuggesterSession(collection, only_learns=True)
+            model = train.train(session, full=full, asked=True, progress=progress)
     finally:
         say_left_out(collection)
     say(f"{name}: {training_outcome(model) if model else 'the model in service has learnt everything that is done.'}")
