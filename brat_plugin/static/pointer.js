@@ -26,6 +26,8 @@ export class Pointer {
     this.reading = reading;
     this.plugin = plugin;
     reading.element.onpointerdown = (event) => this.#onPress(event);
+    // Chromium takes a quick drag for a fling, whatever `touch-action` says, and the next tap would only stop that.
+    for (const handle of this.handles) handle.addEventListener("touchmove", (event) => event.preventDefault());
   }
 
   placeHandles() {
