@@ -25,7 +25,7 @@ Then he greeted the friends of [Person Anna].
 Ndò angasuga [Person? beAna] ai Boris.
 """
 CHINESE = (
-    "昨天[Person 李大山]到了[Location 上海]。\n听说李大山很想念上海。\n" + "他每天都在河边慢慢地散步" * 14 + "。\n"
+    "昨天[Person 李大山]到了[Location 上海]。\n听说李大山很想念上海。\n" + "他每天都在河边慢慢地散步" * 40 + "。\n"
 )
 ARABIC = "وصل [Person? سعيد] إلى المدينة اليوم.\n"
 

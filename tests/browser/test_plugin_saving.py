@@ -19,13 +19,16 @@ def test_a_burst_of_keys_loses_no_decision(desk):
 def test_steps_outlive_a_dead_link_a_lost_answer_a_reload_and_the_login(desk):
     page = desk.page
     page.on("dialog", lambda dialog: dialog.accept())
-    desk.start(MANY)
 
-    def lose_the_answer(route):
+    def lose_the_answer_to_steps(route):
+        if not route.request.post_data_json["steps"]:
+            return route.continue_()
         route.fetch()
         route.abort()
 
-    page.route("**/plugin/review", lose_the_answer)
+    # Set before the page loads: on a page that is open, the first request can slip past a new route.
+    page.route("**/plugin/review", lose_the_answer_to_steps)
+    desk.start(MANY)
     desk.press("l", "x", "z", "ArrowRight", "m", "Enter")
     expect(desk.trouble).to_contain_text("The server cannot be reached. Steps not saved yet: 5.")
     page.unroute_all(behavior="wait")
