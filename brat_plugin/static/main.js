@@ -310,13 +310,13 @@ export class Plugin {
   }
 
   /**
-   * Say what an undo or a redo did. One that is refused is not tried again.
+   * Say what an undo or a redo did. One that is refused holds no work, so it is not tried again; nor is a Reopen.
    * @param {Step} step
    * @param {Answer} answer
    * @returns {Move[]} where to look, unless the page has shown it already
    */
-  #reportMove({ id, undoes }, { refused, moves = {} }) {
-    if (!undoes) return [];
+  #reportMove({ id, kind, undoes = "" }, { refused, moves = {} }) {
+    if (!undoes && !(kind === "reopen" && refused[id])) return [];
     this.outbox.discard(id);
     this.bar.say(refused[id] ?? moves[id]?.message ?? "");
     const isShown = this.stack.taken.get(undoes)?.path === this.review?.path;

@@ -118,7 +118,12 @@ def test_z_in_a_done_document_changes_nothing_until_it_is_reopened(desk, collect
     desk.press("z")
     expect(desk.notice).to_contain_text("is done. Reopen it first.")
     assert (desk.human(), desk.marks().done) == ([("Anna", "Person")], True)
-    desk.press("r", "z")
+    desk.press("r")
+    expect(desk.notice).to_contain_text("Only the person who finished a, or a lead, can reopen it.")
+    expect(desk.trouble).to_be_hidden()
+    desk.workspace.run("done", "--undo", desk.path)
+    expect(desk.left).to_have_text("0 left")
+    desk.press("z")
     assert (desk.pending(), desk.marks().done) == ([("Anna", "Person")], False)
 
 
@@ -164,8 +169,9 @@ def test_an_edit_in_brats_dialog_is_kept_and_sent_later(desk, trouble):
     desk.start(NEWS)
     page.context.set_offline(True) if trouble == "offline" else page.context.clear_cookies()
     desk.double_click("T2")
-    page.fill("#span_notes", "a note")
-    desk.press("Enter")
+    # Brat takes the keyboard's focus whenever it draws, which a late font makes it do.
+    eventually(lambda: page.fill("#span_notes", "a note") or page.input_value("#span_notes"))
+    page.click("#span_form-ok")
     expect(desk.trouble).to_contain_text("Steps not saved yet: 1.")
     expect(desk.left).to_have_text("3 left")
     expect(page.locator("#waiter")).to_be_hidden()
