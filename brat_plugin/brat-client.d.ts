@@ -50,6 +50,9 @@ interface BratArguments {
 
 interface BratReply {
   exception?: string | true;
+  messages?: unknown[];
+  /** Only from the sidecar: the edit was refused because a colleague has decided otherwise. */
+  disputed?: boolean;
 }
 
 declare const dispatcher: {
@@ -64,7 +67,7 @@ declare const WebFont: { load(config: { custom: object }): void };
 declare const jQuery: {
   ajaxPrefilter(
     filter: (
-      request: { data: string; timeout: number; error(): void; success(answer: object): void },
+      request: { data: string; timeout: number; error(): void; success(answer: BratReply): void },
       given: object,
       reply: { done(use: (answer: BratReply) => void): void },
     ) => void,

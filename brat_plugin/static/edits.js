@@ -1,5 +1,6 @@
 // Telling the sidecar what the page showed when an edit was made with Brat's own tools.
-// An edit that cannot be sent waits in the outbox. See server/annotation/brat_edits.py.
+// An edit that cannot be sent, or that a colleague's decision stands against, waits in the outbox.
+// See server/annotation/brat_edits.py.
 
 import { newStepId } from "./outbox.js";
 import { displacedBy } from "./rules.js";
@@ -20,7 +21,7 @@ const PATIENCE = 10000;
 /**
  * @param {() => Shown} shown
  * @param {() => void} redraw called when an edit is refused, since the page may be out of date
- * @param {Queue} [queue] called when an edit is saved, or cannot be sent
+ * @param {Queue} [queue] called when an edit is saved, is disputed, or cannot be sent
  */
 export function describeEdits(shown, redraw, queue) {
   jQuery.ajaxPrefilter((request, given, reply) => {
@@ -34,12 +35,15 @@ export function describeEdits(shown, redraw, queue) {
     reply.done((answer) => (answer.exception ? redraw() : queue?.(step, path)));
     if (!queue) return;
     const effect = effectOf(fields, newer.entities ?? entitiesOf(source), newer.nested);
-    request.timeout = PATIENCE;
-    request.error = () => {
+    const tellBrat = request.success;
+    const sendLater = () => {
       queue(step, path, { params: Object.fromEntries(fields), effect });
       // With these, Brat stops waiting, ends the move of a span, and reports nothing.
-      request.success({ exception: action === "createSpan" ? "spanOffsetOverlapError" : true, messages: [] });
+      tellBrat({ exception: action === "createSpan" ? "spanOffsetOverlapError" : true, messages: [] });
     };
+    request.timeout = PATIENCE;
+    request.error = sendLater;
+    request.success = (answer) => (answer.disputed ? sendLater() : tellBrat(answer));
   });
 }
 

@@ -65,23 +65,25 @@ def test_done_twice_finishes_one_document(desk, second):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "said"),
-    [("T1\tPerson", "T1\tMisc", "corrected"), ("her name", "a ship", "changed")],
+    ("old", "new", "said", "keep", "kind"),
+    [
+        ("T1\tPerson", "T1\tMisc", "corrected", "theirs", "Misc"),
+        ("T1\tPerson", "T1\tMisc", "corrected", "mine", "Location"),
+        ("her name", "a ship", "changed", "mine", "Location"),
+    ],
 )
-def test_brats_dialog_does_not_overwrite_what_a_colleague_changed_behind_it(desk, old, new, said):
+def test_who_edits_in_brats_dialog_over_a_colleagues_change_is_told_and_chooses(desk, old, new, said, keep, kind):
     desk.start("Here is [Person Anna].\n", "#1\tAnnotatorNotes T1\ther name", "A1\tNickname T1")
     desk.double_click("T1")
     expect(desk.page.locator("#span_form")).to_be_visible()
     ann = desk.workspace.ann(desk.path)
     ann.write_text(ann.read_text().replace(old, new))
     desk.answer("l", "Enter")
-    expect(desk.page.locator("#messages")).to_contain_text(f"Somebody else has {said} “Anna” meanwhile.")
+    expect(desk.trouble).to_contain_text(f"Somebody else has {said} “Anna” meanwhile. Whose decision should stand?")
     assert new in ann.read_text()
-
-    desk.drawn()
-    desk.double_click("T1")
-    desk.answer("l", "Enter")
-    assert desk.human() == [("Anna", "Location")]
+    desk.button(keep).click()
+    assert desk.human() == [("Anna", kind)]
+    expect(desk.trouble).to_be_hidden()
 
 
 def test_a_key_does_not_overrule_a_colleagues_acceptance(desk):

@@ -14,6 +14,7 @@ from brat_plugin.host.process import PAGE, READ_ONLY_ACTIONS, STATIC_PATHS
 from brat_plugin.install import plugin_version, with_plugin
 from ner.errors import UserError
 from ner.messages import Message
+from server.annotation.seen import Disagreement
 from server.faults import EXPECTED_ERRORS, explain
 from server.live.relay import relay
 from server.web.catalogue.languages import render_message
@@ -82,5 +83,7 @@ def ajax() -> ResponseReturnValue:
     except EXPECTED_ERRORS as error:
         # In the form that Brat's client shows until it is dismissed. It takes a message for markup.
         messages = [[escape(render_message(explain(error))), "error", -1]]
-        return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages)
+        # The plugin sends a disputed edit again as a step, so that its author chooses whose decision stands.
+        disputed = isinstance(error, Disagreement)
+        return jsonify(action=action, exception=_EXCEPTIONS.get(action, True), messages=messages, disputed=disputed)
     return Response(reply.body, headers=reply.headers)
