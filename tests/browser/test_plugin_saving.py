@@ -21,10 +21,11 @@ def test_steps_outlive_a_dead_link_a_lost_answer_a_reload_and_the_login(desk):
     page.on("dialog", lambda dialog: dialog.accept())
 
     def lose_the_answer_to_steps(route):
-        if not route.request.post_data_json["steps"]:
-            return route.continue_()
-        route.fetch()
-        route.abort()
+        if route.request.post_data_json["steps"]:
+            route.fetch()
+            route.abort()
+        else:
+            route.continue_()
 
     # Set before the page loads: on a page that is open, the first request can slip past a new route.
     page.route("**/plugin/review", lose_the_answer_to_steps)
