@@ -12,6 +12,9 @@ import { toBounds } from "./review.js";
  * @import { Bounds, Text } from "./text.js"
  */
 
+/** In milliseconds: a second click or tap in one place that comes sooner than this was not meant as another. */
+const DOUBLE_TAP = 250;
+
 /** @param {string | undefined} text */
 export const quiet = (text) => text && el("span.assist-quiet", { title: text }, text);
 
@@ -31,6 +34,7 @@ export class Bar {
   #buttons = el("div.assist-row", { id: "assist-buttons" });
   /** @type {Map<Command, HTMLElement>} */
   #byCommand = new Map();
+  #tappedAt = -Infinity;
 
   /** @param {Plugin} plugin */
   constructor(plugin) {
@@ -41,7 +45,18 @@ export class Bar {
     // A button that took the keyboard's focus would also take the next Enter.
     this.element.onmousedown = (event) => event.preventDefault();
     document.body.append(this.element);
+    this.element.addEventListener("click", (event) => this.#dropDoubleTap(event), { capture: true });
     new ResizeObserver(() => this.#measure()).observe(this.element);
+  }
+
+  /**
+   * The second half of a double tap would decide on a suggestion that nobody has seen, or hit a button that has moved.
+   * @param {MouseEvent} event
+   */
+  #dropDoubleTap(event) {
+    const isSecond = event.detail > 1 && event.timeStamp - this.#tappedAt < DOUBLE_TAP;
+    if (isSecond) event.stopPropagation();
+    else this.#tappedAt = event.timeStamp;
   }
 
   #measure() {
@@ -61,7 +76,8 @@ export class Bar {
     const button = (command) => {
       const { id, keys, label, help, type } = command;
       const onclick = () => {
-        if (!command.repeats) this.#expand(false);
+        if (command.repeats) this.#tappedAt = -Infinity;
+        else this.#expand(false);
         this.plugin.run(command);
       };
       const made = el(

@@ -79,6 +79,16 @@ def test_tap_a_word_drag_its_ends_and_tap_a_type(hand, text, at):
     assert (hand.human(), hand.pending()) == ([(text[4:18], "Location")], [])
 
 
+def test_a_double_tap_decides_once(hand):
+    hand.start("[Person? Anna] met [Person? Boris].\n")
+    session, point = hand.page.context.new_cdp_session(hand.page), middle(hand.button("accept").bounding_box())
+    now = hand.page.evaluate("Date.now() / 1000")
+    for index, (kind, points) in enumerate([("touchStart", [point]), ("touchEnd", [])] * 2):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": now + index / 20})
+    expect(hand.name).to_have_text("Boris")
+    assert (hand.human(), hand.pending()) == ([("Anna", "Person")], [("Boris", "Person")])
+
+
 def test_scrolling_with_a_finger_leaves_the_focus_alone(hand):
     hand.start("[Person? Anna] came.\n" + "Then nothing happened for a long time.\n" * 60)
     swipe(hand, {"x": 150, "y": 350}, {"x": 150, "y": 100})
