@@ -96,9 +96,13 @@ class Run:
         return None if wanted == (start, end, kind) else _key(wanted) * (wanted.bounds == (start, end))
 
     def _label(self, name: str) -> None:
-        """Mend what is wrong in reading order, accept the rest with A, and then the source names that A leaves."""
+        """Mend what is wrong in reading order, and accept the rest with one command.
+
+        A plugin without Shift+A has A, and the source names that A leaves are accepted one by one.
+        """
         chapter, tries = self.chapters[name], Counter[object]()
         wanted, self._scrolled, self._has_reached_end = set(chapter.spans), 0, False
+        both_sides = self.page.locator('[data-command="both-sides"]')
         while True:
             marks = self._rested(name)
             present = {line.span for line in marks.entities.values()}
@@ -110,11 +114,12 @@ class Run:
                 assert tries[first] < 5, f"{name}: {first} cannot be mended"
                 self._look_at(first.start)
                 self._mend(chapter.text, span, first, present, is_retry=tries[first] > 1)
-            elif chapter.on("target", pending):
+            elif chapter.on("target", pending) or (pending and both_sides.count()):
                 if not self._has_reached_end:
                     self._look_at(None)
-                expect(self.page.locator('[data-command="all"]')).to_be_enabled()
-                self.annotator.press("a")
+                takes_both = both_sides.count() and chapter.on("source", pending)
+                expect(both_sides if takes_both else self.page.locator('[data-command="all"]')).to_be_enabled()
+                self.annotator.press("Shift+A" if takes_both else "a")
             elif pending:
                 self._look_at(pending[0].start)
                 self.annotator.click(pending[0].start)

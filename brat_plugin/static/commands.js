@@ -93,7 +93,8 @@ function typeCommands({ review, decisions, types }, taken) {
     const isFree = hotkey && /^\w$/.test(hotkey) && !taken.has(hotkey);
     const keys = present([isFree && hotkey, index < 9 && !hotkeys.has(digit) && digit]);
     const command = { id: `type-${type.name}`, keys, label: type.label, help: type.label, type };
-    return keys.length ? { ...command, when: () => review.focus.bounds, run: () => decisions.accept(type.name) } : [];
+    const when = () => review.focus.bounds || review.hinted;
+    return keys.length ? { ...command, when, run: () => decisions.chooseType(type.name) } : [];
   });
 }
 
@@ -165,6 +166,7 @@ function resizeCommands({ review, decisions }) {
       keys: ["K"],
       label: "[[ ]]",
       help: _("Keep both: the next name may lie inside or around another, instead of replacing it"),
+      seldom: true,
       isOn: () => review.nesting,
       run: () => decisions.toggleNesting(),
     },
@@ -174,7 +176,8 @@ function resizeCommands({ review, decisions }) {
 /** @type {(context: Context) => Command[]} */
 function bulkCommands({ review, decisions, served }) {
   const inVerses = review.view.verses.some(({ source }) => source);
-  return [
+  const holdsBoth = inVerses && review.view.sourceText === null;
+  return present([
     {
       id: "verse",
       keys: ["V"],
@@ -193,7 +196,17 @@ function bulkCommands({ review, decisions, served }) {
       run: () =>
         (served || confirm(_("Accept all that is left? This cannot be undone here."))) && decisions.acceptAll(),
     },
-  ];
+    holdsBoth && {
+      id: "both-sides",
+      keys: ["Shift+A"],
+      label: _("Both sides"),
+      help: _("Accept all that is left, and the source names that have no counterpart"),
+      when: () => review.pendingSources.length,
+      wholeDocument: true,
+      seldom: true,
+      run: () => decisions.acceptAll({ bothSides: true }),
+    },
+  ]);
 }
 
 /** @type {(context: Context) => Command[]} */
@@ -223,6 +236,7 @@ function unsureAndUndoCommands({ review, decisions, types }) {
       keys: ["Y", "Shift+Z", "Ctrl+Y", "Ctrl+Shift+Z"],
       label: "↷",
       help: _("Redo the step that you have undone"),
+      seldom: true,
       run: () => decisions.redo(),
     },
   ];

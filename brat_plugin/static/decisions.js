@@ -41,6 +41,13 @@ export class Decisions {
     this.#moveOn();
   }
 
+  /** Settle the focus with a type. On a hint, that is the type of its source name. @param {string} type */
+  chooseType(type) {
+    const { hinted } = this.review;
+    if (hinted) this.review.focusOn({ entity: hinted });
+    this.accept(type);
+  }
+
   /** Remove the focused entity, or dismiss the hint. */
   reject() {
     const { entity, hint } = this.review.focus;
@@ -103,11 +110,13 @@ export class Decisions {
     this.#moveOn();
   }
 
-  acceptAll() {
+  /** Accept the translation's suggestions, which takes their sources along, and perhaps the source's others too. */
+  acceptAll({ bothSides = false } = {}) {
     this.#settleResize();
-    const { pending } = this.review;
-    this.#acceptMany(pending, []);
-    this.say(_("Accepted: %(count)s.", { count: pending.length }));
+    const { pending, pendingSources } = this.review;
+    const accepted = bothSides ? [...pending, ...pendingSources] : pending;
+    this.#acceptMany(accepted, []);
+    this.say(_("Accepted: %(count)s.", { count: accepted.length }));
     this.#moveOn();
   }
 

@@ -149,6 +149,18 @@ export class Review {
     return this.entities.filter((entity) => entity.status === "pending" && entity.side === side);
   }
 
+  /** The suggestions on the source side of a document that holds both. */
+  get pendingSources() {
+    const { reviewable } = this.view.status;
+    return this.entities.filter(({ status, side }) => reviewable && status === "pending" && side === "source");
+  }
+
+  /** @returns {Entity | undefined} the source name of the hint in focus, if this document holds it */
+  get hinted() {
+    const { bounds, hint } = this.focus;
+    return hint && !bounds && this.view.sourceText === null ? findTwin(this.entities, hint) : undefined;
+  }
+
   /** The words of the translation, or all words if the document holds none. */
   get targetWords() {
     const { verses } = this.view;

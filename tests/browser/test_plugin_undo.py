@@ -109,6 +109,24 @@ def test_rejecting_a_clicked_hint_dismisses_it_and_keeps_the_source_span(desk, v
     assert desk.pending() == before and ("Bartholomew", "Person") in before
 
 
+@projection
+def test_shift_a_also_accepts_source_names_without_a_counterpart_as_one_step(desk, verses):
+    before = desk.pending()
+    desk.press("a")
+    assert desk.pending() == [("Bartholomew", "Person")]
+    desk.press("z", "Shift+A")
+    assert (desk.human(), desk.pending()) == (before, [])
+    desk.press("z")
+    assert (desk.human(), desk.pending()) == ([], before)
+
+
+@projection
+def test_a_types_key_on_a_hint_is_about_its_source_name(desk, verses):
+    desk.click(VERSES.index("Bartholomew") + 3)
+    desk.press("l")
+    assert desk.human() == [("Bartholomew", "Location")]
+
+
 def test_z_in_a_done_document_changes_nothing_until_it_is_reopened(desk, collection):
     desk.start("[Person? Anna] sang.\n", at=f"{collection}/a")
     desk.press("Enter")
