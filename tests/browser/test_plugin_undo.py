@@ -188,7 +188,7 @@ def test_an_edit_in_brats_dialog_is_kept_and_sent_later(desk, trouble):
     page.context.set_offline(True) if trouble == "offline" else page.context.clear_cookies()
     desk.double_click("T2")
     # Brat takes the keyboard's focus whenever it draws, which a late font makes it do.
-    eventually(lambda: page.fill("#span_notes", "a note") or page.evaluate("span_notes.value"))
+    eventually(lambda: page.fill("#span_notes", "a note") or page.evaluate("$('#span_notes').val()"))
     page.click("#span_form-ok")
     expect(desk.trouble).to_contain_text("Steps not saved yet: 1.")
     expect(desk.left).to_have_text("3 left")
