@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ner.crf.features.counts import Counts
 from ner.crf.hashing import Hashes, Index
@@ -17,6 +18,7 @@ from ner.model import Model
 from ner.types import Types
 
 _FORMAT = "crf 1"
+MOST_OCCURRENCES = 255
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Weights:
     transitions: Reals  # (labels, labels)
     #: The labels that occur in the training data. No other is ever predicted.
     seen_labels: Mask
+    #: How often each attribute occurs in the training data, up to `MOST_OCCURRENCES`.
+    occurrences: NDArray[np.uint8]
 
     def reindexed(self, types: tuple[str, ...], index: Index) -> "Weights":
         """The same weights for other types and attributes; 0 for those that are new."""
@@ -39,9 +43,11 @@ class Weights:
             if name in self.types:
                 labels[1 + 4 * number : 5 + 4 * number] = 4 * self.types.index(name) + np.arange(1, 5)
         kept = labels >= 0
-        states = self.states.reindexed(self.index.find(index.keys), labels)
+        attributes = self.index.find(index.keys)
+        states = self.states.reindexed(attributes, labels)
+        occurrences = self.occurrences[attributes] * (attributes >= 0)
         transitions = self.transitions[np.ix_(labels, labels)] * np.outer(kept, kept)
-        return Weights(types, index, states, transitions, self.seen_labels[labels] & kept)
+        return Weights(types, index, states, transitions, self.seen_labels[labels] & kept, occurrences)
 
     def __add__(self, other: "Weights") -> "Weights":
         """The sum, for the types of the first."""
@@ -50,9 +56,10 @@ class Weights:
         return Weights(
             self.types,
             index,
-            States.from_sparse(one.states.to_sparse() + two.states.to_sparse()),
+            one.states + two.states,
             one.transitions + two.transitions,
             one.seen_labels | two.seen_labels,
+            one.occurrences + np.minimum(two.occurrences, MOST_OCCURRENCES - one.occurrences),
         )
 
 
@@ -72,6 +79,8 @@ class TrainedCrf:
     documents: Mapping[str, str] = field(default_factory=dict)
     #: The hashes of the texts over which its statistics were counted, if they are known.
     texts: Hashes | None = None
+    #: How many of its documents were added by quick updates since the last pass over all. None if it allows none.
+    quick_documents: int | None = None
 
     def with_declared_types(self, types: Types) -> "TrainedCrf":
         """With each type called what this collection calls it, unless another type has that name already."""
@@ -90,6 +99,7 @@ class TrainedCrf:
             "states": states.data,
             "transitions": weights.transitions,
             "met": weights.seen_labels,
+            "occurrences": weights.occurrences,
             "calibration": self.calibration.histogram,
         }
         for name, counts in self.counts.items():
@@ -103,6 +113,7 @@ class TrainedCrf:
             "names": self.names,
             "fingerprint": self.fingerprint,
             "documents": dict(self.documents),
+            "quick documents": self.quick_documents,
         }
         return Model(data, arrays)
 
@@ -116,10 +127,10 @@ class TrainedCrf:
                 page=Message("Choose a model of the same task."),
             )
         states = States.of((len(arrays["attributes"]), len(arrays["met"])), arrays["places"], arrays["states"])
-        weights = Weights(
-            tuple(data["types"]), Index(arrays["attributes"]), states, arrays["transitions"], arrays["met"]
-        )
+        index = Index(arrays["attributes"])
+        occurrences = arrays.get("occurrences", np.zeros(len(index), np.uint8))
+        weights = Weights(tuple(data["types"]), index, states, arrays["transitions"], arrays["met"], occurrences)
         counts = {name: Counts(Index(arrays[f"keys.{name}"]), arrays[f"counts.{name}"]) for name in data["counts"]}
         calibration = Calibration(arrays["calibration"])
-        learnt = data["names"], data["fingerprint"], data["documents"], arrays.get("texts")
+        learnt = data["names"], data["fingerprint"], data["documents"], arrays.get("texts"), data.get("quick documents")
         return TrainedCrf(weights, counts, calibration, *learnt)

@@ -9,7 +9,7 @@ import pytest
 from ner.crf import batch
 from ner.crf.features.attributes import Features
 from ner.crf.features.neutral import Neutral
-from ner.crf.training import crfsuite
+from ner.crf.training import crfsuite, trainer
 from ner.crf.training.trainer import Trainer
 from ner.errors import UserError
 from ner.model import Model
@@ -174,6 +174,47 @@ def test_an_edited_label_is_unlearnt(model):
     ours.observe([document("a", line, done=True)])
     ours.use(ours.learn())
     assert tagged(ours, line) == []
+
+
+@pytest.fixture
+def large(monkeypatch, model):
+    """A suggester whose six documents count as so many that it learns two more by quick updates."""
+    monkeypatch.setattr(trainer, "_QUICK_FROM", 0)
+    monkeypatch.setattr(trainer, "_QUICK_SHARE", 0.3)
+    return suggester(DONE, model)
+
+
+def learn(ours, *documents):
+    """Returns how many documents have been learnt by quick updates."""
+    ours.observe(documents)
+    ours.use(model := Model.from_bytes(ours.learn().to_bytes(), "model"))
+    return model.data["quick documents"]
+
+
+def test_a_quick_update_learns_a_new_name_and_forgets_no_old_one(large):
+    line = "Prices rose by zork percent."
+    assert learn(large, document("a", line.replace("zork", "[zork|LOC]"), done=True)) == 1
+    assert tagged(large, line) == [("zork", "LOC")]
+    assert suggested(large, PENDING) == NAMES
+    assert not large.needs_learning()
+
+
+def test_a_pass_over_all_documents_follows_a_few_quick_updates(large):
+    assert [learn(large, each) for each in examples(10)[6:]] == [1, 2, 0, 1]
+
+
+@pytest.mark.parametrize("done", [True, False])
+def test_what_a_quick_update_taught_is_unlearnt_when_its_document_changes(large, done):
+    line = "Prices rose by zork percent."
+    learn(large, document("a", line.replace("zork", "[zork|LOC]"), done=True))
+    assert learn(large, document("a", line, done=done)) == 0
+    assert tagged(large, line) == []
+
+
+def test_a_model_from_before_quick_updates_gets_a_pass_over_all_documents(large, model):
+    data = {key: value for key, value in model.data.items() if key != "quick documents"}
+    large.use(Model(data, {key: each for key, each in model.arrays.items() if key not in ("occurrences", "texts")}))
+    assert [learn(large, each) for each in examples(8)[6:]] == [0, 1]
 
 
 @pytest.mark.usefixtures("no_crfsuite")

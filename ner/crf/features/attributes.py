@@ -84,6 +84,11 @@ class FeatureMatrix:
         scores += states.scores(self.tokens)
         return scores
 
+    def occurrences(self) -> Reals:
+        """(attributes): how many tokens have each."""
+        totals: Reals = self.windows.sum(axis=0) @ self.words + self.tokens.sum(axis=0)
+        return totals
+
     def rows(self, which: Indices) -> "FeatureMatrix":
         return FeatureMatrix(self.windows[which], self.words, self.tokens[which])
 

@@ -87,6 +87,10 @@ class SeenNameMatches:
         kept = annotated[longest_matches(found.take(annotated), size)]
         return SeenNameMatches(found.take(kept), frequencies[kept])
 
+    def before(self, token: int) -> "SeenNameMatches":
+        early = self.found.first < token
+        return SeenNameMatches(self.found.take(early), self.frequencies[early])
+
     def codes(self, size: int) -> Indices:
         """For each token: its place in a known name, that name's usual type, and whether people agree on it."""
         if not len(self.frequencies):

@@ -35,9 +35,13 @@ class States:
         table[rows[attributes[pairs]], labels[pairs]] = weights[pairs]
         return States(rows, factors, table)
 
-    @staticmethod
-    def from_sparse(matrix: sparse.csr_array) -> "States":
-        return States.of(matrix.shape, places_of(matrix), matrix.data)
+    def __add__(self, other: "States") -> "States":
+        rows = np.where(other.factors != 0, other.rows + len(self.table), self.rows)
+        factors = self.factors + other.factors
+        shared = np.flatnonzero((self.factors != 0) & (other.factors != 0))
+        one, two = (each.table[each.rows[shared]] * each.factors[shared, None] for each in (self, other))
+        rows[shared], factors[shared] = len(self.table) + len(other.table) + np.arange(len(shared)), 1
+        return States(rows, factors, np.concatenate([self.table, other.table, one + two]))
 
     def to_sparse(self) -> sparse.csr_array:
         """With no zero stored."""

@@ -9,7 +9,10 @@ from ner.crf.inference.states import States
 from ner.crf.labels import label_count
 from ner.crf.language import Indices, Reals
 from ner.crf.training.pairs import Pairs
-from ner.crf.weights import Weights
+from ner.crf.weights import MOST_OCCURRENCES, Weights
+
+#: In an update, an attribute that has occurred this often has four times the penalty of a new one.
+_RARE = 20
 
 
 class Objective:
@@ -17,6 +20,9 @@ class Objective:
 
     The matrix has the rows of `packing` and the columns of `index`; `labels` are in text order. With a `parent`, the
     vector is the difference from its weights, so the penalty holds the model near the parent.
+
+    In an `update`, the parent's training data is not at hand. A penalty that grows with how often an attribute occurs
+    there stands in for it, as in a diagonal Laplace approximation, so only the weights of rare attributes move much.
     """
 
     def __init__(
@@ -28,6 +34,8 @@ class Objective:
         types: tuple[str, ...],
         l2_penalty: float,
         parent: Weights | None,
+        *,
+        update: bool = False,
     ) -> None:
         self.matrix, self.packing, self.labels, self.l2_penalty = matrix, packing, labels, l2_penalty
         self._index, self._types, self._parent = index, types, parent
@@ -43,10 +51,15 @@ class Objective:
         #: The parent's vector, and its scores, which include pairs that do not occur here.
         self._base = np.zeros(self.size, np.float32)
         self._base_scores: Reals | None = None
+        self._occurrences = np.minimum(matrix.occurrences(), MOST_OCCURRENCES).astype(np.uint8)
+        self._penalties: Reals | np.float32 = np.float32(l2_penalty)
         if parent:
             base = parent.reindexed(types, index)
             self._base, self._base_scores = self.flatten(base.states, base.transitions), matrix.scores(base.states)
             self._seen_labels |= base.seen_labels
+            if update:
+                counts = np.append(base.occurrences[self._pairs.places // size], np.full(size**2, MOST_OCCURRENCES))
+                self._penalties = (l2_penalty * (1 + counts / _RARE) ** 2).astype(np.float32)
 
     def flatten(self, states: Reals | States, transitions: Reals) -> Reals:
         return np.append(states.take(self._pairs.places), transitions)
@@ -59,7 +72,7 @@ class Objective:
     def weights(self, vector: Reals) -> Weights:
         of_pairs, transitions = self._split(vector)
         states = States.of(self.shape, self._pairs.places, of_pairs)
-        own = Weights(self._types, self._index, states, transitions, self._seen_labels)
+        own = Weights(self._types, self._index, states, transitions, self._seen_labels, self._occurrences)
         return own + self._parent if self._parent else own
 
     def __call__(self, vector: Reals) -> tuple[float, Reals]:
@@ -77,15 +90,16 @@ class Objective:
         log_partition, transition_errors = lattice.log_partition, lattice.transitions() - self._transitions
         del lattice, scores
         gradient = np.append(self._pairs.sums(errors), transition_errors)
-        gradient += 2 * self.l2_penalty * vector
-        return log_partition - float(gold) + self.l2_penalty * float(vector @ vector), gradient
+        shrinkage = 2 * self._penalties * vector
+        gradient += shrinkage
+        return log_partition - float(gold) + float(shrinkage @ vector) / 2, gradient
 
     def curvature(self) -> Reals:
         """An estimate of the Hessian's diagonal at the vector last given: the uncertainty of the labels there."""
         uncertainty = np.abs(self._errors)
         totals = uncertainty.sum(axis=0)
         label_pairs = np.minimum(np.minimum.outer(totals, totals), self._transitions + 1)
-        return np.append(self._pairs.sums(uncertainty), label_pairs) + np.float32(2 * self.l2_penalty)
+        return np.append(self._pairs.sums(uncertainty), label_pairs) + 2 * self._penalties
 
     def _split(self, vector: Reals) -> tuple[Reals, Reals]:
         pairs = len(self._pairs.places)
