@@ -16,7 +16,7 @@ from ner.errors import UserError
 from ner.messages import Message
 from ner.spans import Bounds, Span
 from server.annotation import actions
-from server.annotation.keys import find_shown
+from server.annotation.keys import check_agreement, find_on_words, put_back_withdrawn
 from server.annotation.seen import STEP_ID, Seen, check_text, check_unchanged
 from server.annotation.stepping import OpenStep, take_step
 from server.documents.conflicts import Conflict
@@ -101,15 +101,16 @@ def view(brat: Brat, collection: Collection, name: str, params: Mapping[str, str
 def _edit(
     brat: Brat, locked: LockedDocument, params: Mapping[str, str], page: _PageState | None, user: str, overrule: bool
 ) -> _Edit:
-    state, intent = locked.state, actions.Intent()
+    intent = actions.Intent()
     if page:
-        check_text(state.text, page.checksum)
-        if page.span and not overrule:
-            check_unchanged(state, page.span.id, page.span)
-        elif page.span and params.get("action") == "createSpan":
-            params = {**params, "id": find_shown(state, page.span) or ""}
+        check_text(locked.state.text, page.checksum)
+        if page.span:
+            params = {**params, "id": _find_edited(locked, page.span, params, overrule) or ""}
+        if page.span and not params["id"] and params.get("action") == "deleteSpan":  # It is gone already.
+            reply = Reply([("Content-Type", "application/json")], b'{"action": "deleteSpan", "messages": []}')
+            return _Edit(reply, locked.record.content, locked.state.annotations, is_extended=True)
         intent = actions.Intent(page.nested, None if overrule else [seen.span for seen in page.overlapped])
-    places_span = params.get("action") == "createSpan"
+    state, places_span = locked.state, params.get("action") == "createSpan"
     if places_span and not params.get("id"):
         params = _redirect_to_twin(locked, {key: value for key, value in params.items() if key != "id"}, intent)
     saves: dict[Path, str] = {}
@@ -124,6 +125,33 @@ def _edit(
         if key == params.get("id") or key not in state.annotations.entities:
             annotations = actions.without_displaced(locked, annotations, key, intent)
     return _Edit(reply, locked.record.content, annotations, annotations.lines != edited.lines)
+
+
+def _find_edited(locked: LockedDocument, seen: Seen, params: Mapping[str, str], overrule: bool) -> str | None:
+    """The entity that an edit is about by now. As with a key, a colleague's very same decision is no conflict."""
+    state, removes = locked.state, params.get("action") == "deleteSpan"
+    wanted = _placed_span(params) if params.get("action") == "createSpan" else None
+    if not (overrule or removes or wanted) or (not overrule and seen.id in state.misaligned):
+        check_unchanged(state, seen.id, seen)
+        return seen.id
+    if not overrule:
+        check_agreement(state, seen, wanted)
+        if key := find_on_words(state, seen):  # The dialog writes its note and attributes back.
+            check_unchanged(
+                state, key, seen.model_copy(update={**state.annotations.entities[key].span._asdict(), "status": None})
+            )
+    if removes:
+        put_back_withdrawn(locked, [seen])
+    return find_on_words(locked.state, seen)
+
+
+def _placed_span(params: Mapping[str, str]) -> Span | None:
+    """None for several fragments, or for a fault that Brat reports."""
+    try:
+        [(start, end)] = _OFFSETS.validate_json(params.get("offsets", ""))
+    except ValueError:
+        return None
+    return Span(start, end, params.get("type", ""))
 
 
 def _with_document(brat: Brat, made: _Edit, params: Mapping[str, str], user: str) -> Reply:
@@ -144,12 +172,8 @@ def _describe(before: Annotations, after: Annotations) -> Message:
 
 def _redirect_to_twin(locked: LockedDocument, params: Mapping[str, str], intent: actions.Intent) -> Mapping[str, str]:
     """A new span on the very words of an entity, as an edit of that entity, so that its relations and note survive."""
-    try:
-        [(start, end)] = _OFFSETS.validate_json(params.get("offsets", ""))
-    except ValueError:  # Several fragments, or a fault that Brat reports.
-        return params
-    types, span = locked.collection.types(locked.name), Span(start, end, params.get("type", ""))
-    twin = span.type in types and actions.find_twin(locked.state, span, intent)
+    types, span = locked.collection.types(locked.name), _placed_span(params)
+    twin = span and span.type in types and actions.find_twin(locked.state, span, intent)
     if not twin or twin.type not in types:
         return params
     note = locked.state.annotations.note(twin.id)

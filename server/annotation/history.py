@@ -105,8 +105,7 @@ def carry_out_undo(collection: Collection, operation: journal.Operation) -> Outc
     def take_back(locked: LockedDocument, change: Snapshot) -> Inverted:
         if change.cause not in UNDOABLE:
             raise _not_undoable(locked, change.id)
-        then = locked.snapshot(change.id)
-        if operation.spare_done and locked.state.annotations.done and not (then and then.done):
+        if operation.spare_done and _was_finished_since(locked, change, author):
             raise inverse.still_done(locked)
         return _undo(locked, change, undo)
 
@@ -140,8 +139,7 @@ def carry_out_redo(collection: Collection, operation: journal.Operation) -> Outc
     redo = Action(row.cause, author, bool(row.bulk) or row.cause == "done", id=action)
 
     def apply_again(locked: LockedDocument, undo: Snapshot) -> Inverted:
-        then = locked.snapshot(undo.id)
-        if locked.state.annotations.done and not (then and then.done):
+        if _was_finished_since(locked, undo, author):
             raise inverse.still_done(locked)
         return inverse.invert(locked, undo, replace(redo, implied=locked.name != row.document and _is_source(locked)))
 
@@ -151,6 +149,9 @@ def carry_out_redo(collection: Collection, operation: journal.Operation) -> Outc
         ledger.steps.put(row._replace(undone_by=""))
         raise
     outcome.spans += ledger.dismissed_hints.set_undone(action, False)
+    if not (outcome.spans or ledger.snapshots.standing_places(action)):
+        ledger.steps.put(row._replace(undone_by=""))
+        raise ChangedSince(Message("Somebody else has dismissed that hint since."))
     ledger.steps.put(row._replace(stacked=True, undone_by=""))
     return outcome
 
@@ -202,6 +203,16 @@ def _undo(locked: LockedDocument, change: Snapshot, action: Action) -> Inverted:
     if change.cause == "reopen":
         action = replace(action, cause="done" if change.finished else "review", bulk=True, implied=not change.finished)
     return inverse.invert(locked, change, action)
+
+
+def _was_finished_since(locked: LockedDocument, change: Snapshot, author: str) -> bool:
+    """Also where the change was a Done, and a colleague's Done has taken its place."""
+    if not locked.state.annotations.done:
+        return False
+    then = locked.snapshot(change.id)
+    return not (then and then.done) or (
+        change.finished > 0 and locked.ledger.snapshots.finisher(locked.record.id) != author
+    )
 
 
 def _is_source(locked: LockedDocument) -> bool:

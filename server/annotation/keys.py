@@ -83,13 +83,13 @@ def apply(locked: LockedDocument, step: Step, spans: Sequence[Seen], taken: Open
     agreed, disputed = list[Seen](), list[Seen]()
     for seen in spans:
         try:
-            _check_agreement(locked.state, seen, _wanted(step, seen))
+            check_agreement(locked.state, seen, _wanted(step, seen))
             agreed.append(seen)
         except Disagreement:
             if step.keep is None:
                 raise
             disputed.append(seen)
-    _put_back_withdrawn(locked, [seen for seen in agreed if seen.rejected or step.kind in ("reject", "done")])
+    put_back_withdrawn(locked, [seen for seen in agreed if seen.rejected or step.kind in ("reject", "done")])
     for seen in disputed if step.keep == "mine" else ():
         _overrule(locked, step, seen, action, intent)
     if agreed or not disputed or step.kind == "done":
@@ -107,7 +107,7 @@ def find_shown(state: DocumentState, seen: Seen) -> str | None:
     return next((key for key, line in entities.items() if line.span == seen.span), None)
 
 
-def _find_on_words(state: DocumentState, seen: Seen) -> str | None:
+def find_on_words(state: DocumentState, seen: Seen) -> str | None:
     """As `find_shown`, or else the name that somebody has marked on the very same words."""
     marked = (key for key, line in state.annotations.human.items() if line.span.bounds == seen.span.bounds)
     return find_shown(state, seen) or next(marked, None)
@@ -118,9 +118,9 @@ def _wanted(step: Step, seen: Seen) -> Span | None:
     return None if seen.rejected or "reject" in (step.kind, step.leftovers) else (step.to or seen).span
 
 
-def _check_agreement(state: DocumentState, seen: Seen, wanted: Span | None) -> None:
+def check_agreement(state: DocumentState, seen: Seen, wanted: Span | None) -> None:
     """Raise if a colleague has decided otherwise since the span was shown. The very same decision is no conflict."""
-    key, annotations = _find_on_words(state, seen), state.annotations
+    key, annotations = find_on_words(state, seen), state.annotations
     if key is None:
         is_new = seen.id is None and seen.status == "unsure"
         if wanted and not is_new and wanted not in state.spans and not _is_undecided(state, seen.span):
@@ -140,16 +140,18 @@ def _withdrawn(state: DocumentState, spans: Sequence[Seen]) -> list[Span]:
     return [seen.span for seen in spans if find_shown(state, seen) is None and _is_undecided(state, seen.span)]
 
 
-def _put_back_withdrawn(locked: LockedDocument, spans: Sequence[Seen]) -> None:
+def put_back_withdrawn(locked: LockedDocument, spans: Sequence[Seen]) -> None:
     """So that a verdict on a suggestion that a model has withdrawn meanwhile is on record, and can be undone."""
     state = locked.state
     if not state.annotations.done and (withdrawn := _withdrawn(state, spans)):
         valid = [actions.validate_span(locked, span) for span in withdrawn]
-        locked.write(state.annotations.with_suggestions(valid, state.text), Action("model"))
+        bounds, annotations = {span.bounds for span in valid}, state.annotations
+        retyped = {key for key, line in annotations.replaceable.items() if line.span.bounds in bounds}
+        locked.write(annotations.without(retyped).with_suggestions(valid, state.text), Action("model"))
 
 
 def _overrule(locked: LockedDocument, step: Step, seen: Seen, action: Action, intent: actions.Intent) -> None:
-    key, wanted = _find_on_words(locked.state, seen), _wanted(step, seen)
+    key, wanted = find_on_words(locked.state, seen), _wanted(step, seen)
     if wanted is None:
         actions.reject(locked, {key} if key else (), action)
     elif step.kind == "doubt":

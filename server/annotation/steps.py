@@ -144,7 +144,7 @@ class StepBatch:
             check_may_reopen(self._collection, record, self._author)
         changes = ledger.snapshots.standing(record.id, last.id) if last and record and self._mark_open else []
         taken.stacked = not changes
-        has_verdicts = any(change.cause == "done" and change.removed for change in changes)
+        has_verdicts = any(change.cause == "done" and (change.removed or change.added) for change in changes)
         history.reopen(taken, self._name, keep_verdicts=has_verdicts)
 
     def _move(self, step: Step) -> None:

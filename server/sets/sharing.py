@@ -115,8 +115,7 @@ def check_may_reopen(collection: Collection, row: DocumentRow, person: str) -> N
 
 def may_reopen(collection: Collection, row: DocumentRow, person: str) -> bool:
     """An annotator reopens only what they finished, and so nothing that was imported or finished by a command."""
-    dones = collection.ledger.snapshots.standing_dones(row.id)
-    finisher = next((each.author for each in dones if each.finished), "")
+    finisher = collection.ledger.snapshots.finisher(row.id)
     return finisher == person or is_copy(row.name) or _role(collection, person) != "annotator"
 
 

@@ -71,6 +71,10 @@ class Snapshots(Table):
     def standing_dones(self, document: int) -> list[Snapshot]:
         return self._select(document, "cause = 'done' AND NOT undone")
 
+    def finisher(self, document: int) -> str:
+        """The author of the latest Done that stands, if that is known."""
+        return next((each.author for each in self.standing_dones(document) if each.finished), "")
+
     def last_adding(self, document: int, fragment: bytes) -> Snapshot | None:
         """The latest change whose added lines hold these bytes."""
         return next(iter(self._select(document, "instr(added, ?)", fragment, most=1)), None)
