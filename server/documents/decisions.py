@@ -26,8 +26,11 @@ def decisions(before: Annotations, after: Annotations, text: str) -> list[Decisi
     before_keys = {_span_key(line) for line in before.human.values()}
     after_keys = {_span_key(line) for line in after.human.values()}
     explained = set()
+    arrived = {line.fragments: line for line in after.human.values() if _span_key(line) not in before_keys}
     for key, old in before.entities.items():
         suggested, new = key in before.suggested, after.human.get(key)
+        if suggested and not new:  # A name on its very words corrects it, whatever ID that has.
+            new = arrived.get(old.fragments)
         if (not suggested and _span_key(old) in after_keys) or (key in after.suggested and key in after.entities):
             continue
         if _span_key(old) in after_keys:

@@ -140,3 +140,10 @@ def test_a_restore_is_a_step_that_can_be_undone_and_redone(news, collection):
         move(collection, restore, "lead")
         assert news.human("c/a") == expected
         assert sum(each.author == "ann" for each in collection.ledger.decisions.standing("c")) == len(expected)
+
+
+def test_a_name_on_the_words_of_an_unseen_suggestion_is_one_correction(news, collection):
+    apply_step(collection, "a", add := step("add", to=Seen(start=10, end=14, type="Location", words="Anna")), "ann")
+    assert [each.kind for each in collection.ledger.decisions.standing("c") if each.author == "ann"] == ["corrected"]
+    apply_step(collection, "a", step("undo", undoes=add.id), "ann")
+    assert (news.human("c/a"), news.pending("c/a")) == ([], PENDING)
