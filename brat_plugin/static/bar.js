@@ -4,6 +4,7 @@ import { _, chip, el, fill, paint } from "./dom.js";
 import { keyLabel } from "./keys.js";
 import { hashOf } from "./navigation.js";
 import { toBounds } from "./review.js";
+import { overlap } from "./text.js";
 
 /**
  * @import { Command, Group } from "./commands.js"
@@ -221,19 +222,38 @@ function sourceVerse({ view, verse, source, sourceText }) {
 }
 
 /** @param {Plugin} plugin */
-function describeFailure({ outbox: { failure, waiting, refused, disputed }, served }) {
+function describeFailure(plugin) {
+  const { failure, waiting, refused, disputed } = plugin.outbox;
   const kept =
     waiting.length && _("Steps not saved yet: %(count)s. They are kept, and you can go on.", { count: waiting.length });
   if (failure?.kind === "signedOut") {
-    return [served ? _("You are signed out.") : _("Log in from Brat's menu."), " ", kept];
+    return [plugin.served ? _("You are signed out.") : _("Log in from Brat's menu."), " ", kept];
   }
   if (failure) return [failure.message || _("The server cannot be reached."), " ", kept];
   const others = refused.filter((queued) => queued !== disputed);
   return [
     disputed && el("div", {}, disputed.refusal, " ", _("Whose decision should stand?")),
+    disputed && describeVersions(disputed, plugin),
     others.length && _("Steps that could not be saved: %(count)s.", { count: others.length }),
     others.length && el("ul", {}, ...others.map(describeRefusal)),
   ].filter(Boolean);
+}
+
+/**
+ * What each answer to a dispute leaves, if it is about one place of the document that is shown.
+ * @param {import("./outbox.js").QueuedStep} disputed
+ * @param {Plugin} plugin
+ */
+function describeVersions({ path, effect: { before, after } }, { review, typeNamed }) {
+  const [place, ...others] = [...after, ...before];
+  if (path !== review?.path || !place || others.some((other) => !overlap(other, place))) return undefined;
+  /** @type {(label: string, entities: import("./review.js").Entity[]) => HTMLElement} */
+  const version = (label, entities) => {
+    const names = entities.flatMap((each) => [el("bdi", {}, review.text.slice(each)), chip(typeNamed(each.type))]);
+    return el("span", {}, `${label} →`, ...(names.length ? names : [el("span", {}, _("Not a name"))]));
+  };
+  const theirs = review.view.entities.filter((each) => each.status !== "pending" && overlap(each, place));
+  return el("div.assist-outcomes", {}, version(_("Keep mine"), after), version(_("Keep theirs"), theirs));
 }
 
 /** @param {import("./outbox.js").QueuedStep} queued */

@@ -306,7 +306,11 @@ export class Plugin {
       for (const step of steps) navigation.openNext(step, answer);
       if (move && move.path !== path) location.assign(hashOf(move.path));
     }
+    const height = this.bar.element.offsetHeight;
     this.#show({ reveal: !this.#revealed || Boolean(awaited) });
+    // The warning about a step that was just taken may have grown over the focus.
+    const isUnsaved = outbox.waiting.length + outbox.refused.length > 0;
+    if (isUnsaved && this.bar.element.offsetHeight > height) this.#show({ reveal: true });
   }
 
   /**

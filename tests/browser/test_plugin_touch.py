@@ -89,6 +89,15 @@ def test_a_double_tap_decides_once(hand):
     assert (hand.human(), hand.pending()) == ([("Anna", "Person")], [("Boris", "Person")])
 
 
+def test_the_warning_of_a_dead_link_does_not_cover_the_focus(hand):
+    hand.start("[Person? Anna] came.\n" + "It rained.\n" * 40 + "[Person? Boris] came.\n" + "It rained.\n" * 40)
+    hand.reading.locator(".assist-pending").last.evaluate("name => name.closest('div').scrollIntoView({block: 'end'})")
+    hand.page.context.set_offline(True)
+    hand.button("accept").tap()
+    expect(hand.trouble).to_be_visible()
+    expect(hand.reading.locator(".assist-focus")).to_be_in_viewport(ratio=1)
+
+
 def test_scrolling_with_a_finger_leaves_the_focus_alone(hand):
     hand.start("[Person? Anna] came.\n" + "Then nothing happened for a long time.\n" * 60)
     swipe(hand, {"x": 150, "y": 350}, {"x": 150, "y": 100})

@@ -175,6 +175,8 @@ def test_the_later_of_two_decisions_is_told_and_chooses(desk, browser, key, kind
         bob.saved()
     desk.page.unroute_all(behavior="wait")
     expect(desk.trouble).to_contain_text(f"corrected “Anna” meanwhile. That was {name}. Whose decision should stand?")
+    versions = ["Keep mine →AnnaLocation", "Keep theirs →AnnaOrganization"]
+    expect(desk.trouble.locator(".assist-outcomes > span")).to_have_text(versions)
     desk.press(key)
     assert desk.human() == [("Anna", kind)]
     desk.errors[:] = [error for error in desk.errors if not error.startswith("Failed to load resource")]
