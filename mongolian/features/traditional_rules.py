@@ -49,6 +49,10 @@ class TraditionalRules:
             self._shifted[offset] = self._tokens.shifted(self._traits, offset)
         return np.asarray(self._shifted[offset] & traits != 0)
 
+    def _is_noun_phrase(self, length: int) -> Mask:
+        """Whether so many tokens stand where only a common noun does, as in "this X" and "one's own X"."""
+        return self._has(Trait.DETERMINER, -1) | self._has(Trait.COMMON_CASE, length)
+
     def _chinese_names(self) -> Iterator[RuleMatches]:
         """Many syllables are also words, so one at least must be none, and no pronoun or particle stands at an end."""
         syllable = [self._has(Trait.SYLLABLE, offset) for offset in range(4)]
@@ -61,15 +65,15 @@ class TraditionalRules:
         three = surname & at_end[2] & ((at_end[1] & (two | foreign[2])) | (syllable[1] & foreign[0] & foreign[2]))
         three &= ~(two & starts[2])
         yield _spans(three, 3, "PER", 0.78, _CHINESE_NAME)
-        yield _spans(two & ~three, 2, "PER", 0.72, _CHINESE_NAME)
+        yield _spans(two & ~three & ~self._is_noun_phrase(2), 2, "PER", 0.72, _CHINESE_NAME)
         yield _spans(surname & foreign[0] & self._has(Trait.TWO_SYLLABLES, 1), 2, "PER", 0.62, _CHINESE_NAME)
         unlisted = foreign[0] & foreign[1] & ~surname
         yield _spans(unlisted & foreign[2], 3, "PER", 0.74, _CHINESE_NAME)
-        yield _spans(unlisted & ~foreign[2], 2, "PER", 0.48, _CHINESE_NAME)
+        yield _spans(unlisted & ~foreign[2] & ~self._is_noun_phrase(2), 2, "PER", 0.48, _CHINESE_NAME)
 
     def _given_names(self) -> Iterator[RuleMatches]:
         unknown = ~self._has(Trait.ORDINARY | Trait.SYLLABLE)
-        compound = unknown & self._has(Trait.COMPOUND_NAME) & ~self._has(Trait.DETERMINER, -1)
+        compound = unknown & self._has(Trait.COMPOUND_NAME) & ~self._is_noun_phrase(1)
         yield _spans(compound, 1, "PER", 0.7, _GIVEN_NAME)
         yield _spans(unknown & self._has(Trait.NAME_ELEMENT), 1, "PER", 0.29, _GIVEN_NAME)
         initial = self._has(Trait.INITIAL) & ~self._has(Trait.ORDINARY) & ~self._has(Trait.SYLLABLE, -1)
@@ -88,6 +92,8 @@ class TraditionalRules:
         odd = unknown & self._has(Trait.LOAN | Trait.NAME_ELEMENT)
         likely = (before_title & surname) | (odd & (before_title | after_title))
         yield _spans(likely, 1, "PER", 0.55, _BESIDE_TITLE)._replace(recurs=True)
+        yield _spans(after_title & unknown & tokens.shifted(unknown & odd, 1), 2, "PER", 0.81, _BESIDE_TITLE)
+        yield _spans(after_title & odd & tokens.shifted(unknown, 1), 2, "PER", 0.81, _BESIDE_TITLE)
         yield _spans(before_title & unknown, 1, "PER", 0.28, _BESIDE_TITLE)._replace(recurs=True)
         yield _spans((before_title & element) | (after_title & unknown), 1, "PER", 0.27, _BESIDE_TITLE)
 
@@ -115,6 +121,8 @@ class TraditionalRules:
         yield _spans(~named & self._has(Trait.UNKNOWN) & self._has(Trait.DIVISION, 1), 2, "LOC", 0.28, _PLACE_AND_HEAD)
         yield _spans(named & self._has(Trait.DIVISION, 1), 2, "LOC", 0.76, _PLACE_AND_HEAD)
         yield _spans(named & self._has(Trait.PLACE_HEAD, 1), 2, "LOC", 0.29, _PLACE_AND_HEAD)
+        dynasty = self._has(Trait.DIRECTION) & self._has(Trait.SURNAME, 1) & self._has(Trait.DIVISION, 2)
+        yield _spans(dynasty, 3, "LOC", 0.79, _PLACE_AND_HEAD)
         two = syllable[0] & syllable[1] & (foreign | ~self._has(Trait.ORDINARY, 1))
         yield _spans(two & self._has(Trait.PLACE_HEAD, 2), 3, "LOC", 0.79, _PLACE_AND_HEAD)
         yield _spans(two & syllable[2] & self._has(Trait.PLACE_HEAD, 3), 4, "LOC", 0.8, _PLACE_AND_HEAD)
@@ -145,6 +153,14 @@ class TraditionalRules:
         alone = self._has(Trait.ORDINARY, 1) & ~self._has(Trait.SUFFIX | Trait.ATTRIBUTE | Trait.POSSESSIVE, 1)
         alone &= ~self._has(Trait.ADJECTIVE | Trait.DETERMINER, -1)
         yield _spans(loan & alone, 1, "PER", 0.26, _FOREIGN_NAME)._replace(recurs=True)
+        both = loan & self._tokens.shifted(loan, 1) & ~self._is_noun_phrase(2)
+        both &= ~(self._has(Trait.FOREIGN_PLACE) | self._has(Trait.FOREIGN_PLACE, 1) | self._has(Trait.PLACE_HEAD, 2))
+        yield _spans(both, 2, "PER", 0.59, _FOREIGN_NAME)
+        first, stop = self._listed("PER")
+        surnames = np.zeros_like(loan)
+        surnames[first[stop - first == 1]] = True
+        surnames &= self._has(Trait.LOAN)
+        yield _spans(self._has(Trait.UNKNOWN) & self._tokens.shifted(surnames, 1), 2, "PER", 0.81, _FOREIGN_NAME)
         yield _spans(self._has(Trait.FOREIGN_PLACE), 1, "LOC", 0.58, _FOREIGN_NAME)
         yield _spans(self._has(Trait.FOREIGN_PERSON), 1, "PER", 0.57, _FOREIGN_NAME)
 

@@ -60,11 +60,15 @@ class Trait:
     SUFFIX = 1 << 17
     ADJECTIVE = 1 << 18
     POSSESSIVE = 1 << 19
-    #: A loanword that has the consonants of a listed name, or ends as foreign places do.
+    #: A loanword or a long word that has the consonants of a listed name, or a loanword that ends as places do.
     FOREIGN_PLACE = 1 << 20
     FOREIGN_PERSON = 1 << 21
     #: A numeral or a word such as "this" or "very", which no person's name follows.
     DETERMINER = 1 << 22
+    #: A reflexive or plural suffix, which a name seldom takes.
+    COMMON_CASE = 1 << 23
+    #: A point of the compass, as in "Northern Song".
+    DIRECTION = 1 << 24
 
 
 @dataclass(slots=True, eq=False)
@@ -92,10 +96,13 @@ class Analysis(Word):
 
 
 _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative"), Trait.PLACE_CASE) | {
-    "genitive": Trait.PLACE_CASE | Trait.ATTRIBUTE
+    "genitive": Trait.PLACE_CASE | Trait.ATTRIBUTE,
+    "reflexive": Trait.COMMON_CASE,
+    "plural": Trait.COMMON_CASE,
 }
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
 _DETERMINERS = keys("ene eyimu teyimu tvs vg edeger tedeger masi neliyed")
+_DIRECTIONS = keys("baragvn jegun emunedu emun_e vridv hwyitv vmaradv")
 _POSSESSIVES = keys("ni mini qini mani")
 #: These make common nouns of verbs.
 _NOUN_ENDINGS = tuple(ending_keys("gqi lta lg_a lge mji bvri mal"))
@@ -149,6 +156,7 @@ def _traits(word: Analysis, lexicon: Lexicon) -> int:
             | _HEAD_TRAITS.get(lexicon.heads.get(key, ""), 0)
             | Trait.FUNCTION * (word.pos in "RSCGI")
             | Trait.POSSESSIVE * (key in _POSSESSIVES)
+            | Trait.DIRECTION * (key in _DIRECTIONS)
             | Trait.DIVISION * (key in lexicon.divisions)
             | Trait.BODY_HEAD * (key in lexicon.institutions)
         )
@@ -188,6 +196,8 @@ def _spelling_traits(word: Analysis, lexicon: Lexicon) -> int:
         listed = lexicon.sounds.get(sounds, "") if len(sounds) > 3 else ""
         is_place = listed.startswith("LOC") or key.endswith(_PLACE_ENDINGS)
         traits |= Trait.LOAN | Trait.FOREIGN_PLACE * is_place | Trait.FOREIGN_PERSON * listed.startswith("PER")
+    elif word.unknown and len(sounds := phonetic_key(key)) > 4:
+        traits |= Trait.FOREIGN_PLACE * lexicon.sounds.get(sounds, "").startswith("LOC")
     return traits | Trait.UNKNOWN * (word.unknown and not key.endswith(_NOUN_ENDINGS))
 
 

@@ -7,8 +7,10 @@ F is a suffix, W punctuation and E a foreign word.
 
 from functools import cache
 
+from mongolian.lexicons.derivation import derived_class
 from mongolian.lexicons.starter import starter_lexicon
 from mongolian.orthography.endings import Endings, with_vowel_harmony
+from mongolian.orthography.scripts import TRADITIONAL
 from mongolian.orthography.spelling import ending_keys, fold
 
 _RULES = Endings(
@@ -51,4 +53,5 @@ def part_of_speech(key: str, stem: str) -> str:
     base, label = _RULES.cut(key)
     if label in ("V", "verbal") and base in _verb_stems():
         return "V"
-    return words.get(stem) or ("V?" if label == "V" else "A?" if label == "A" else "N?")
+    derived = derived_class(key) if TRADITIONAL.match(key) else ""
+    return derived or words.get(stem) or ("V?" if label == "V" else "A?" if label == "A" else "N?")
