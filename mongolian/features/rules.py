@@ -24,6 +24,8 @@ _LISTED_AS = {
 #: share the weights learnt for those. A given name is often only part of a name.
 _CONFIDENCES = {LISTED: 0.83, "given": 0.6, "foreign": 0.6, DOUBTFUL: 0.25}
 _DEFAULT_CONFIDENCE = 0.8
+#: In traditional script, a listed word of fewer letters has at most this confidence.
+_UNAMBIGUOUS_LENGTH, _AMBIGUOUS = 7, 0.75
 #: Too little to be suggested, but a feature for the model.
 _FEATURE_ONLY = 0.25
 
@@ -44,15 +46,14 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
     ordinary = np.array([word.key in lexicon.ordinary for word in words], bool)[places]
     lower = np.array([word.suffix or word.form[0].islower() for word in words], bool)[places]
     traditional, single = tokens.word_mask(getter("traditional"))[first], stop - first == 1
-    short = (
-        np.array([len(word.key) < (4 if word.key == word.stem else 8) for word in words], bool)[places]
-        & single
-        & traditional
-    )
+    traits = tokens.word_codes(getter("traits"))
+    # A short word is easily another one too, unless it has the letters of a loanword.
+    native = single & traditional & (traits[first] & Trait.LOAN == 0)
+    short = native & np.array([len(word.key) < (4 if word.key == word.stem else 8) for word in words], bool)[places]
+    ambiguous = native & np.array([len(word.key) < _UNAMBIGUOUS_LENGTH for word in words], bool)[places]
     # The capital of a sentence's first word says nothing.
     likely = ~lower & ~(ordinary & single & (traditional | tokens.first[first]))
     surnamed = tokens.shifted(tokens.word_mask(getter("unknown")), 1)[stop - 1] & ~short
-    traits = tokens.word_codes(getter("traits"))
     following = tokens.shifted(traits, 1)[stop - 1]
     # In "Mongolian language" there is no place.
     people = (single & (traits[first] & Trait.PEOPLE > 0) & (following & Trait.PLACE_CASE == 0)) | (
@@ -63,10 +64,14 @@ def _listed_names(tokens: Tokens, lexicon: Lexicon) -> Iterator[RuleMatches]:
         reason = _LISTED_AS.get(kind) or Message("listed as %(type)s", type=kind)
         found = likely & (label == number)
         weak = found & (short | (people & (kind == "LOC"))) & (section != LISTED)
-        yield RuleMatches(
-            first[found & ~weak], stop[found & ~weak], kind, _CONFIDENCES.get(section, _DEFAULT_CONFIDENCE), reason
-        )
-        yield RuleMatches(first[weak], stop[weak], kind, _FEATURE_ONLY, reason)
+        confidence = _CONFIDENCES.get(section, _DEFAULT_CONFIDENCE)
+        unsure = found & ~weak & ambiguous & (section != LISTED)
+        for which, value in (
+            (found & ~weak & ~unsure, confidence),
+            (unsure, min(confidence, _AMBIGUOUS)),
+            (weak, _FEATURE_ONLY),
+        ):
+            yield RuleMatches(first[which], stop[which], kind, value, reason)
         if section == "foreign":
             yield RuleMatches(
                 first[found & surnamed], stop[found & surnamed] + 1, kind, 0.84, Message("a given name and a surname")

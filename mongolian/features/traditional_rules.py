@@ -21,6 +21,7 @@ _CHINESE_NAME = Message("a Chinese surname and given name")
 _GIVEN_NAME = Message("spelt like a Mongolian given name")
 _FOREIGN_NAME = Message("spelt like a foreign name")
 _BESIDE_TITLE = Message("beside a title")
+_SPEAKER = Message("the speaker of a quotation")
 _PLACE_AND_HEAD = Message("a name and a word for a kind of place")
 _PLACE_AND_BODY = Message("a place and a word for a kind of organisation")
 #: The most tokens, suffixes included, between a place and the head noun of its organisation.
@@ -39,6 +40,7 @@ class TraditionalRules:
         yield from self._chinese_names()
         yield from self._given_names()
         yield from self._titled_names()
+        yield self._speakers()
         yield from self._places()
         yield from self._organisations()
         yield from self._foreign_names()
@@ -55,15 +57,16 @@ class TraditionalRules:
 
     def _chinese_names(self) -> Iterator[RuleMatches]:
         """Many syllables are also words, so one at least must be none, and no pronoun or particle stands at an end."""
-        syllable = [self._has(Trait.SYLLABLE, offset) for offset in range(4)]
+        syllable = [self._has(Trait.SYLLABLE, offset) for offset in range(5)]
         at_end = [syllable[offset] & ~self._has(Trait.FUNCTION, offset) for offset in range(3)]
-        foreign = [syllable[offset] & ~self._has(Trait.ORDINARY, offset) for offset in range(4)]
+        foreign = [syllable[offset] & ~self._has(Trait.ORDINARY, offset) for offset in range(5)]
         # A surname that is also a particle starts a name only where the next syllable cannot.
         starts = [self._has(Trait.SURNAME, n) & foreign[n + 1] & ~self._has(Trait.SURNAME, n + 1) for n in range(3)]
         surname = (at_end[0] & self._has(Trait.SURNAME)) | starts[0]
         two = surname & at_end[1] & (foreign[0] | foreign[1])
         three = surname & at_end[2] & ((at_end[1] & (two | foreign[2])) | (syllable[1] & foreign[0] & foreign[2]))
-        three &= ~(two & starts[2])
+        # Four syllables are two names of two, and five are one of three and one of two.
+        three &= ~(two & starts[2]) | (self._has(Trait.SURNAME, 3) & foreign[4])
         yield _spans(three, 3, "PER", 0.78, _CHINESE_NAME)
         yield _spans(two & ~three & ~self._is_noun_phrase(2), 2, "PER", 0.72, _CHINESE_NAME)
         yield _spans(surname & foreign[0] & self._has(Trait.TWO_SYLLABLES, 1), 2, "PER", 0.62, _CHINESE_NAME)
@@ -94,14 +97,22 @@ class TraditionalRules:
         yield _spans(likely, 1, "PER", 0.55, _BESIDE_TITLE)._replace(recurs=True)
         yield _spans(after_title & unknown & tokens.shifted(unknown & odd, 1), 2, "PER", 0.81, _BESIDE_TITLE)
         yield _spans(after_title & odd & tokens.shifted(unknown, 1), 2, "PER", 0.81, _BESIDE_TITLE)
+        yield _spans(after_title & before_title & (element | unknown), 1, "PER", 0.56, _BESIDE_TITLE)
         yield _spans(before_title & unknown, 1, "PER", 0.28, _BESIDE_TITLE)._replace(recurs=True)
         yield _spans((before_title & element) | (after_title & unknown), 1, "PER", 0.27, _BESIDE_TITLE)
+
+    def _speakers(self) -> RuleMatches:
+        """In "…, said X", the speaker stands between the word that ends a quotation and a verb of speech."""
+        between = self._has(Trait.QUOTATIVE, -1) & self._has(Trait.SPEECH, 1)
+        return _spans(between & self._has(Trait.UNKNOWN | Trait.NAME_ELEMENT), 1, "PER", 0.54, _SPEAKER)._replace(
+            recurs=True
+        )
 
     def _listed(self, kind: str) -> tuple[Indices, Indices]:
         """Where the starter lexicons' names of a type stand. The lead's are never extended."""
         first, stop, label, labels = self._tokens.matches(self._lexicon.names)
         wanted = np.array([each.startswith(f"{kind} ") and not each.endswith(LISTED) for each in labels])[label]
-        wanted &= ~self._has(Trait.ORDINARY)[first] | (stop - first > 1)
+        wanted &= ~self._has(Trait.ORDINARY)[first] | (stop - first > 1) | self._has(Trait.PLACE_HEAD, 1)[first]
         return first[wanted], stop[wanted]
 
     @cached_property

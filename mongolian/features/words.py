@@ -69,6 +69,9 @@ class Trait:
     COMMON_CASE = 1 << 23
     #: A point of the compass, as in "Northern Song".
     DIRECTION = 1 << 24
+    #: The word that ends a quotation, and a finite verb such as "said" or "asked".
+    QUOTATIVE = 1 << 25
+    SPEECH = 1 << 26
 
 
 @dataclass(slots=True, eq=False)
@@ -103,6 +106,13 @@ _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
 _DETERMINERS = keys("ene eyimu teyimu tvs vg edeger tedeger masi neliyed")
 _DIRECTIONS = keys("baragvn jegun emunedu emun_e vridv hwyitv vmaradv")
+_QUOTATIVES = keys("geju hemen")
+_SPEECH = frozenset(
+    keys(
+        "helebe helen_e helel_e helejei ogulebe ogulejei asagvba asagvn_a asagvl_a asagvjai harigvlba harigvlvn_a "
+        "harigvll_a harigvljai hasgirba hasgirvn_a tayilbvrilaba tanilqagvlba"
+    )
+)
 _POSSESSIVES = keys("ni mini qini mani")
 #: These make common nouns of verbs.
 _NOUN_ENDINGS = tuple(ending_keys("gqi lta lg_a lge mji bvri mal"))
@@ -170,6 +180,8 @@ def _traits(word: Analysis, lexicon: Lexicon) -> int:
         | Trait.ADJECTIVE * (word.pos[0] == "A")
         | Trait.DETERMINER * (word.pos in "MQ" or key in _DETERMINERS)
         | Trait.NAME_ELEMENT * (word.name_parts == ONE)
+        | Trait.QUOTATIVE * (key in _QUOTATIVES)
+        | Trait.SPEECH * (key in _SPEECH)
         | Trait.INITIAL * (len(key) <= 2)
         | Trait.PEOPLE * (key in lexicon.peoples)
     )

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import product
 
-from mongolian.lexicons.starter import sections_by_key, starter_lexicon
+from mongolian.lexicons.starter import SHORTEST_RESPELT, sections_by_key, starter_lexicon, with_n_for_ng
 from mongolian.orthography.scripts import from_latin
 from mongolian.orthography.spelling import fold
 
@@ -79,16 +79,19 @@ def syllable_keys() -> dict[str, str]:
         fold(spelling): label
         for label in (SYLLABLE, SURNAME)
         for pinyin in sections[label]
-        for spelling in spellings(pinyin)
+        for spelling in with_n_for_ng(spellings(pinyin))
     }
     return spelt | {key: label for key, label in sections_by_key("chinese").items() if spelt.get(key) != SURNAME}
 
 
 def place_names() -> list[str]:
     """China's provinces and cities in each spelling, as one word and syllable by syllable."""
-    return [
-        joiner.join(parts)
-        for name in starter_lexicon("pinyin")["place"]
-        for parts in product(*map(spellings, name.split()))
-        for joiner in ("", " ")
-    ]
+    return with_n_for_ng(
+        [
+            joiner.join(parts)
+            for name in starter_lexicon("pinyin")["place"]
+            for parts in product(*map(spellings, name.split()))
+            for joiner in ("", " ")
+        ],
+        SHORTEST_RESPELT,
+    )

@@ -31,6 +31,8 @@ LISTED = "listed"
 #: The section of foreign names that, spelt letter by letter, could well be a Mongolian word.
 DOUBTFUL = "doubtful"
 _SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
+# A head noun such as qoriy-a is qoriyan before most suffixes.
+_FINAL_VOWEL, _WITH_N = re.compile("\u180e([\u1820\u1821])$"), "\\1\u1828"
 _WORD_FILES = ("heads", "chinese", "pinyin", "people", "places", "words")
 _NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER", "miscellany": "MISC"}
 # These sections hold foreign names and abbreviations, which traditional script spells letter by letter.
@@ -133,7 +135,8 @@ class Lexicon:
         for file, kind in _NAME_FILES.items():
             for section, entries in starter_lexicon(file).items():
                 for name in entries if section not in ("element", "ending") else ():
-                    names.setdefault(name, f"{kind} {section}")
+                    for form in (name, _FINAL_VOWEL.sub(_WITH_N, name)) if " " in name else (name,):
+                        names.setdefault(form, f"{kind} {section}")
                     if (
                         section in _FOREIGN
                         and CYRILLIC.match(name)
