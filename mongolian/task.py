@@ -69,7 +69,8 @@ class MongolianTask(CrfTask):
         around = max(start - _CONTEXT, 0)
         first = max(text.rfind("\n", around, start) + 1, around)
         line = text[first:end] + text[end : end + _CONTEXT].partition("\n")[0]
-        return Span(start, start + stem_end(to_native_script(line)[start - first : end - first]), kind)
+        native = to_native_script(line)[start - first :]
+        return Span(start, start + stem_end(native[: end - start], native[end - start :]), kind)
 
     def name_key(self, text: str) -> str:
         """Traditional script by its shape, however its suffixes are joined. Cyrillic keeps no capitals."""

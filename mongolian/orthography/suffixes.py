@@ -48,6 +48,8 @@ _PRIVATIVE, _YEAR = keys("ugei wn")
 _N = from_latin("n")
 #: The keys of Chinese syllables that look like a suffix, but not like one that follows a vowel, or a consonant.
 _NOT_AFTER_VOWEL, _NOT_AFTER_CONSONANT = keys("vn un v i ji jin"), keys("yi yin ji jin ban ben")
+#: None of these follows another.
+_FINAL_CASES = ("genitive", "accusative", "dative", "ablative", "instrumental")
 _MOSTLY_SUFFIXES = CASES.keys() - keys("ji jin")
 # After a final d, a selector tells ed, "goods", from un.
 _SELECTOR = re.compile(f"(?<!\u1833)[{SELECTORS}]")
@@ -126,13 +128,23 @@ def _is_suffix(chunks: Sequence[str], place: int, *, prefer_syllable: bool) -> b
         return False
     if (stem, key) in _name_endings():
         return False
-    if key in syllable_keys() and _is_syllable(stem):
+    if key not in syllable_keys():
+        return True
+    joined = fold(chunks[place][:80].partition(NNBSP)[2].partition(NNBSP)[0])
+    if CASES.get(key) in _FINAL_CASES and CASES.get(joined) in _FINAL_CASES:
+        return False
+    after_surname = place > 1 and stem in syllable_keys() and _is_surname(fold(chunks[place - 2][-80:]))
+    if _is_syllable(stem) or (after_surname and (prefer_syllable or following in CASES)):
         return not (prefer_syllable or _continues_chinese_name(stem, key, following))
     return True
 
 
 def _is_syllable(key: str) -> bool:
     return key in syllable_keys() and key not in _MOSTLY_SUFFIXES and dictionary().get(key) not in ("R", "S", "C")
+
+
+def _is_surname(key: str) -> bool:
+    return _is_syllable(key) and syllable_keys()[key] == SURNAME
 
 
 def _continues_chinese_name(before: str, key: str, following: str) -> bool:
@@ -161,6 +173,7 @@ def split(text: str) -> list[tuple[int, int, bool]]:
     return tokens
 
 
-def stem_end(name: str) -> int:
-    """Where a name in native text ends once its trailing suffixes are left out."""
-    return max((end for _, end, suffix in split(join_suffixes(name, is_name=True)) if not suffix), default=0)
+def stem_end(name: str, after: str) -> int:
+    """Where a name in native text ends once its trailing suffixes are left out. The text goes on with `after`."""
+    joined = join_suffixes(name + after * after.startswith(NNBSP), is_name=True)[: len(name)]
+    return max((end for _, end, suffix in split(joined) if not suffix), default=0)

@@ -44,6 +44,15 @@ def test_what_only_looks_like_a_suffix_stays_in_the_name(name):
     assert trimmed(name) == name
 
 
+@pytest.mark.parametrize(
+    ("name", "after"),
+    [("liu xiu in", "-un nwm"), ("liu xiu in", " un nwm"), ("liu xiu in", " irebe"), ("batv in", "-un nwm")],
+)
+def test_a_last_syllable_that_looks_like_a_suffix_stays_in_a_marked_name(name, after):
+    span = Span(0, len(name), "Person")
+    assert TASK.trim(from_latin(name + after), span) == span
+
+
 def test_a_foreign_name_in_cyrillic_text_is_not_read_as_the_latin_spelling():
     assert TASK.trim("Энэ бол wi-fi юм", Span(8, 13, "X")) == Span(8, 13, "X")
 
