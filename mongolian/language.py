@@ -58,6 +58,9 @@ class Mongolian(Language):
     def leans_on_rules(self, word: Word) -> bool:
         return word.suffix or bool(getter("traditional")(word))
 
+    def is_ambiguous(self, word: Word) -> bool:
+        return bool(getter("traits")(word) & (Trait.ORDINARY | Trait.SYLLABLE))
+
     def may_recur(self, word: Word) -> bool:
         return bool(getter("traits")(word) & Trait.UNKNOWN)
 

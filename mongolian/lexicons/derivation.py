@@ -20,8 +20,8 @@ def _any(latin: str) -> str:
 _LINK = _any("v") + "?"
 _VOICE = _any("gvl gda da ldv lda lqa ga lga qaga l hila")
 _VERB = _any(
-    "gsan gsad dag jai qai jvhvi qvhvi hv hvi jv qv bal basv gsagar gad n n_a ba bai l_a lvg_a g_a y_a gtvn garai gasai "
-    "svgai tvgai tal_a magqa baqv mvi hvla hvlar ngg_a gvjai"
+    "gsan gsad dag jai qai jvhvi qvhvi hv hvi jv qv bal basv gsagar gad n n_a ba bai l_a lvg_a g_a y_a gtvn "
+    "garai gasai svgai tvgai tal_a magqa baqv mvi hvla hvlar ngg_a gvjai"
 )
 _NOUN = _any("l lta lg_a lgan gqi gqid mji bvri mal dal gvr si ltai mar hvn hvlang dasv")
 _OF_VERB = re.compile(f"(?:{_LINK}{_VOICE}){{0,3}}{_LINK}(?:(?P<V>{_VERB})|(?P<N>{_NOUN}))")

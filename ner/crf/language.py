@@ -235,6 +235,10 @@ class Language(ABC):
         """Whether little but the rules tells a model if this word is a name, so that they should count for more."""
         return False
 
+    def is_ambiguous(self, word: Word) -> bool:
+        """Whether the word is often no name, and nothing in its spelling shows when it is one."""
+        return False
+
     def may_recur(self, word: Word) -> bool:
         """Whether to count across the collection how often the rules that recur find this word."""
         return False

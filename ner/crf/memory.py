@@ -21,6 +21,8 @@ from ner.spans import Bounds, Span, Suggestion
 _PRIOR = 0.56
 #: The memory leaves a name to the model, unless the model has not learnt this share of its annotations.
 _UNLEARNT_SHARE = 0.5
+#: It also leaves to the model an ambiguous word that it is less sure of than this, such as one that was marked once.
+_LEAST_IF_AMBIGUOUS = 0.8
 
 
 class _Name(NamedTuple):
@@ -112,6 +114,8 @@ class NameMemory:
             unlearnt = self._is_unlearnt(name)
             entity_type = (self._unlearnt[name] if unlearnt else outcomes).commonest_type
             confidence = (outcomes.marked + _PRIOR) / (outcomes.total() + self._times_unmarked(name) + 1)
+            if not unlearnt and confidence < _LEAST_IF_AMBIGUOUS and self._is_ambiguous(entry, first, stop):
+                continue
             suggestion = Suggestion(
                 Span(*bounds, entity_type), round(confidence, 3), marked_before(entity_type, outcomes[entity_type])
             )
@@ -142,6 +146,9 @@ class NameMemory:
 
     def _words(self, entry: EncodedDocument, first: int = 0, stop: int | None = None) -> list[Word]:
         return list(map(self._vocabulary.words.__getitem__, entry.tokens.ids[first:stop].tolist()))
+
+    def _is_ambiguous(self, entry: EncodedDocument, first: int, stop: int) -> bool:
+        return stop - first == 1 and self._vocabulary.language.is_ambiguous(*self._words(entry, first, stop))
 
     def _is_learnt(self, entry: EncodedDocument) -> bool:
         return entry.is_example and self._digests.get(entry.document.name) == entry.digest

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ner.crf.corpus import Corpus, EncodedDocument
+from ner.crf.density import NameDensity
 from ner.messages import Message
 from ner.name_memory import UNMARKED, NameCounts, WordIndex
 from ner.spans import Span, Suggestion
@@ -24,12 +25,17 @@ class RecurringNames:
         self._counts, self._index = NameCounts[str](), WordIndex()
         #: The type of each key that is a name.
         self._names: dict[str, str] = {}
+        #: Where it is low, no word is suggested.
+        self.density = NameDensity()
 
     def observe(self, changes: Mapping[str, EncodedDocument | None]) -> set[str]:
-        """Take in new, changed or removed texts. Returns the documents where a word became or ceased to be a name."""
+        """Take in new, changed or removed texts. Returns the documents whose first suggestions may now differ."""
         counts: dict[str, Counter[tuple[str, str]]] = {document: Counter() for document in changes}
-        words = self._corpus.vocabulary.words
+        words, was_low = self._corpus.vocabulary.words, self.density.is_low
+        for document in changes:
+            self.density.remove(document)
         for group, batch in self._corpus.batches(filter(None, changes.values())):
+            self.density.add([entry.document.name for entry in group], batch)
             tokens = np.flatnonzero(batch.word_mask(self._may_recur))
             rules = [rule for rule in batch.rule_matches if rule.recurs] if len(tokens) else []
             found = {first: rule.type for rule in rules for first in rule.first.tolist()}
@@ -41,9 +47,12 @@ class RecurringNames:
                 document, *({key for key, _ in each} for each in (self._counts.in_document(document), new))
             )
             changed |= self._counts.replace(document, new)
-        return self._index.documents_with([key] for key in changed if self._update(key))
+        affected = self._index.documents_with([key] for key in changed if self._update(key))
+        return affected if self.density.is_low == was_low else set(self._corpus.entries)
 
     def suggestions(self, entry: EncodedDocument) -> Iterator[Suggestion]:
+        if self.density.is_low:
+            return
         tokens, vocabulary = entry.tokens, self._corpus.vocabulary
         for token in np.flatnonzero(vocabulary.values_of(self._may_recur, np.bool_)[tokens.ids]).tolist():
             if kind := self._names.get(vocabulary.words[tokens.ids[token]].key):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ner.crf.batch import Batch
 from ner.crf.corpus import Corpus, EncodedDocument, groups
+from ner.crf.density import FIRM
 from ner.crf.features.attributes import Features
 from ner.crf.inference.decoding import Decoding
 from ner.crf.inference.overlaps import resolve_overlaps, without_overlap
@@ -25,6 +26,8 @@ from ner.task import Task
 
 #: The weight of rules and remembered names falls to 0 as a model learns this many names. They remain its features.
 _RELIABLE_NAMES = 600
+#: At the full weight of the rules, a model loses this share of its confidence in a name that none of them touches.
+_DOUBT = 0.3
 
 
 class CrfSuggester:
@@ -80,7 +83,8 @@ class CrfSuggester:
         proposals = {}
         for group, batch in self._corpus.batches(entry for entry in entries if not entry.document.done):
             uncertainty: list[dict[str, float]] = [{} for _ in group]
-            for entry, candidates, words in zip(group, self._candidates(batch, uncertainty), uncertainty, strict=True):
+            found = self._candidates(batch, uncertainty, names_are_rare=self._recurring.density.is_low)
+            for entry, candidates, words in zip(group, found, uncertainty, strict=True):
                 proposals[entry.document.name] = Proposal(self._choose_suggestions(entry, candidates), words)
         return [proposals.get(name, Proposal()) for name in names]
 
@@ -130,19 +134,23 @@ class CrfSuggester:
         trained = self._trained or self._parent
         return max(0, 1 - trained.names / _RELIABLE_NAMES) if trained else 1
 
-    def _candidates(self, batch: Batch, uncertainty: Sequence[dict[str, float]] = ()) -> list[list[Suggestion]]:
+    def _candidates(
+        self, batch: Batch, uncertainty: Sequence[dict[str, float]] = (), *, names_are_rare: bool = False
+    ) -> list[list[Suggestion]]:
         """For each text of the batch, the candidates of the model and the rules. Any `uncertainty` is filled in too."""
         trained, rule_weight = self._trained or self._parent, self._rule_weight
         candidates: list[list[Suggestion]] = [[] for _ in range(len(batch.limits) - 1)]
         for part in batch.parts():
             if trained:
                 decoding = Decoding(self._features, trained, part)
-                for text, suggestion in decoding.suggestions(self._task.threshold, self._types):
+                for text, suggestion in decoding.suggestions(self._task.threshold, self._types, _DOUBT * rule_weight):
                     candidates[text].append(suggestion)
                 for text, word, value in decoding.uncertainty() if uncertainty else ():
                     uncertainty[text][word] = max(value, uncertainty[text].get(word, 0))
             for first, stop, kind, confidence, reason, _ in part.rule_matches if rule_weight else ():
-                for text, start, end in part.character_spans(first, stop):
+                withheld = names_are_rare and confidence < FIRM
+                kept = ~part.word_mask(self._features.language.leans_on_rules)[first] if withheld else slice(None)
+                for text, start, end in part.character_spans(first[kept], stop[kept]):
                     candidates[text] += self._weighted(
                         [Suggestion(Span(start, end, kind), confidence, reason)], rule_weight
                     )

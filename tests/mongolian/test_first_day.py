@@ -27,6 +27,13 @@ def suggested(suggester, name):
         ("bide fEng ning siyan-dv wqiba", [("fEng ning siyan", "Location")]),
         ("tang vlvs-vn uy_e", [("tang vlvs", "Location")]),
         ("wrdws hwta-yin arad-vn jasag-vn wrdwn-aqa", [("wrdws hwta-yin arad-vn jasag-vn wrdwn", "Organization")]),
+        ("ene bwl liu fEng in-un nwm", [("liu fEng in", "Person")]),
+        ("bide xandun mvji-dv wqiba", [("xandun mvji", "Location")]),
+        ("bide herlen gwwl-dv wqiba", [("herlen gwwl", "Location")]),
+        ("toro-yin yabvdal-vn hwriyan-aqa", [("toro-yin yabvdal-vn hwriyan", "Organization")]),
+        ("yabvy_a geju erdem helebe", [("erdem", "Person")]),
+        ("jahiral erdem gvwai irebe", [("erdem", "Person")]),
+        ("tere erdem svrba", []),
         ("bi mwnggwl hele svrvn_a", []),
         ("ene mark ni sayin", []),
         ("ta qai ni vvgv da", []),
@@ -53,3 +60,23 @@ def test_a_word_that_mostly_stands_elsewhere_is_no_name(setup):
     suggester = TASK.suggester(setup)
     suggester.observe([TASK.document("a", from_latin("jvgdal bagsi irebe\n" + "jvgdal-iyar yabvba\n" * 5))])
     assert suggested(suggester, "a") == []
+
+
+def test_where_names_are_rare_only_the_firm_rules_suggest(setup):
+    suggester = TASK.suggester(setup)
+    suggester.observe([TASK.document("a", from_latin("liu fEng xandung mvji-dv wqiba"))])
+    person, place = Span(0, 8, "Person"), Span(9, 21, "Location")
+    assert suggested(suggester, "a") == [person, place]
+    assert suggester.observe([TASK.document("b", from_latin("ene nwm masi sayin bayin_a\n" * 1000))]) == {"a"}
+    assert suggested(suggester, "a") == [place]
+    assert suggester.observe([], ["b"]) == {"a"}
+    assert suggested(suggester, "a") == [person, place]
+
+
+def test_an_ordinary_word_that_was_a_name_once_is_left_to_the_model(setup):
+    text = from_latin("erdem irebe\njvgdal irebe\n" + "bi nwm vngsiba\n" * 20)
+    done = TASK.document("a", text, [Span(0, 5, "Person"), Span(12, 18, "Person")], done=True)
+    suggester = TASK.suggester(setup)
+    suggester.observe([done, TASK.document("b", from_latin("bi erdem svrba\nbi jvgdal-i ujebe"))])
+    suggester.use(suggester.learn())
+    assert suggested(suggester, "b") == [Span(18, 24, "Person")]

@@ -8,9 +8,10 @@ from ner.crf.batch import Batch
 from ner.crf.features.attributes import Attributes, Features
 from ner.crf.features.counts import TRAINING_WORDS, SeenNameMatches, match_seen_names
 from ner.crf.features.phrases import TokenSpans
+from ner.crf.hashing import runs
 from ner.crf.inference.lattice import Lattice, Packing
 from ner.crf.labels import allowed_labels
-from ner.crf.language import Indices, Reals
+from ner.crf.language import Indices, Mask, Reals
 from ner.crf.memory import marked_before
 from ner.crf.vocabulary import IS_SUFFIX, KEY
 from ner.crf.weights import TrainedCrf
@@ -51,9 +52,15 @@ class Decoding:
         transitions = np.where(follows, trained.weights.transitions, np.float32(-np.inf))
         self.lattice = Lattice(packing, scores, transitions)
 
-    def suggestions(self, threshold: float, types: Types) -> Iterable[tuple[int, Suggestion]]:
-        """The names that reach the threshold, which may overlap, each with the number of its text."""
+    def suggestions(self, threshold: float, types: Types, doubt: float = 0) -> Iterable[tuple[int, Suggestion]]:
+        """The names that reach the threshold, which may overlap, each with the number of its text.
+
+        Where the language leans on rules, a name that no rule touches loses the share `doubt` of its confidence.
+        """
         found, probabilities = self.lattice.names(self._calibration.least_probability(threshold))
+        confidences = self._calibration.confidences(probabilities)
+        if doubt:
+            confidences *= 1 - doubt * self._lacks_rules(found)
         declared = [types.resolve(kind) for kind in self._types]
         by_context = [
             Message("Its spelling and the words around it are like those of other %(type)s names.", type=kind or "")
@@ -62,7 +69,7 @@ class Decoding:
         rows = zip(
             self._batch.character_spans(found.first, found.stop),
             found.row.tolist(),
-            self._calibration.confidences(probabilities).round(3).tolist(),
+            confidences.round(3).tolist(),
             self._times_annotated(found).tolist(),
             strict=True,
         )
@@ -88,6 +95,14 @@ class Decoding:
         uncertainties[familiar] /= np.sqrt(1 + self._word_counts.table[rows, 0])
         keys = [batch.words[number].key for number in batch.ids[tokens].tolist()]
         return zip(batch.texts_of(tokens), keys, uncertainties.astype(float).round(3).tolist(), strict=True)
+
+    def _lacks_rules(self, names: TokenSpans) -> Mask:
+        batch = self._batch
+        supported = ~batch.word_mask(batch.vocabulary.language.leans_on_rules)
+        for rule in batch.rule_matches:
+            supported[runs(rule.first, rule.stop - rule.first)] = True
+        before = np.append(0, np.cumsum(supported))
+        return np.asarray(before[names.stop] == before[names.first])
 
     def _times_annotated(self, names: TokenSpans) -> Indices:
         """How often each name has its type in the documents that were learnt."""
