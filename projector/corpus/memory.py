@@ -76,13 +76,19 @@ class SideMemory:
         for bounds, annotations in segments.items() if done or any(segments.values()) else ():
             marked = {annotation.first for annotation in annotations}
             for first, stop, name in self.matcher.find(tokenized.folded, *bounds):
-                if first not in marked and tokenized.may_suggest(tokenized.bounds(first, stop)):
-                    outcomes[name, UNMARKED] += self._omission_weight(name, done=done, beside_a_span=bool(annotations))
+                if first not in marked and tokenized.may_suggest(place := tokenized.bounds(first, stop)):
+                    outcomes[name, UNMARKED] += self._omission_weight(
+                        name, tokenized.text_at(place), done=done, beside_a_span=bool(annotations)
+                    )
         return outcomes
 
-    def _omission_weight(self, name: str, *, done: bool, beside_a_span: bool) -> int:
-        """Unfinished work says little, except of a name without a capital, which may well be a plain word too."""
-        if name.islower():
+    def _omission_weight(self, name: str, written: str, *, done: bool, beside_a_span: bool) -> int:
+        """Unfinished work says little, except of a name without a capital, which may well be a plain word too.
+
+        A source in a script without capitals, such as Chinese, is spared that, since only this memory finds its names.
+        """
+        is_caseless_source = self._side == "source" and written.lower() == written.upper()
+        if name.islower() and not is_caseless_source:
             return 4 if done or self._side == "source" else 1
         return 2 if done else int(beside_a_span and self._side == "source")
 

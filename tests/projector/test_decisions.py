@@ -158,3 +158,9 @@ def test_following_edits_gives_what_a_restart_gives(build, edits):
         proposals |= zip(stale, live.suggest(stale), strict=True)
     restarted = build.suggester(*documents.values(), learn=False)
     assert proposals == dict(zip(documents, restarted.suggest(list(documents)), strict=True))
+
+
+def test_a_name_marked_once_in_a_source_without_capitals_is_suggested_in_its_other_verses(build):
+    verses = [("[Person 巴特尔]来了。", "Baatar irev."), *[("老师见到了巴特尔。", "Bagsh Baatar uulzav.")] * 3]
+    chapter = build.chapter("one", *verses)
+    assert build.suggested(build.suggester(learn=False), chapter).count(("巴特尔", "Person")) == 3
