@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as Ids
 from contextlib import contextmanager
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from brat_plugin import standoff
 from brat_plugin.standoff.annotations import Annotations
@@ -17,14 +18,27 @@ from server.documents.records import Action
 from server.project import Collection
 from server.sets.copies import copies_of
 
+#: For each collection, by ledger ID: a version of the document, and the counts of its types.
+_counted: WeakKeyDictionary[Collection, dict[int, tuple[int, Counter[str]]]] = WeakKeyDictionary()
+
 
 def count_types(collection: Collection) -> Counter[str]:
     """How many human spans each type has. An event's trigger is no entity."""
     counts: Counter[str] = Counter()
-    for annotations in _annotations(collection).values():
-        events = {line.type for line in annotations.lines if line.id[:1] == "E"}
-        counts.update(line.type for line in annotations.human.values() if line.type not in events)
+    known = _counted.setdefault(collection, {})
+    for row in collection.documents():
+        # The ledger counts the spans of the target side only.
+        if row.spans or collection.task.is_parallel:
+            if row.id not in known or known[row.id][0] != row.version:
+                record = collection.ledger.documents.find(collection.name, row.name)
+                known[row.id] = row.version, _count_in(Annotations.parse(record.content if record else b""))
+            counts.update(known[row.id][1])
     return counts
+
+
+def _count_in(annotations: Annotations) -> Counter[str]:
+    events = {line.type for line in annotations.lines if line.id[:1] == "E"}
+    return Counter(line.type for line in annotations.human.values() if line.type not in events)
 
 
 def documents_with(collection: Collection, kind: str, *, to_remove: bool) -> list[str]:
@@ -36,7 +50,7 @@ def documents_with(collection: Collection, kind: str, *, to_remove: bool) -> lis
             document=unreadable[0],
         )
     found = []
-    for name, annotations in _annotations(collection, with_copies=True).items():
+    for name, annotations in _annotations(collection):
         lines = [line for line in annotations.entities.values() if line.type == kind]
         found += [name] * bool(lines)
         for line in lines if to_remove else ():
@@ -79,11 +93,12 @@ def follow_aliases(collection: Collection, names: Iterable[str], author: str) ->
             pass
 
 
-def _annotations(collection: Collection, *, with_copies: bool = False) -> dict[str, Annotations]:
+def _annotations(collection: Collection) -> Iterator[tuple[str, Annotations]]:
+    """Of every document and every annotator's copy."""
     names = [row.name for row in collection.documents()]
-    names += copies_of(collection, names) if with_copies else []
+    names += copies_of(collection, names)
     records = (collection.ledger.documents.find(collection.name, name) for name in names)
-    return {record.name: Annotations.parse(record.content) for record in records if record}
+    return ((record.name, Annotations.parse(record.content)) for record in records if record)
 
 
 def _retype_work(locked: LockedDocument, types: Mapping[str, str], action: Action) -> None:

@@ -23,6 +23,9 @@ from server.quality.quotes import Quote, quote
 
 MAX_HITS, MAX_QUERY = 5000, 200
 
+#: By task and document: the text that was last searched, and the shortened keys of its tokens.
+_document_keys: dict[Task, dict[str, tuple[str, bytes]]] = {}
+
 
 class Query(NamedTuple):
     words: str
@@ -92,7 +95,17 @@ def find_hits(task: Task, documents: Iterable[Document], query: Query) -> Iterat
                         yield Hit(document, run[0][1][0], run[-1][1][1])
             offset += len(line)
 
-    return (hit for document in documents for hit in hits(document))
+    known, sought = _document_keys.setdefault(task, {}), [_shortened(key) for key in wanted]
+    word_keys = cache(lambda word: _shortened(" ".join(key for key, _ in keyed_tokens(word))))
+
+    def may_match(document: Document) -> bool:
+        text, keys = known.get(document.name, (None, b""))
+        if text != document.text:
+            words = {word for line in document.text.splitlines(keepends=True) for word in line.split(" ")}
+            known[document.name] = _, keys = document.text, b" ".join(set(map(word_keys, words)))
+        return all(key in keys for key in sought)
+
+    return (hit for document in documents if may_match(document) for hit in hits(document))
 
 
 def mark_hits(collection: Collection, hits: Sequence[Hit], kind: str, author: str) -> tuple[int, Action]:
@@ -104,6 +117,11 @@ def mark_hits(collection: Collection, hits: Sequence[Hit], kind: str, author: st
     with take_step(collection, author, description, bulk=len(hits) > 1) as step:
         changes = ((name, partial(_mark, hits=own, kind=kind, action=step.action)) for name, own in by_document.items())
         return sum(step.change(name, change) for name, change in changes), step.action
+
+
+def _shortened(keys: str) -> bytes:
+    """A byte for each letter, in any case. Where one key contains another, so does its shortened form."""
+    return keys.casefold().encode("utf-32-le", "surrogatepass")[::4]
 
 
 def _line_tokens(
