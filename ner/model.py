@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import BadZipFile
 
 import numpy as np
@@ -39,8 +39,8 @@ class Model:
         archive = io.BytesIO()
         members: dict[str, Any] = {f"array.{name}": array for name, array in self.arrays.items()}
         np.savez(archive, json=np.frombuffer(json.dumps(self.data).encode(), np.uint8), **members)
-        body = archive.getvalue()
-        return b"%s %d %s\n%s" % (_MAGIC, FORMAT, hashlib.sha256(body).hexdigest().encode(), body)
+        body = archive.getbuffer()
+        return b"%s %d %s\n" % (_MAGIC, FORMAT, hashlib.sha256(body).hexdigest().encode()) + body
 
     @classmethod
     def without_arrays(cls, path: Path) -> "Model | None":
@@ -53,14 +53,20 @@ class Model:
 
     @classmethod
     def from_bytes(cls, content: bytes, label: str) -> "Model":
+        return cls.read(io.BytesIO(content), label)
+
+    @classmethod
+    def read(cls, file: BinaryIO, label: str) -> "Model":
         """Read a model back. `label` names its file in errors."""
-        file = io.BytesIO(content)
-        fields, body = file.readline().split(), memoryview(content)[file.tell() :]
+        fields, checksum, start = file.readline().split(), hashlib.sha256(), file.tell()
+        while block := file.read(1 << 20):
+            checksum.update(block)
+        file.seek(start)
         if fields[:1] == [_MAGIC] and fields[2:] and fields[1] != b"%d" % FORMAT:
             raise UserError(
                 "The model %(file)s was written by a newer brat-assist. Upgrade, or train again.", file=label
             )
-        if fields[:1] != [_MAGIC] or fields[2:] != [hashlib.sha256(body).hexdigest().encode()]:
+        if fields[:1] != [_MAGIC] or fields[2:] != [checksum.hexdigest().encode()]:
             raise UserError("The model %(file)s is damaged. Train again to replace it.", file=label)
         with np.load(file, allow_pickle=False) as archive:
             arrays = {name.removeprefix("array."): archive[name] for name in archive.files if name != "json"}

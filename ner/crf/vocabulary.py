@@ -39,6 +39,11 @@ class EncodedTokens(NamedTuple):
         return EncodedTokens._make(column[which] for column in self)
 
 
+def _own(part: NDArray[Any]) -> NDArray[Any]:
+    """A copy, which takes no memory if it is all zeros."""
+    return part.copy() if part.any() else np.broadcast_to(part.dtype.type(0), part.shape)
+
+
 class _Numbering:
     """Numbers strings as they are first met."""
 
@@ -120,7 +125,7 @@ class Vocabulary:
 
     def encode_each(self, texts: Sequence[tuple[str, Sequence[Bounds]]]) -> list[EncodedTokens]:
         encoded, limits = self.encode(texts)
-        return [EncodedTokens._make(column[a:b].copy() for column in encoded) for a, b in pairwise(limits.tolist())]
+        return [EncodedTokens._make(_own(column[a:b]) for column in encoded) for a, b in pairwise(limits.tolist())]
 
     def hashed(self, value: Callable[[Word], str], needed: Indices | None = None) -> Hashes:
         """The hash of each word's value. If only some distinct words are `needed`, the others may have 0."""

@@ -120,10 +120,12 @@ class Trials(Table):
     def of_gold(self, collection: str, last: int = -1) -> list[tuple[Trial, str | None]]:
         """Those of the documents that are still gold, in the order they were finished.
 
-        Each comes with its document's name if the names in it may have changed since, and its text has not.
+        Each comes with its document's name if the names in it may have changed since, and its text has not. Only a
+        trial whose document has changed comes with what was `predicted`.
         """
         sql = f"""
-            SELECT document, model, blind, scores, predicted, trials.digest, trials.version,
+            SELECT document, model, blind, scores,
+                   CASE WHEN trials.version IS NOT documents.version THEN predicted END, trials.digest, trials.version,
                    CASE WHEN trials.version != documents.version AND trials.digest = documents.digest THEN name END
             FROM trials JOIN documents ON documents.id = document
             WHERE {IN_COLLECTION} AND exclusion IS NULL ORDER BY trials.id DESC LIMIT ?

@@ -223,4 +223,5 @@ class ModelRegistry:
 def _read_model(path: Path) -> "Model":
     from ner.model import Model
 
-    return Model.from_bytes(path.read_bytes(), str(path))
+    with path.open("rb") as file:
+        return Model.read(file, str(path))

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import logging
-import os
 import signal
 import subprocess
 import sys
@@ -18,8 +17,6 @@ from server.faults import explain
 log = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
-#: Makes glibc return large arrays to the system as they are freed, which lowers peak memory by a sixth.
-_MALLOC_SETTINGS = {"MALLOC_MMAP_THRESHOLD_": "2000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
 #: Seconds that a worker has to exit once its pipe is closed.
 _EXIT_TIMEOUT = 10
 #: An idle worker keeps its collection in memory, so that the next round is quick: so many of them, for so many seconds.
@@ -187,7 +184,6 @@ class Trainer:
                     [sys.executable, "-P", "-m", "server.training.worker", str(self._root), self._name],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=_MALLOC_SETTINGS | os.environ,
                     start_new_session=True,  # The terminal's Ctrl-C is for the sidecar, which then stops the worker.
                 )
             return self._process

@@ -11,6 +11,7 @@ from typing import Any
 
 from ner.errors import UserError
 from ner.messages import Message, to_json
+from ner.runtime.allocator import return_freed_arrays
 from server.faults import EXPECTED_ERRORS, explain
 from server.project import Project
 from server.suggestions.session import SuggesterSession, setup_digest
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 def work(root: Path, name: str) -> None:
     os.nice(10)
+    return_freed_arrays()
     # Libraries that print must not write into the pipe.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)

@@ -21,6 +21,7 @@ def serve(port: int, host: str, watch_only: bool) -> None:
 
     In an empty folder it offers to make a project there.
     """
+    from ner.runtime.allocator import return_freed_arrays
     from server.team.accounts import Accounts
     from server.web import serving
 
@@ -34,6 +35,7 @@ def serve(port: int, host: str, watch_only: bool) -> None:
         click.echo(address)
         say("Press Ctrl-C to stop.")
 
+    return_freed_arrays()
     serving.serve(project, host, port, ready, watch_only=watch_only)
 
 
