@@ -67,7 +67,13 @@ _CHART = """
 """
 #: No word is longer. A longer run of letters is cut, so that the work on it stays small.
 _LONGEST_WORD = 64
-_PIECE = re.compile(f"((?:(?<=\\S) |\ue263)?)([\ue264-\ue34f]{{1,{_LONGEST_WORD}}})|[\ue234-\ue263]")
+#: Beside a glyph these did nothing, but beside a letter they would change its shape.
+_IDLE = SELECTORS + "\u200d"
+_PIECE = re.compile(
+    f"((?:(?<=\\S) |\ue263)?)(\u200d?[\ue264-\ue34f][\ue264-\ue34f{_IDLE}]{{,{_LONGEST_WORD}}})|[\ue234-\ue263]"
+)
+#: A tail is the separate a or e, with or without its gap, unless it follows one of the letters that are bowed.
+_TAIL, _SEPARATE_A, _BOWED = "\ue269", "\ue26a", {"B", "P", "F", "G", "Gx", "K", "K2"}
 _TOOTH, _VOWELS = "\ue271", from_latin("aeiwvouE")
 _SPELT_LETTER = re.compile(f"{VOWEL_SEPARATOR}?.[{SELECTORS}]?")
 
@@ -87,14 +93,26 @@ _GLYPHS = {chr(code): glyph for code, glyph in zip(range(0xE264, 0xE350), _read_
 
 
 def convert(text: str) -> Conversion | None:
-    """The text in Unicode, or None if it has none of Menksoft's characters. All others stay, but a suffix's space."""
+    """The text in Unicode, or None if it has none of Menksoft's characters.
+
+    All others stay, but for a suffix's space, and selectors and joiners among the glyphs.
+    """
     if not MENKSOFT.search(text):
         return None
     pieces = list(text)
     for match in _PIECE.finditer(text):
         space, word = match.groups()
-        pieces[match.start() : match.end()] = _spell(space, word) if word else [_SIGNS[ord(match[0]) - 0xE234]]
+        if word:
+            spelt = iter(_spell(space, "".join(filter(_GLYPHS.__contains__, word))))
+            pieces[match.start() : match.end()] = ["" if each in _IDLE else next(spelt) for each in match[0]]
+        else:
+            pieces[match.start()] = _SIGNS[ord(match[0]) - 0xE234]
     return Conversion.of(pieces)
+
+
+def written_units(word: str) -> list[str]:
+    """What the glyphs of a word draw, by the code chart."""
+    return [unit for each in word if each in _GLYPHS for unit in _GLYPHS[each].units]
 
 
 def to_unicode(text: str) -> str:
@@ -105,6 +123,8 @@ def to_unicode(text: str) -> str:
 def _spell(space: str, word: str) -> Sequence[str]:
     """What each character becomes. U+202F replaces a plain space where only that gives the word its shape."""
     glyphs = [_GLYPHS[each] for each in word]
+    if word[-1] == _TAIL and len(word) > 1 and glyphs[-2].units[-1] not in _BOWED:
+        glyphs[-1] = _GLYPHS[_SEPARATE_A]
     if word[0] == _TOOTH and len(word) > 1 and glyphs[1].letter in _VOWELS:
         # Typed by look: an e for the tooth that the vowel after it has at the start of a word.
         glyphs[:2] = _Glyph("", []), _Glyph(glyphs[1].letter, ["A", *glyphs[1].units])

@@ -25,6 +25,10 @@ OLD, NEW = f"{SARA} {IRAN} {UN}{STOP}", from_latin("sar_a iran-vn᠃")
         ("\ue2d4\ue29d\ue2da\ue275 2024\ue236", "hohe 2024᠂"),
         # A dotted n before a consonant, and d at the end of a word, need a selector.
         ("\ue266\ue2b7\ue2ea\ue26c\ue327\ue312", "an'gard'"),
+        # The tail without its gap is the separate a too.
+        (SARA[:-1] + "\ue269", "sar_a"),
+        # A selector or a joiner did not change a glyph, and does not end the word.
+        (f"\u200d{IRAN[:2]}\u180b{IRAN[2:]}\u200d", "iran"),
         # Typed by look, with e for the first tooth.
         ("\ue271\ue26c\ue2c2\ue287", "abw"),
     ],
@@ -38,7 +42,11 @@ def test_glyphs_that_belong_to_other_letters_give_the_same_shape():
     assert fold(to_unicode(three_teeth_for_bagsi)) == fold(from_latin("bagsi"))
 
 
-@given(st.text(st.characters(min_codepoint=0xE234, max_codepoint=0xE34F) | st.sampled_from(" \n\u180bа"), max_size=80))
+@given(
+    st.text(
+        st.characters(min_codepoint=0xE234, max_codepoint=0xE34F) | st.sampled_from(" \n\u180b\u200dа"), max_size=80
+    )
+)
 def test_every_character_is_converted_and_offsets_keep_their_order(text):
     conversion = convert(STOP + text)
     assert not MENKSOFT.search(conversion.text)
