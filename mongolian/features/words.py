@@ -118,7 +118,7 @@ _POSSESSIVES = keys("ni mini qini mani")
 _NOUN_ENDINGS = tuple(ending_keys("gqi lta lg_a lge mji bvri mal"))
 #: The letters that read as two when they stand alone.
 _LETTERS = keys("H L")
-_PLACE_ENDINGS = tuple(ending_keys("stan land bvrg grad niya riya liya biya"))
+_PLACE_ENDINGS = tuple(ending_keys("stan land land' bvrg grad niya riya liya biya"))
 _L = from_latin("l")
 _PARTICIPLES = tuple(ending_keys("hv hu"))
 

@@ -33,6 +33,8 @@ DOUBTFUL = "doubtful"
 _SCRIPTS = re.compile(f"{NATIVE.pattern}|{MENKSOFT.pattern}")
 # A head noun such as qoriy-a is qoriyan before most suffixes.
 _FINAL_VOWEL, _WITH_N = re.compile("\u180e([\u1820\u1821])$"), "\\1\u1828"
+# After a consonant, the final d of a foreign name keeps its loop only with a selector.
+_FINAL_D = re.compile("(?<=[\u1828-\u1842]\u1833)$")
 _WORD_FILES = ("heads", "chinese", "pinyin", "people", "places", "words")
 _NAME_FILES = {"places": "LOC", "organisations": "ORG", "people": "PER", "miscellany": "MISC"}
 # These sections hold foreign names and abbreviations, which traditional script spells letter by letter.
@@ -135,16 +137,22 @@ class Lexicon:
         for file, kind in _NAME_FILES.items():
             for section, entries in starter_lexicon(file).items():
                 for name in entries if section not in ("element", "ending") else ():
-                    for form in (name, _FINAL_VOWEL.sub(_WITH_N, name)) if " " in name else (name,):
+                    for form in _forms(name):
                         names.setdefault(form, f"{kind} {section}")
                     if (
                         section in _FOREIGN
                         and CYRILLIC.match(name)
                         and fold(spelt := transcribe(name)) not in self.ordinary
                     ):
-                        transcribed.setdefault(spelt, f"{kind} {section if _looks_foreign(spelt) else DOUBTFUL}")
+                        for form in _forms(spelt):
+                            transcribed.setdefault(form, f"{kind} {section if _looks_foreign(spelt) else DOUBTFUL}")
         transcribed |= dict.fromkeys(place_names(), "LOC abroad")
         return names | {name: label for name, label in transcribed.items() if name not in names}
+
+
+def _forms(name: str) -> tuple[str, str]:
+    """A starter name, and another way to write its end if there is one."""
+    return name, _FINAL_D.sub("\u180b", _FINAL_VOWEL.sub(_WITH_N, name) if " " in name else name)
 
 
 def _looks_foreign(name: str) -> bool:
