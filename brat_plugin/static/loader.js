@@ -57,10 +57,24 @@
     hookIntoBrat();
   }
 
+  /**
+   * A link that fails while the modules load must not leave a blank page. None of them can be used here.
+   * @param {Record<string, string>} translated
+   */
+  function showLoadFailure(translated) {
+    /** @param {string} message */
+    const _ = (message) => translated[message] ?? message;
+    const textContent = _("The plugin could not be loaded. Reload the page.");
+    const notice = { id: "assist-failure", className: "assist", role: "alert", textContent };
+    document.body.append(Object.assign(document.createElement("div"), notice));
+    startBrat();
+  }
+
   async function startPlugin() {
-    const [{ start }, translated] = await Promise.all([main, strings, parsed]);
+    const [loaded, translated] = await Promise.all([main.catch(console.error), strings, parsed]);
+    if (!loaded) return showLoadFailure(translated);
     try {
-      deliver = start(dataset.account ?? null, translated, startBrat);
+      deliver = loaded.start(dataset.account ?? null, translated, startBrat);
       for (const event of missed) deliver(...event);
     } catch (error) {
       showFailure(error);

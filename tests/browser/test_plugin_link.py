@@ -63,6 +63,14 @@ def test_three_documents_are_opened_and_finished_offline(desk):
     desk.errors.clear()
 
 
+def test_a_plugin_that_fails_to_load_says_so_and_leaves_brat_usable(desk):
+    write(desk.workspace, "still/unloaded", "Here is [Person? Anna].\n")
+    desk.page.route("**/review.js", lambda route: route.abort())
+    desk.open("still/unloaded", plugin=False)
+    expect(desk.page.locator("#assist-failure")).to_have_text("The plugin could not be loaded. Reload the page.")
+    desk.errors.clear()
+
+
 def test_every_refused_step_is_listed(desk):
     desk.start("[Person? Anna] met [Person? Boris].\n")
     desk.page.context.set_offline(True)
