@@ -63,6 +63,8 @@ def annotating(
         page.add_init_script(f"try {{ localStorage['brat-assist view'] = '{view}'; }} catch {{}}")
         if not plugin:
             page.route("**/plugin/**", lambda route: route.abort())
+            # The sidecar's page leaves it to the plugin to start Brat.
+            page.add_init_script("addEventListener('DOMContentLoaded', () => window.startBrat?.())")
         page.request.post(f"{url}login", form={"name": "lead", "password": password})
         yield Annotator(page, url)
 
