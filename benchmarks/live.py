@@ -79,14 +79,10 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
-def peak_megabytes(pid: int) -> float:
-    return (
-        sum(
-            int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[0])
-            for each in process_tree(pid)
-        )
-        / 1024
-    )
+def report_peak_memory(what: str, pid: int, target: str) -> None:
+    statuses = (Path(f"/proc/{each}/status").read_text() for each in process_tree(pid))
+    peaks = [int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) // 1024 for status in statuses]
+    report(what, f"{sum(peaks)} MB", " + ".join(map(str, peaks)), target)
 
 
 def proportional_megabytes(pid: int) -> float:
@@ -177,6 +173,16 @@ def pages_during_training(client: Client, collection: Collection, pid: int) -> l
     return waits
 
 
+def time_reopening(collection: Collection, pid: int) -> float:
+    """Unlearning a document takes the pass over all the others that is otherwise made after 3% are new."""
+    models, run = ModelRegistry(collection), partial(measure, COMMAND, "-C", collection.project.root)
+    before = models.latest().version
+    run("done", f"news/{next(row.name for row in collection.documents() if row.done)}", "--undo")
+    seconds = seconds_until(lambda: models.latest().version != before)
+    wait_until_idle(pid)
+    return seconds
+
+
 def waits(documents: int) -> None:
     size, (done_target, restart_target, memory_target) = f"{documents:,} documents", TARGETS[documents]
     with large_project.trained_project(documents) as root, Project(root) as project:
@@ -199,9 +205,13 @@ def waits(documents: int) -> None:
             first, last = map(statistics.median, zip(*rounds, strict=True))
             report("From Done to the open and the next ten documents", f"{first:.2f} s", target=done_target)
             report("From Done to the last file", f"{last:.2f} s")
-            slow = statistics.quantiles(pages_during_training(client, collection, pid), n=20)[-1]
-            report("Pages during training, 95th percentile", f"{1000 * slow:.0f} ms", target="200 ms")
-            report("Peak memory of all its processes, summed", f"{peak_megabytes(pid):.0f} MB", target=memory_target)
+            pages = [1000 * each for each in pages_during_training(client, collection, pid)]
+            slow, worst = statistics.quantiles(pages, n=20)[-1], f"worst {max(pages):.0f} ms of {len(pages)}"
+            report("Pages during training, 95th percentile", f"{slow:.0f} ms", worst, "200 ms")
+            report_peak_memory("Peak memory of all its processes, summed", pid, memory_target)
+            seconds = time_reopening(collection, pid)
+            report("From reopening to the next model, a pass over all", f"{seconds:.1f} s")
+            report_peak_memory("Peak memory with that pass", pid, memory_target)
 
 
 def small_collections() -> None:

@@ -79,9 +79,9 @@ class Index:
         # Hashes are uniform, so their top bits say where to start looking: several times quicker than bisection.
         bits = len(self._padded).bit_length() + 1
         self._shift = np.uint64(64 - bits)
-        sizes = np.bincount((self.keys >> self._shift).view(np.int64), minlength=1 << bits)
-        self._starts = np.zeros(1 << bits, np.int32)
-        self._starts[1:] = np.cumsum(sizes, out=sizes)[:-1]
+        self._starts = np.zeros((1 << bits) + 1, np.int32)
+        np.add.at(self._starts[1:], (self.keys >> self._shift).view(np.int64), np.int32(1))
+        np.cumsum(self._starts, out=self._starts)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -89,7 +89,8 @@ class Index:
     def find(self, keys: Hashes) -> Indices:
         """The number of each key, or -1."""
         places, there = self._seek(keys)
-        return np.where(there == keys, places, -1)
+        places[there != keys] = -1
+        return places
 
     def held(self, keys: Hashes) -> tuple[Indices, Indices]:
         """Which of the keys it holds, and their numbers."""

@@ -44,6 +44,15 @@ def _own(part: NDArray[Any]) -> NDArray[Any]:
     return part.copy() if part.any() else np.broadcast_to(part.dtype.type(0), part.shape)
 
 
+def _sharing_strings(word: Word) -> Word:
+    """Most words are their own key, and many their own stem."""
+    if word.key == word.form:
+        word.key = word.form
+    if word.stem == word.key:
+        word.stem = word.key
+    return word
+
+
 class _Numbering:
     """Numbers strings as they are first met."""
 
@@ -83,7 +92,7 @@ class Vocabulary:
         splits = list(map(self.language.split, chunks))
         pieces = list(chain.from_iterable(splits))
         ids = self._forms.number(list(map(itemgetter(2), pieces)))
-        self.words += map(self.language.word, self._forms.since(len(self.words)))
+        self.words += map(_sharing_strings, map(self.language.word, self._forms.since(len(self.words))))
         starts, ends = (np.fromiter(map(itemgetter(column), pieces), np.int32) for column in (0, 1))
         lengths, sizes = (np.fromiter(map(len, column), np.int32) for column in (chunks, splits))
         firsts = len(self._piece_table) + np.cumsum(sizes, dtype=np.int32) - sizes

@@ -24,8 +24,7 @@ class States:
     def of(shape: tuple[int, int], places: Indices, weights: Reals) -> "States":
         """From the weights at distinct `places` of the flattened matrix."""
         size = shape[1]
-        attributes = places // size
-        labels = (places - attributes * size).astype(np.int32)
+        attributes, labels = np.divmod(places.astype(_index_type(shape), copy=False), size)
         is_wide = np.bincount(attributes, minlength=shape[0]) > 1
         rows, factors = np.zeros(shape[0], np.int32), np.zeros(shape[0], np.float32)
         rows[attributes], factors[attributes] = labels, weights
@@ -60,7 +59,8 @@ class States:
 
     def reindexed(self, attributes: Indices, labels: Indices) -> "States":
         """These rows and columns. One of -1 is all zeros."""
-        table = np.ascontiguousarray(self.table[:, labels] * (labels >= 0))
+        is_relabelled = not np.array_equal(labels, np.arange(self.table.shape[1]))
+        table = np.ascontiguousarray(self.table[:, labels] * (labels >= 0)) if is_relabelled else self.table
         return States(self.rows.take(attributes), self.factors.take(attributes) * (attributes >= 0), table)
 
     def scores(self, counts: sparse.csr_array) -> Reals:
@@ -72,6 +72,11 @@ class States:
 
 def places_of(matrix: sparse.csr_array) -> Indices:
     """Where each stored value stands in the flattened matrix."""
-    starts = np.arange(matrix.shape[0]) * matrix.shape[1]
-    places: Indices = np.repeat(starts, np.diff(matrix.indptr)) + matrix.indices
+    starts = np.arange(matrix.shape[0], dtype=_index_type(matrix.shape)) * matrix.shape[1]
+    places: Indices = np.repeat(starts, np.diff(matrix.indptr))
+    places += matrix.indices
     return places
+
+
+def _index_type(shape: tuple[int, int]) -> type:
+    return np.int32 if shape[0] * shape[1] < 2**31 else np.int64
