@@ -17,6 +17,7 @@ from server.documents.locking import LockedDocument, change_document
 from server.documents.records import Action
 from server.documents.stable_files import DocumentMissing
 from server.project import Collection
+from server.sets.names import original_name
 from server.storage.snapshots import UNDOABLE, Cause, Snapshot
 
 #: How many spans or documents a message names.
@@ -44,7 +45,8 @@ class Change(NamedTuple):
 
     @property
     def is_undoable(self) -> bool:
-        return self.cause in UNDOABLE and not self.undone
+        # Without the first merge, a document would have neither its annotators nor their work.
+        return self.cause in UNDOABLE and not self.undone and (self.cause != "merge" or bool(self.author))
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Outcome:
     def leftovers(self) -> Message | None:
         """What was left, if anything was."""
         parts = [error.message for error in list(self.refusals.values())[:1]]
-        if others := list(self.refusals)[1:]:
+        if others := [*map(original_name, self.refusals)][1:]:
             names = first_few(others, _MAX_NAMED)
             parts.append(Message("The step was not undone in %(documents)s either.", documents=names))
         if places := [Message("“%(words)s” in %(document)s", words=words, document=name) for name, words in self.left]:
@@ -234,7 +236,8 @@ def _invert_everywhere(
             if collection_name != collection.name:
                 raise ChangedSince(
                     Message(
-                        "%(document)s is in another collection now. Undo the step in its history there.", document=name
+                        "%(document)s is in another collection now. Undo the step in its history there.",
+                        document=original_name(name),
                     )
                 )
             results = change_document(collection, name, lambda locked: locked.change_whole(invert_all))
@@ -243,7 +246,7 @@ def _invert_everywhere(
         else:
             outcome.documents.append(name)
             outcome.spans += sum(result.spans for result in results)
-            outcome.left += [(name, words) for result in results for words in result.left]
+            outcome.left += [(original_name(name), words) for result in results for words in result.left]
     if outcome.leftovers and not outcome.documents:
         is_final = all(isinstance(error, ChangedSince | DocumentMissing) for error in outcome.refusals.values())
         raise (ChangedSince if is_final else UserError)(outcome.leftovers)

@@ -24,6 +24,8 @@ _SENTENCE = re.compile(r"[^\s\ufeff][^\r\n]*?(?:(?<=\S{3})[.!?\u1803](?=\s)|\u30
 _SAME_NAME, _SAME_SENTENCE = 0.5, 0.8
 #: How many tokens on each side of its expected place a changed name is looked for.
 _REACH = 6
+#: A word that differs from a vanished one by no more letters is its correction, and leaves a done document gold.
+_TYPO_LETTERS = 2
 
 
 def added_words(old: str, new: str) -> list[Bounds]:
@@ -32,6 +34,15 @@ def added_words(old: str, new: str) -> list[Bounds]:
     before, after = _WORD.findall(normalize("NFC", old)), [normalize("NFC", word[0]) for word in found]
     edits = Levenshtein.editops(before, after, score_hint=64)
     return [found[edit.dest_pos].span() for edit in edits if edit.tag != "delete"]
+
+
+def has_new_words(old: str, new: str) -> bool:
+    """Whether an edit did more than mend typos and take words out."""
+    vanished = {old[start:end] for start, end in added_words(new, old)}
+    return not all(
+        any(Levenshtein.distance(new[start:end], word) <= _TYPO_LETTERS for word in vanished)
+        for start, end in added_words(old, new)
+    )
 
 
 class TextEdit:

@@ -4,21 +4,17 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from rapidfuzz.distance import Levenshtein
-
 from ner.errors import UserError
 from ner.messages import Message, first_few
 from server.annotation.stepping import take_step
 from server.annotation.text_edits import follow, replace_text
 from server.documents.locking import LockedDocument
-from server.documents.offsets import added_words
+from server.documents.offsets import has_new_words
 from server.documents.records import Action
 from server.project import Collection
 from server.storage.texts import digest
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
-#: A word that differs from a vanished one by no more letters is its correction, and leaves a done document gold.
-_TYPO_LETTERS = 2
 
 
 class SpansWouldBeLost(UserError):
@@ -47,9 +43,7 @@ def correct_text(
                     "Nothing is saved yet, since these marked names are no longer in the text: %(names)s.", names=names
                 )
             )
-        replace_text(
-            locked, text, step.action, needs_review=_has_new_words(locked.state.text, text), drop_stranded=True
-        )
+        replace_text(locked, text, step.action, needs_review=has_new_words(locked.state.text, text), drop_stranded=True)
         return True
 
     description = Message("correcting the text of %(document)s", document=name)
@@ -63,14 +57,6 @@ def with_line_ends_of(old: str, typed: str) -> str:
     ends = dict(_kept_ends(old_lines, old_ends, lines)) if len(set(old_ends)) > 1 else {}
     usual = old_ends[0] if old_ends else "\n"
     return "".join(line + ends.get(index, usual) for index, line in enumerate(lines[:-1])) + lines[-1]
-
-
-def _has_new_words(old: str, new: str) -> bool:
-    vanished = {old[start:end] for start, end in added_words(new, old)}
-    return not all(
-        any(Levenshtein.distance(new[start:end], word) <= _TYPO_LETTERS for word in vanished)
-        for start, end in added_words(old, new)
-    )
 
 
 def _kept_ends(old_lines: list[str], old_ends: list[str], lines: list[str]) -> Iterator[tuple[int, str]]:

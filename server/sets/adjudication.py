@@ -56,8 +56,8 @@ def merge_if_ready(collection: Collection, document: int) -> None:
         if shared and shared.differences is None and len(states := _states(collection, rows)) >= shared.wanted:
             with lock_document(collection, rows[0].name) as locked:
                 if not locked.state.annotations.done:
-                    locked.change(partial(_merge, states=states, changed=None, action=Action("repair")))
-                    _note_merged(collection, rows)
+                    locked.change(partial(_merge, states=states, changed=None, action=Action("merge")))
+                    _note_merged(collection, (row for row in rows if row.annotator in states))
 
 
 def merge_early(collection: Collection, name: str) -> None:
@@ -104,7 +104,7 @@ def compare_again(collection: Collection, name: str, author: str) -> Action:
     with sets_lock(collection):
         rows = _finished(collection, name)
         changed = [span for row in rows for span in _changed_spans(collection, row)]
-        with take_step(collection, author, description, cause="repair", document=name) as step:
+        with take_step(collection, author, description, cause="merge", document=name) as step:
             step.change(name, partial(_merge, states=_states(collection, rows), changed=changed, action=step.action))
         _note_merged(collection, rows)
     return step.action

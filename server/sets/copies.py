@@ -15,8 +15,10 @@ from brat_plugin.standoff.documents import DocumentFiles, save, signature
 from ner.documents import Document
 from ner.errors import UserError
 from ner.runtime.files import write_atomically
+from ner.spans import overlap
 from server.annotation.text_edits import follow, replace_text
-from server.documents.locking import LockedDocument, change_document, document_lock, lock_document
+from server.documents.locking import LockedDocument, document_lock, lock_document
+from server.documents.offsets import has_new_words
 from server.documents.recorded import recorded_state
 from server.documents.records import Action
 from server.documents.state import DocumentState
@@ -25,6 +27,7 @@ from server.sets.names import FOLDER, own_copy_name
 from server.storage.documents import DocumentRow
 from server.storage.ledger import LedgerError
 from server.storage.sets import SetRow, SharedRow
+from server.storage.texts import digest
 
 
 class AnnotationSet(NamedTuple):
@@ -55,10 +58,11 @@ def finished_sets(collection: Collection) -> dict[str, list[AnnotationSet]]:
 
 
 def current_state(collection: Collection, row: SetRow) -> DocumentState | None:
-    """A copy as the ledger last saw it, once it has its document's text."""
+    """A finished copy as the ledger last saw it, once it has its document's text. None if that has reopened it."""
     with suppress(UserError):
         follow_text(collection, row)
-        return recorded_state(collection, row.copy_name)
+        state = recorded_state(collection, row.copy_name)
+        return state if state and state.annotations.done else None
     return None
 
 
@@ -140,8 +144,8 @@ def own_set(collection: Collection, name: str, person: str, start: Annotations |
 def follow_text(collection: Collection, row: SetRow) -> None:
     """Give a copy its document's present text, and the text of the source file that is shown beside it."""
     if (text := _newer_text(collection, row.name, row.copy_name)) is not None:
-        edit = partial(replace_text, text=text, action=Action("repair"), needs_review=False, drop_stranded=True)
-        change_document(collection, row.copy_name, edit)
+        with lock_document(collection, row.copy_name) as locked:
+            locked.change_whole(partial(_take_text, text=text, is_merged=row.merged is not None))
     source, beside = map(collection.task.source_document, (row.name, row.copy_name))
     if source and beside and (text := _newer_text(collection, source, beside)) is not None:
         _write_files(collection, beside, text, b"")
@@ -159,6 +163,30 @@ def hidden_documents(collection: Collection) -> set[str]:
     """The names of the documents whose own `.ann` no annotator may read."""
     shared = collection.ledger.sets.all_shared(collection.name)
     return {row.name for row in collection.documents() if row.id in shared} if shared else set()
+
+
+def _take_text(locked: LockedDocument, text: str, is_merged: bool) -> None:
+    """Until the merge, a finished copy that gains words goes back to its annotator, who has not read them."""
+    was_read = any(done.new_text == digest(text) for done in locked.ledger.snapshots.standing_dones(locked.record.id))
+    action, needs_review = Action("repair"), not (is_merged or was_read) and has_new_words(locked.state.text, text)
+    replace_text(locked, text, action, needs_review=needs_review, drop_stranded=True)
+    if (annotations := _with_returned_spans(locked)) is not locked.state.annotations:
+        locked.write(annotations, action)
+
+
+def _with_returned_spans(locked: LockedDocument) -> Annotations:
+    """With the spans that were dropped when this very text was replaced, now that the lead has taken that back."""
+    state, snapshots, text_digest = locked.state, locked.ledger.snapshots, digest(locked.state.text)
+    annotations = state.annotations
+    for change in snapshots.replacing_text(locked.record.id, text_digest):
+        previous = snapshots.previous(locked.record.id, change.id)
+        before, after = (previous and locked.snapshot(previous.id)) or Annotations(), locked.snapshot(change.id)
+        for key, line in before.human.items():
+            is_free = not any(key == each.id or overlap(each.span, line.span) for each in annotations.entities.values())
+            if after and key not in after.entities and is_free and line.span.bounds not in state.rejected:
+                own = (each for each in before.lines if each.id == key or list(each.targets) == [key])
+                annotations = annotations.with_lines([*annotations.lines, *own])
+    return annotations
 
 
 def _has_copies(collection: Collection, name: str) -> bool:

@@ -48,7 +48,9 @@ class Workload:
 
     def last_opened(self, person: str) -> str | None:
         """The document that a person had last, among those that are still theirs to finish."""
-        times = {}
+        # A copy that was reopened after the merge is in nobody's queue, and counts nowhere until it is done again.
+        own_sets = (sets[person] for sets in self.sets.values() if person in sets)
+        times = {own.name: own.opened_at for own in own_sets if own.merged and not own.done}
         for row in self.queue:
             own = self.sets.get(row.id, {}).get(person)
             if (own or (row.opened_by == person and row.id not in self.shared)) and self._rank(row, person) is not None:

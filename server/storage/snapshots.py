@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from server.storage.database import Table
 
 #: `found` is the first sight of a file, `edit` a change in Brat or by hand, and `lost` a file that was cut or set back.
-Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "lost", "model"]
+Cause = Literal["found", "edit", "review", "done", "reopen", "undo", "restore", "repair", "merge", "lost", "model"]
 #: The changes that can be taken back. An undo is taken back by redoing its step.
-UNDOABLE: tuple[Cause, ...] = ("edit", "review", "done", "reopen", "restore", "repair")
+UNDOABLE: tuple[Cause, ...] = ("edit", "review", "done", "reopen", "restore", "repair", "merge")
 
 
 class Snapshot(NamedTuple):
@@ -70,6 +70,10 @@ class Snapshots(Table):
 
     def standing_dones(self, document: int) -> list[Snapshot]:
         return self._select(document, "cause = 'done' AND NOT undone")
+
+    def replacing_text(self, document: int, digest: str) -> list[Snapshot]:
+        """Those that put another text in the place of this one."""
+        return self._select(document, "old_text = ? AND new_text != old_text", digest)
 
     def finisher(self, document: int) -> str:
         """The author of the latest Done that stands, if that is known."""

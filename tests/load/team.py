@@ -24,6 +24,7 @@ from brat_plugin.standoff.annotations import Annotations
 from ner.runtime.files import write_atomically
 from ner.spans import Bounds, Span
 from server.adoption import add_collection
+from server.annotation.seen import text_checksum
 from server.documents import scanning
 from server.project import Project
 from server.sets.names import original_name, own_copy_name
@@ -43,9 +44,10 @@ class Annotator:
         self.acknowledged = self.refused = self.lost = 0
         #: The type that each word was left with, or None where its span was deleted.
         self.expected: dict[tuple[str, Bounds], str | None] = {}
-        #: How often each (document, ID) was deleted, as asked and as acknowledged. Stock Brat uses IDs again.
-        self.deletions_asked: Counter[tuple[str, str]] = Counter()
-        self.deletions: Counter[tuple[str, str]] = Counter()
+        #: How often each span was deleted, as asked and as acknowledged.
+        self.deletions_asked: Counter[tuple[str, Bounds]] = Counter()
+        self.deletions: Counter[tuple[str, Bounds]] = Counter()
+        self._texts: dict[str, str] = {}
         #: The bounds of every span that a reply held.
         self.ever_shown: defaultdict[str, set[Bounds]] = defaultdict(set)
         self._shown: dict[str, dict[Bounds, tuple[str, str, bool]]] = {}
@@ -53,20 +55,25 @@ class Annotator:
     def view(self, url: str, document: str | None = None) -> None:
         document = document or self._random.choice(list(self.words))
         if reply := self._post(url, document, action="getDocument"):
+            self._texts[document] = reply["text"]
             self._read_reply(document, reply)
 
     def edit(self, url: str) -> None:
         """Accept, retype, delete or add one span."""
         document = self._random.choice(list(self.words))
-        if document not in self._shown:
+        if document not in self._shown or document not in self._texts:
             self.view(url, document)
         bounds, kind = self._random.choice(self.words[document]), self._random.choice(TYPES)
         params = {"action": "createSpan", "offsets": json.dumps([bounds]), "attributes": "{}"}
-        if there := self._shown.pop(document, {}).get(bounds):
+        if (there := self._shown.pop(document, {}).get(bounds)) and document in self._texts:
             params["id"], old, suggested = there
+            # As the plugin adds to every edit, so that it holds even if the suggestion has just been withdrawn.
+            text, (start, end) = self._texts[document], bounds
+            seen = {"id": params["id"], "start": start, "end": end, "type": old, "words": text[start:end]}
+            params["seen"] = json.dumps({"checksum": text_checksum(text), "span": seen})
             if self._random.random() < 0.35:
                 params["action"], kind = "deleteSpan", None
-                self.deletions_asked[document, there[0]] += 1
+                self.deletions_asked[document, bounds] += 1
             elif suggested:
                 kind = old
         # Until the answer comes, either state is right.
@@ -77,7 +84,7 @@ class Annotator:
         self.acknowledged += 1
         self.expected[document, bounds] = kind
         if kind is None:
-            self.deletions[document, params["id"]] += 1
+            self.deletions[document, bounds] += 1
         self._read_reply(document, reply["annotations"])
 
     def check(self, document: str, human: set[Span]) -> None:
@@ -178,11 +185,12 @@ class Team:
         """How many acknowledged deletions the ledger lacks, and how many it holds that nobody asked for."""
         asked = sum((each.deletions_asked for each in self.annotators), Counter())
         acknowledged = sum((each.deletions for each in self.annotators), Counter())
-        sql = "SELECT name, entity FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
+        sql = "SELECT name, start, end FROM decisions JOIN documents ON documents.id = document WHERE kind = 'rejected'"
         with Project(self.root) as project:
             scanning.scan(project.collection(COLLECTION))
             recorded = Counter(
-                (original_name(name), key) for name, key in project.ledger.documents._database.query(sql)
+                (original_name(name), (start, end))
+                for name, start, end in project.ledger.documents._database.query(sql)
             )
         return (acknowledged - recorded).total(), (recorded - asked).total()
 

@@ -23,6 +23,7 @@ _CAUSES = {
     "undo": "undid a change",
     "restore": "restored an earlier state",
     "repair": "moved spans with the text",
+    "merge": "merged the annotators' work",
     "lost": "the file was cut short or set back",
 }
 

@@ -112,6 +112,7 @@ def test_sets_follow_renames_the_bin_types_and_the_text(team, workspace):
     change_document(collection, "sub/e", lambda locked: replace_text(locked, f"So {TEXT}", Action("repair")))
     assert team.bob.names("sub/e") == [("Anna", "Human")]
     team.bob.finish("sub/e", ("York", "Place"))
+    team.ann.finish("sub/e")  # Her copy has gained a word.
     assert workspace.human("c/sub/e") == [("Anna", "Human"), ("York", "Place")]
     entity_types.rename_type(project.collection("c"), "Place", "Site", "lead")
     workspace.close_documents()

@@ -79,3 +79,10 @@ def test_only_its_annotator_or_a_lead_reopens_a_document(single):
         single.ann.finish("a")
         assert bool(person.send("a", {"kind": "reopen"})["refused"]) == is_refused
         assert person.view("a")["status"]["done"] == is_refused
+
+
+def test_continue_returns_to_a_copy_that_was_reopened_after_the_merge(team):
+    for person in (team.ann, team.bob):
+        person.finish("a")
+    team.bob.undo("a")
+    assert team.bob.next() == "a"
