@@ -94,17 +94,26 @@ def native() -> None:
     """On Inner Mongolian text, whose labels are model-written. Each case scores the sentences that are not done."""
     for spelling, targets in NATIVE_TARGETS.items():
         labelled = news.read_sentences(corpora() / "mongolian-native" / f"{spelling}.jsonl")
+        setup = Setup(Types(("PER", "LOC", "ORG")))
+        last = _trained(TASK.suggester(setup), [], _answers(labelled[max(targets) :]))
+        _report(f"native, {spelling}, nothing done, on the last sentences", last)
         for count, target in targets.items():
             done, fresh = news.documents(TASK, labelled[:count], "done"), _answers(labelled[count:])
-            setup = Setup(Types(("PER", "LOC", "ORG")))
             _report(f"native, {spelling}, {count} sentences done", _trained(TASK.suggester(setup), done, fresh), target)
 
 
 def start() -> None:
     for script in SCRIPTS:
-        for count in (0, 100):
+        for count in (0, 20, 100):
             score = _trained(TASK.suggester(news.SETUP), *_split(script, count))
             _report(f"{script}, {count} sentences done", score, "" if count else "precision 70")
+
+
+def reviews() -> None:
+    """How much is suggested with nothing done in shop reviews, which have few names."""
+    fresh = _answers([(line, []) for line in news.unlabelled("traditional")])
+    offered = news.offered(news.suggester(TASK, news.blank(fresh)), fresh)
+    report("shop reviews, nothing done", f"{sum(map(len, offered))} suggestions")
 
 
 def _with_resources(script: str) -> None:
@@ -159,6 +168,7 @@ PARTS = {
     "native": native,
     **{script: partial(_cases, script) for script in SCRIPTS},
     "start": start,
+    "reviews": reviews,
     **{f"{script}-lists": partial(_with_resources, script) for script in SCRIPTS},
     "suffixes": suffixes,
     "tables": tables,
