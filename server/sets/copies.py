@@ -112,6 +112,7 @@ def share(collection: Collection, name: str, wanted: int | None = None, *, sugge
             seed = seed if suggested else seed.without(seed.suggested)
             columns = settings.overlap_annotators, bool(seed.suggested), seed.to_bytes(), locked.record.digest
             shared = SharedRow(locked.record.id, *columns)
+            locked.update(opened_at=0, opened_by="")  # Whoever had it open goes on in a copy.
         sets.share(shared := shared._replace(wanted=wanted or shared.wanted))
         if shared.differences is None:
             locked.change(_withdraw_suggestions)

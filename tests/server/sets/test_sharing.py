@@ -86,3 +86,13 @@ def test_continue_returns_to_a_copy_that_was_reopened_after_the_merge(team):
         person.finish("a")
     team.bob.undo("a")
     assert team.bob.next() == "a"
+
+
+def test_whoever_looked_at_a_document_before_it_was_shared_does_not_hold_up_its_adjudication(single):
+    single.ann.view("a")
+    single.lead.visitor.open("/assign/c", method="POST", data={"documents": "a", "people": ["ann", "bob"]})
+    single.ann.finish("a", ("Anna", "Person"))
+    single.bob.finish("a")
+    single.lead.finish("b")
+    single.lead.finish("sub/d")
+    assert single.lead.next() == "a"
