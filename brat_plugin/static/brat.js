@@ -77,7 +77,7 @@ export class Drawing {
   /** What Brat's drawing gets wrong, and what it got wrong when it was last asked to draw again. */
   #wrong = "";
   #tried = "";
-  /** Whether an arc leads nowhere, or a stand-in covers the line above because its own has no room for labels. */
+  /** Whether an arc leads nowhere, or a stand-in lacks its label because its line has no room for one. */
   #untidy = false;
   #invalid = false;
   #cost = 0;
@@ -169,12 +169,13 @@ export class Drawing {
       ...this.#highlight(focus.bounds, focus.entity ? "focus" : "focus.assist-cursor"),
     ];
     const missing = [...undrawn.values()];
-    const standIns = missing.flatMap((entity) =>
-      this.#highlight(entity, "new").map((box) => styleEntity(box, entity, typeNamed(entity.type))),
-    );
-    fill(this.#overlay, [...standIns, ...highlights]);
     /** @param {Bounds} entity */
     const isCramped = (entity) => this.#chunks.some((chunk) => !chunk.hasRoom && overlap(chunk, entity));
+    const standIns = missing.flatMap((entity) => {
+      const boxes = this.#highlight(entity, isCramped(entity) ? "new.assist-cramped" : "new");
+      return boxes.map((box) => styleEntity(box, entity, typeNamed(entity.type)));
+    });
+    fill(this.#overlay, [...standIns, ...highlights]);
     this.#untidy = loose.length > 0 || missing.some(isCramped);
     this.#wrong = [...loose, ...missing.map(({ start, end, type, status }) => [start, end, type, status])].join();
     if (this.#wrong) this.#redrawSoon();

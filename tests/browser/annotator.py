@@ -25,6 +25,11 @@ _BOX = """([start, end, scroll]) => {
     else if (scroll) scrollBy(0, top - innerHeight / 2);
     return range.getBoundingClientRect().toJSON();
 }"""
+#: A point on the label of each stand-in, or on the strip that a cramped one has instead.
+_LABELS = """(marks) => marks.map((mark) => {
+    const { x, y, width } = mark.getBoundingClientRect();
+    return [x + width / 2, mark.matches(".assist-cramped") ? y : y - 9];
+})"""
 
 
 class Annotator:
@@ -55,9 +60,8 @@ class Annotator:
         """Wait until Brat has drawn every span itself, which pointing at a stand-in's label brings about."""
         self.saved()
         stand_ins = self.page.locator(".assist-new")
-        boxes = stand_ins.evaluate_all("marks => marks.map(mark => mark.getBoundingClientRect().toJSON())")
-        if box := next((box for box in boxes if box["y"] > 50), None):
-            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] - 9)
+        if label := next(((x, y) for x, y in stand_ins.evaluate_all(_LABELS) if y > 50), None):
+            self.page.mouse.move(*label)
         expect(stand_ins).to_have_count(0)
         expect(self.page.locator("#waiter")).to_be_hidden()
 

@@ -162,3 +162,13 @@ def test_the_plugin_speaks_the_browsers_language(desk):
     expect(desk.current).to_contain_text("Ce nom a été marqué Person une fois.")
     expect(desk.button("accept")).to_contain_text("Accepter")
     assert desk.page.locator("#assist-bar").bounding_box()["height"] < 80
+
+
+def test_a_new_name_on_a_line_without_labels_leaves_the_line_above_readable(desk):
+    desk.start("They left New York today.\nThen only Anna stayed.\n")
+    desk.page.route("**/ajax.cgi", lambda route: None)
+    desk.click(37)
+    desk.press("p")
+    expect(desk.page.locator(".assist-new")).to_have_count(1)
+    desk.click(11)
+    expect(desk.name).to_have_text("New")
