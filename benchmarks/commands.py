@@ -43,15 +43,19 @@ def tag() -> None:
 def train() -> None:
     with trained_project(DOCUMENTS) as root, Project(root) as project:
         collection, run, seconds = project.collection("news"), partial(measure, COMMAND, "-C", root), []
+        run("train", "news")  # A kept project may come from other code.
         for row in collection.ledger.documents.queue("news", ROUNDS):
             run("done", f"news/{row.name}", "--accept")
             seconds.append(run("train", "news").seconds)
+        run("done", f"news/{row.name}", "--undo")
+        unlearning = run("train", "news").seconds
         session = SuggesterSession(collection)
         session.adopt_model()
         session.sync_documents()
         peer_seconds = learning_speed.learn_afresh(session.suggester)[1]
     what = f"`train` after one more document, of {DOCUMENTS:,}"
     _report(what, statistics.median(seconds), "CRFsuite afresh", peer_seconds, "15×")
+    _report("`train` after a document is reopened, a pass over all", unlearning, "CRFsuite afresh", peer_seconds, "")
 
 
 def suggest() -> None:
