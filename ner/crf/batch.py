@@ -78,14 +78,14 @@ class Batch:
         return [rule_matches for rule_matches in self.vocabulary.language.match_rules(self) if len(rule_matches.first)]
 
     def word_mask(self, holds: Callable[[Word], bool]) -> Mask:
-        return self.vocabulary.values_of(holds, np.bool_, self.distinct).take(self.ids)
+        return self.vocabulary.values_of(holds, np.bool_, self.distinct).take(self.local)
 
     def word_codes(self, value: Callable[[Word], int]) -> Indices:
-        return self.vocabulary.values_of(value, np.int32, self.distinct).take(self.ids)
+        return self.vocabulary.values_of(value, np.int32, self.distinct).take(self.local)
 
     def hashed(self, value: Callable[[Word], str]) -> Hashes:
         """The hash of the value of each of the `distinct` words."""
-        return self.vocabulary.hashed(value, self.distinct).take(self.distinct)
+        return self.vocabulary.hashed(value, self.distinct)
 
     def texts_of(self, tokens: Indices) -> list[int]:
         """The number of the text that holds each of these tokens."""

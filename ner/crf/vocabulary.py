@@ -137,14 +137,10 @@ class Vocabulary:
         return [EncodedTokens._make(_own(column[a:b]) for column in encoded) for a, b in pairwise(limits.tolist())]
 
     def hashed(self, value: Callable[[Word], str], needed: Indices | None = None) -> Hashes:
-        """The hash of each word's value. If only some distinct words are `needed`, the others may have 0."""
-
-        def compute(numbers: Indices) -> Hashes:
-            if isinstance(value, Affix):
-                return row_hashes(self._edge_letters(value.last, numbers)[:, : value.length])
-            return hashes(list(map(value, self._words_at(numbers))))
-
-        return self._column(value, np.uint64, compute, needed)
+        """The hash of the value of each word, or of each of the `needed` ones, which must be distinct."""
+        if isinstance(value, Affix):
+            return row_hashes(self._edge_letters(value.last, needed)[:, : value.length])
+        return self._column(value, np.uint64, lambda new: hashes(list(map(value, self._words_at(new)))), needed)
 
     def values_of(self, value: Callable[[Word], int], kind: type, needed: Indices | None = None) -> NDArray[Any]:
         """Each word's value, in an array of that kind. `needed` is as for `hashed`."""
@@ -160,19 +156,18 @@ class Vocabulary:
             sizes = np.fromiter(map(len, bags), np.intp)
             return np.stack([len(stored) + np.cumsum(sizes) - sizes, sizes], axis=1)
 
-        starts, sizes = self._column(values, "2i4", store, numbers).take(numbers, axis=0).T
+        starts, sizes = self._column(values, "2i4", store, numbers).T
         return sizes, self._bags[values].take(runs(starts, sizes))
 
-    def _edge_letters(self, last: bool, numbers: Indices) -> NDArray[np.uint32]:
-        """(numbers, LONGEST_AFFIX): the letters of the keys of these distinct words, inwards from one end."""
+    def _edge_letters(self, last: bool, needed: Indices | None) -> NDArray[np.uint32]:
+        """(words, LONGEST_AFFIX): the letters of each key, inwards from one end."""
 
         def cut(new: Indices) -> NDArray[np.str_]:
             words = self._words_at(new)
             return np.array([word.key[::-1] for word in words] if last else list(map(KEY, words)), kind)
 
         kind = f"U{LONGEST_AFFIX}"
-        letters = self._column(("letters", last), kind, cut, numbers).take(numbers)
-        return letters.view(np.uint32).reshape(-1, LONGEST_AFFIX)
+        return self._column(("letters", last), kind, cut, needed).view(np.uint32).reshape(-1, LONGEST_AFFIX)
 
     def _words_at(self, numbers: Indices) -> Iterator[Word]:
         return map(self.words.__getitem__, numbers.tolist())
@@ -180,11 +175,20 @@ class Vocabulary:
     def _column(
         self, name: object, kind: type | str, compute: Callable[[Indices], NDArray[Any]], needed: Indices | None
     ) -> NDArray[Any]:
-        """A value for each word, which is computed when it is first needed. That of `EDGE` is zero."""
+        """A value for each word or each needed word, computed when it is first needed. That of `EDGE` is zero."""
         column, known = self._columns.get(name) or (np.zeros(1, kind), np.ones(1, bool))
-        if more := len(self.words) - len(column):
-            column, known = np.concatenate([column, np.zeros(more, kind)]), np.append(known, np.zeros(more, bool))
+        if len(column) < (size := len(self.words)):
+            # With room for more words. A column of zeros is never written, and so takes no memory.
+            old, column = column, np.zeros(size + size // 16, kind)
+            known = np.append(known, np.zeros(len(column) - len(old), bool))
+            _set_unless_zero(column, np.arange(len(old)), old)
             self._columns[name] = column, known
-        if len(new := np.flatnonzero(~known) if needed is None else needed[~known.take(needed)]):
-            column[new], known[new] = compute(new), True
-        return column
+        if len(new := np.flatnonzero(~known[:size]) if needed is None else needed[~known.take(needed)]):
+            _set_unless_zero(column, new, compute(new))
+            known[new] = True
+        return column[:size] if needed is None else column.take(needed, axis=0)
+
+
+def _set_unless_zero(column: NDArray[Any], places: Indices, values: NDArray[Any]) -> None:
+    if values.tobytes().strip(b"\0"):
+        column[places] = values
