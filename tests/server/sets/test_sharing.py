@@ -96,3 +96,15 @@ def test_whoever_looked_at_a_document_before_it_was_shared_does_not_hold_up_its_
     single.lead.finish("b")
     single.lead.finish("sub/d")
     assert single.lead.next() == "a"
+
+
+def test_undoing_an_old_done_does_not_reopen_what_a_colleague_has_finished_since(single, workspace):
+    single.ann.finish("a", ANNA)
+    row = single.project.ledger.documents.find("c", "a")
+    single.lead.visitor.open("/finish/c", method="POST", data={"documents": row.id, "reopen": "only"})
+    single.bob.finish("a", LIMA)
+    done = single.ann.view("b")["undoable"][0]["step"]
+    assert [*single.ann.send("b", {"kind": "undo", "undoes": done})["refused"].values()] == [
+        "c/a is done. Reopen it first."
+    ]
+    assert workspace.marks("c/a").done
