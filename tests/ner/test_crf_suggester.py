@@ -1,5 +1,6 @@
 import gc
 import tracemalloc
+import weakref
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from ner.crf.training import crfsuite, trainer
 from ner.crf.training.trainer import Trainer
 from ner.errors import UserError
 from ner.model import Model
+from ner.runtime.gc_pause import gc_paused
 from ner.spans import Segment
 from ner.text import TextTask
 from ner.types import Types
@@ -279,3 +281,13 @@ def test_a_suggester_that_only_learns_reads_a_text_when_it_is_asked_about_it(mod
     ours.learn()
     assert ours.suggest(["new"]) == usual.suggest(["new"])
     assert [*ours._corpus.unread] == ["other"]
+
+
+def test_a_dropped_suggester_is_freed_without_the_garbage_collector(model):
+    with gc_paused():
+        ours = suggester([*DONE, PENDING], model)
+        ours.suggest(["new"])
+        ours.tag([PENDING.text])
+        parts = [weakref.ref(each) for each in (ours._corpus, ours._corpus.vocabulary, ours._trained, ours._memory)]
+        del ours
+        assert [part() for part in parts] == [None] * 4

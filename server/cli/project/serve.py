@@ -22,6 +22,7 @@ def serve(port: int, host: str, watch_only: bool) -> None:
     In an empty folder it offers to make a project there.
     """
     from ner.runtime.allocator import return_freed_arrays
+    from ner.runtime.gc_pause import never_collect_bulk_data
     from server.team.accounts import Accounts
     from server.web import serving
 
@@ -36,6 +37,7 @@ def serve(port: int, host: str, watch_only: bool) -> None:
         say("Press Ctrl-C to stop.")
 
     return_freed_arrays()
+    never_collect_bulk_data()
     serving.serve(project, host, port, ready, watch_only=watch_only)
 
 
