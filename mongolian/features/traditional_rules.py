@@ -130,8 +130,6 @@ class TraditionalRules:
         foreign = syllable[0] & ~self._has(Trait.ORDINARY)
         named = self._has(Trait.LOAN | Trait.COMPOUND_NAME | Trait.TWO_SYLLABLES) | foreign
         yield _spans(~named & self._has(Trait.UNKNOWN) & self._has(Trait.DIVISION, 1), 2, "LOC", 0.28, _PLACE_AND_HEAD)
-        possible = ~named & self._has(Trait.UNKNOWN | Trait.NAME_ELEMENT)
-        yield _spans(possible & self._has(Trait.NAMED_DIVISION, 1), 2, "LOC", 0.61, _PLACE_AND_HEAD)
         yield _spans(named & self._has(Trait.DIVISION, 1), 2, "LOC", 0.76, _PLACE_AND_HEAD)
         yield _spans(named & self._has(Trait.PLACE_HEAD, 1), 2, "LOC", 0.29, _PLACE_AND_HEAD)
         dynasty = self._has(Trait.DIRECTION) & self._has(Trait.SURNAME, 1) & self._has(Trait.DIVISION, 2)

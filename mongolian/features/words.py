@@ -72,8 +72,6 @@ class Trait:
     #: The word that ends a quotation, and a finite verb such as "said" or "asked".
     QUOTATIVE = 1 << 25
     SPEECH = 1 << 26
-    #: A division that mostly follows its name, and has no other meaning, such as a sum or a county.
-    NAMED_DIVISION = 1 << 27
 
 
 @dataclass(slots=True, eq=False)
@@ -108,7 +106,6 @@ _SUFFIX_TRAITS = dict.fromkeys(("dative", "ablative", "attributive", "accusative
 _HEAD_TRAITS = {"country": Trait.PLACE_HEAD, "place": Trait.PLACE_HEAD, "people": Trait.PEOPLE_HEAD}
 _DETERMINERS = keys("ene eyimu teyimu tvs vg edeger tedeger masi neliyed")
 _DIRECTIONS = keys("baragvn jegun emunedu emun_e vridv hwyitv vmaradv")
-_NAMED_DIVISIONS = keys("svmv svmvn gaqag_a gaqagan siyan mvji twshwn balgasv balgasvn")
 _QUOTATIVES = keys("geju hemen")
 _SPEECH = frozenset(
     keys(
@@ -171,7 +168,6 @@ def _traits(word: Analysis, lexicon: Lexicon) -> int:
             | Trait.POSSESSIVE * (key in _POSSESSIVES)
             | Trait.DIRECTION * (key in _DIRECTIONS)
             | Trait.DIVISION * (key in lexicon.divisions)
-            | Trait.NAMED_DIVISION * (key in _NAMED_DIVISIONS)
             | Trait.BODY_HEAD * (key in lexicon.institutions)
         )
     else:

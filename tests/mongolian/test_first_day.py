@@ -30,7 +30,6 @@ def suggested(suggester, name):
         ("ene bwl liu fEng in-un nwm", [("liu fEng in", "Person")]),
         ("bide xandun mvji-dv wqiba", [("xandun mvji", "Location")]),
         ("bide finland'-dv wqiba", [("finland'", "Location")]),
-        ("bide jvgdal svmvn-dv wqiba", [("jvgdal svmvn", "Location")]),
         ("bide herlen gwwl-dv wqiba", [("herlen gwwl", "Location")]),
         ("toro-yin yabvdal-vn hwriyan-aqa", [("toro-yin yabvdal-vn hwriyan", "Organization")]),
         ("yabvy_a geju erdem helebe", [("erdem", "Person")]),
