@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from mongolian.features import context
 from mongolian.features.words import getter
@@ -48,6 +48,7 @@ def families(lexicon: Lexicon) -> dict[str, Sequence[Feature]]:
             WordFeature("sounds like", _sounds_like(lexicon.sounds)),
             WordFeature("elements", getter("name_parts"), NEAR),
             traits,
+            WordBag("trait", _each_trait, NEAR),
             *(Ngram(((traits, 0), other)) for other in ((key, -1), (key, 1), (key, 2), (traits, 1))),
             *(WordFeature(f"list {name}", _listed_in(table), NEAR) for name, table in lexicon.tables.items()),
         ],
@@ -109,6 +110,15 @@ def _spelling(word: Word) -> str:
 
 def _traits(word: Word) -> str:
     return str(getter("traits")(word) or "")
+
+
+def _each_trait(word: Word) -> Sequence[str]:
+    return _bits(getter("traits")(word))
+
+
+@cache
+def _bits(number: int) -> Sequence[str]:
+    return [str(bit) for bit in range(number.bit_length()) if number >> bit & 1]
 
 
 def _sound(word: Word) -> str:
