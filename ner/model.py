@@ -39,8 +39,13 @@ class Model:
         archive = io.BytesIO()
         members: dict[str, Any] = {f"array.{name}": array for name, array in self.arrays.items()}
         np.savez(archive, json=np.frombuffer(json.dumps(self.data).encode(), np.uint8), **members)
-        body = archive.getbuffer()
-        return b"%s %d %s\n" % (_MAGIC, FORMAT, hashlib.sha256(body).hexdigest().encode()) + body
+        header = b"%s %d %s\n" % (_MAGIC, FORMAT, hashlib.sha256(archive.getbuffer()).hexdigest().encode())
+        # The archive is moved up to make room, since a second copy of it would set the trainer's peak memory.
+        archive.write(header)
+        with archive.getbuffer() as content:
+            content[len(header) :] = content[: -len(header)]
+            content[: len(header)] = header
+        return archive.getvalue()
 
     @classmethod
     def without_arrays(cls, path: Path) -> "Model | None":

@@ -77,7 +77,7 @@ class Index:
         del padded
         self.keys = self._padded[:-1]
         # Hashes are uniform, so their top bits say where to start looking: several times quicker than bisection.
-        bits = len(self._padded).bit_length() + 1
+        bits = len(self._padded).bit_length()
         self._shift = np.uint64(64 - bits)
         self._starts = np.zeros((1 << bits) + 1, np.int32)
         np.add.at(self._starts[1:], (self.keys >> self._shift).view(np.int64), np.int32(1))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ner.crf.features.counts import Counts
 from ner.crf.hashing import Hashes, Index
 from ner.crf.inference.calibration import Calibration
-from ner.crf.inference.states import States, places_of
+from ner.crf.inference.states import States
 from ner.crf.labels import label_count
 from ner.crf.language import Mask, Reals
 from ner.errors import UserError
@@ -92,11 +92,11 @@ class TrainedCrf:
 
     def to_model(self) -> Model:
         weights = self.weights
-        states = weights.states.to_sparse()
+        places, states = weights.states.flattened()
         arrays = {
             "attributes": weights.index.keys,
-            "places": places_of(states),
-            "states": states.data,
+            "places": places,
+            "states": states,
             "transitions": weights.transitions,
             "met": weights.seen_labels,
             "occurrences": weights.occurrences,

@@ -10,7 +10,16 @@ from ner.crf.postings import Postings
 from ner.text import TextTask
 
 
-def test_states_give_exactly_what_the_full_table_does():
+def dense(states):
+    places, weights = states.flattened()
+    assert weights.all() and (np.diff(places) > 0).all()
+    table = np.zeros((len(states.rows), states.table.shape[1]), np.float32)
+    table.put(places, weights)
+    return table
+
+
+def test_states_give_exactly_what_the_full_table_does(monkeypatch):
+    monkeypatch.setattr("ner.crf.inference.states._ROWS_AT_ONCE", 64)
     rng = np.random.default_rng(0)
     full = (rng.normal(size=(200, 9)) * (rng.random((200, 9)) < 0.15)).astype(np.float32)
     places = rng.permutation(np.flatnonzero(full))
@@ -18,12 +27,12 @@ def test_states_give_exactly_what_the_full_table_does():
     counts = sparse.csr_array((rng.random((50, 200)) < 0.2).astype(np.float32))
     assert np.array_equal(states.scores(counts), counts @ full)
     assert np.array_equal(states.take(np.arange(full.size)), full.ravel())
-    assert np.array_equal(states.to_sparse().toarray(), full)
+    assert np.array_equal(dense(states), full)
     upside_down = states.reindexed(np.arange(200)[::-1], np.arange(9))
-    assert np.array_equal((states + upside_down).to_sparse().toarray(), full + full[::-1])
+    assert np.array_equal(dense(states + upside_down), full + full[::-1])
     rows, labels = rng.integers(-1, 200, 300), np.array([0, -1, 5, 2])
     padded = np.pad(full, ((0, 1), (0, 1)))
-    assert np.array_equal(states.reindexed(rows, labels).to_sparse().toarray(), padded[np.ix_(rows, labels)])
+    assert np.array_equal(dense(states.reindexed(rows, labels)), padded[np.ix_(rows, labels)])
 
 
 def test_postings_follow_documents_that_come_change_and_go():

@@ -7,6 +7,8 @@ from scipy import sparse
 
 from ner.crf.language import Indices, Reals
 
+_ROWS_AT_ONCE = 200_000
+
 
 @dataclass(frozen=True)
 class States:
@@ -42,12 +44,17 @@ class States:
         rows[shared], factors[shared] = len(self.table) + len(other.table) + np.arange(len(shared)), 1
         return States(rows, factors, np.concatenate([self.table, other.table, one + two]))
 
-    def to_sparse(self) -> sparse.csr_array:
-        """With no zero stored."""
-        matrix = sparse.csr_array(self.table)[self.rows]
-        matrix.data *= np.repeat(self.factors, np.diff(matrix.indptr))
-        matrix.eliminate_zeros()
-        return matrix
+    def flattened(self) -> tuple[Indices, Reals]:
+        """What `of` takes: the places of the weights that are not zero, in order, and those weights."""
+        table, size = sparse.csr_array(self.table), self.table.shape[1]
+        places, weights, kind = [], [], _index_type((len(self.rows), size))
+        for first in range(0, len(self.rows), _ROWS_AT_ONCE):
+            part = table[self.rows[first : first + _ROWS_AT_ONCE]]
+            part.data *= np.repeat(self.factors[first : first + _ROWS_AT_ONCE], np.diff(part.indptr))
+            part.eliminate_zeros()
+            places.append(places_of(part).astype(kind) + first * size)
+            weights.append(part.data)
+        return np.concatenate(places), np.concatenate(weights)
 
     def take(self, places: Indices) -> Reals:
         """The weights at these places of the flattened matrix."""
