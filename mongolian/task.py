@@ -50,7 +50,7 @@ class MongolianTask(CrfTask):
     key_version: ClassVar[str] = VERSION
     reads_lists: ClassVar[bool] = True
 
-    threshold: float = Field(0.35, ge=0, le=1, description=Task.model_fields["threshold"].description)
+    threshold: float = Field(0.3, ge=0, le=1, description=Task.model_fields["threshold"].description)
     suffixes: Suffixes = Field(
         "SE",
         description="What becomes of suffixes in traditional script: SE makes each a token, FE a feature of its stem, "

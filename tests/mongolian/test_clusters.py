@@ -37,7 +37,7 @@ def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
 
 def test_stored_clusters_let_a_model_find_a_word_it_has_never_seen(setup, document, names):
     Clusters({"W2V2": {"ааб": 0, "бба": 0, "ввг": 0, "ггв": 1, "ддж": 1, "жжд": 1}}).save(setup.lists)
-    suggester = MongolianTask().suggester(setup)
+    suggester = MongolianTask(threshold=0.35).suggester(setup)
     suggester.observe([document("a", "[Event ааб]\n[Event бба]\nггв\nддж\n" * 10)])
     suggester.use(suggester.learn())
     assert (names(suggester, "ввг"), names(suggester, "жжд")) == ([("ввг", "Event")], [])
