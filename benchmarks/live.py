@@ -190,7 +190,8 @@ def waits(documents: int) -> None:
         password, models = Accounts(project).add(account, "lead"), ModelRegistry(collection)
         seconds = statistics.median(measure(COMMAND, "-C", root, "status").seconds for _ in range(3))
         report(f"`status`, {size}", f"{seconds:.2f} s", target="0.5 s")
-        with serving(root) as (_, pid):  # A kept project may come from other code, and have something to catch up on.
+        measure(COMMAND, "-C", root, "train", "news")  # A kept project may come from other code, and have to catch up.
+        with serving(root) as (_, pid):
             wait_until_idle(pid)
         before, started = (write_times(collection), models.latest()), time.perf_counter()
         with serving(root) as (url, pid):

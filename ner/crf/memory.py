@@ -1,8 +1,8 @@
 """The CRF's name memory: a decision reaches every other document at once, until a model has learnt it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -72,13 +72,14 @@ class NameMemory:
         """Take in new, changed or removed documents. Returns the other pending ones whose recall may now differ."""
         changed: set[_Name] = set()
         recounted: set[_Name] = set()
+        names_of = cache(_names)  # Documents then share their names, which saves time and memory.
         for document, new in changes.items():
             old = self._entries.pop(document, None)
             if new:
                 self._entries[document] = new
             if not (old and new and np.array_equal(old.tokens.ids, new.tokens.ids)):
                 self._index.replace(document, new)
-            changed |= self._counts.replace(document, Counter(self._decisions(new)) if new else {})
+            changed |= self._counts.replace(document, Counter(self._decisions(new, names_of)) if new else {})
             changed |= self._count_unlearnt(document)
             for entry in (old, new):
                 if entry and entry.document.done:
@@ -122,7 +123,9 @@ class NameMemory:
             (recall.fresh if unlearnt else recall.learnt).append(suggestion)
         return recall
 
-    def _decisions(self, entry: EncodedDocument) -> Iterator[tuple[_Name, str]]:
+    def _decisions(
+        self, entry: EncodedDocument, names_of: Callable[[tuple[Word, ...]], set[_Name]]
+    ) -> Iterator[tuple[_Name, str]]:
         """The decisions on whole words, or words less their endings. A slip of the mouse inside a word is neither."""
         document, tokens = entry.document, entry.tokens
         decided = [*document.spans, *((*bounds, REJECTED) for bounds in document.rejected)]
@@ -137,8 +140,9 @@ class NameMemory:
                 and self._key(document.text[tokens.starts[stop - 1] : end]) != named[-1].stem
             ):
                 continue
-            if entity_type == REJECTED or sum(letter.isalnum() for word in named for letter in word.key) > 1:
-                yield from ((name, entity_type) for name in _names(named))
+            if entity_type == REJECTED or sum(map(str.isalnum, "".join(map(KEY, named)))) > 1:
+                for name in names_of(tuple(named)):
+                    yield name, entity_type
 
     def _key(self, text: str) -> str:
         language = self._vocabulary.language
@@ -207,6 +211,6 @@ def _bounds(entry: EncodedDocument, first: int, stop: int) -> Bounds:
     return int(entry.tokens.starts[first]), int(entry.tokens.ends[stop - 1])
 
 
-def _names(words: list[Word]) -> set[_Name]:
+def _names(words: Sequence[Word]) -> set[_Name]:
     lower_case, head = words[0].form[:1].islower(), tuple(word.key for word in words[:-1])
     return {_Name(lower_case, (*head, last)) for last in (words[-1].key, words[-1].stem)}
