@@ -32,7 +32,8 @@ def align(chapters: Sequence[Labelled]) -> tuple[Cost, list[_Links], list[_Links
             lines = (" ".join(one.document.text[start:end] for start, end in _tokens(one)) + "\n" for one in side)
             path.write_text("".join(lines), "utf-8")
         program = Path(sys.executable).with_name("eflomal-align")
-        cost = measure(program, "-s", source, "-t", target, "-f", forward, "-r", reverse)
+        on_all_cores = "env", "-u", "OMP_NUM_THREADS", program
+        cost = measure(*on_all_cores, "-s", source, "-t", target, "-f", forward, "-r", reverse)
         return cost, _read(forward), _read(reverse)
 
 
