@@ -6,7 +6,8 @@ import sys
 from benchmarks.harness import run_parts
 
 MODULES = (
-    *("projection", "projection_bibles", "projection_speed", "mongolian", "learning", "mistakes", "live", "commands"),
+    *("projection", "projection_bibles", "projection_speed", "mongolian", "menksoft"),
+    *("learning", "mistakes", "live", "commands"),
     *("plugin_keys", "plugin_chapters", "plugin_names", "plugin_reading", "plugin_speed"),
     *("dashboard", "features", "corpus", "safety_load", "safety_kills", "ewondo_paper"),
 )

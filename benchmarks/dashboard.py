@@ -20,9 +20,9 @@ from ner.evaluation.scores import Score
 from ner.text import TextTask
 from server.adoption import add_collection
 from server.annotation.finishing import finish_all
+from server.storage.models import Trial
 from server.suggestions.passes import suggest_once
 from server.suggestions.session import SuggesterSession
-from server.training.registry import ModelRegistry, Trial
 from server.training.train import train
 from tests.serving import Server, eventually, served
 from tests.workspace import Workspace
@@ -57,7 +57,7 @@ def build(workspace: Workspace) -> None:
         suggest_once(collection)
         scores = dict.fromkeys(collection.types(), Score(7, 9, 9))
         done = [row for row in collection.documents() if row.done]
-        ModelRegistry(collection).add_trials(Trial(row.id, 1, False, scores) for row in done[TRAINED_ON:])
+        collection.ledger.trials.add(Trial(row.id, 1, False, scores) for row in done[TRAINED_ON:])
 
 
 def measure_page_load(browser: Browser, server: Server, path: str) -> tuple[float, int]:
