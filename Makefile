@@ -2,18 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: run test bench
+.PHONY: run test static-checks python-tests bench
 
 run: .venv/installed
 	$(BIN)/brat-assist demo
 
-test: .venv/installed-for-tests node_modules/installed browser
+# Installing and type checking use one core, and browser tests often wait, so the parts run side by side.
+test:
+	$(MAKE) --jobs 2 static-checks python-tests
+
+static-checks: .venv/installed-for-tests node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	npm test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+python-tests: .venv/installed-for-tests browser
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist worksteal
 
 bench: .venv/installed-for-tests
 	$(PIP) -e '.[bench]'
