@@ -18,7 +18,7 @@ export default [
       "no-control-regex": "off",
     },
   },
-  { files: ["brat_plugin/static/*.js"], languageOptions: { globals: { ...globals.browser, ...brat } } },
+  { files: ["brat_plugin/static/**/*.js"], languageOptions: { globals: { ...globals.browser, ...brat } } },
   { files: ["server/web/static/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["brat_plugin/static/loader.js", "server/web/static/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },

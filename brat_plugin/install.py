@@ -21,9 +21,14 @@ _OPENING, _CLOSING = "<!-- brat-assist -->", "<!-- /brat-assist -->"
 _TAGS = re.compile(f"{_OPENING}.*?{_CLOSING}".encode(), re.DOTALL)
 
 
+def _plugin_files() -> dict[str, bytes]:
+    """By their paths in the plugin's folder."""
+    return {str(path.relative_to(STATIC)): path.read_bytes() for path in sorted(STATIC.rglob("*")) if path.is_file()}
+
+
 def plugin_version() -> str:
     """A name that changes whenever one of the plugin's files does, so that browsers may keep them for good."""
-    return hashlib.blake2b(b"".join(path.read_bytes() for path in sorted(STATIC.iterdir())), digest_size=6).hexdigest()
+    return hashlib.blake2b(b"".join(_plugin_files().values()), digest_size=6).hexdigest()
 
 
 def with_plugin(page: bytes, address: str, account: str | None = None) -> bytes:
@@ -40,10 +45,10 @@ def with_plugin(page: bytes, address: str, account: str | None = None) -> bytes:
 def install(brat: Path, strings: Mapping[str, str]) -> None:
     """Copy the plugin into a Brat, in place of any earlier copy, and make its page load it."""
     page, folder = _find_page(brat), brat / FOLDER / plugin_version()
-    folder.mkdir(parents=True, exist_ok=True)
-    files = {path.name: path.read_bytes() for path in STATIC.iterdir()} | {STRINGS: json.dumps(strings).encode()}
+    files = _plugin_files() | {STRINGS: json.dumps(strings).encode()}
     # The web server may be another user, who can read whatever is like Brat's own files.
-    for made in (folder.parent, folder):
+    for made in sorted({folder.parent, *((folder / name).parent for name in files)}):
+        made.mkdir(exist_ok=True)
         shutil.copymode(brat / "client", made)
     for name, content in files.items():
         write_atomically(folder / name, content, like=page)

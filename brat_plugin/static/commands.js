@@ -1,12 +1,12 @@
 // Every command once: its keys, its button, its line in the help, and when it applies.
 
-import { resizeAdvice } from "./bar.js";
-import { askLeftovers, askNote, showHelp } from "./dialogs.js";
+import { resizeAdvice } from "./views/bar.js";
+import { askLeftovers, askNote, showHelp } from "./views/dialogs.js";
 import { _, bratElement, present } from "./dom.js";
 
 /**
  * @import { Plugin } from "./main.js"
- * @import { Focus } from "./review.js"
+ * @import { Focus } from "./document/review.js"
  * @typedef {object} Command
  * @property {string} id
  * @property {string[]} keys as `keyName` gives them; the first is on the button
@@ -19,10 +19,10 @@ import { _, bratElement, present } from "./dom.js";
  * @property {boolean} [repeats] whether holding the key repeats it; a decision never does
  * @property {boolean} [seldom] whether its button waits behind More, on any screen
  * @property {boolean} [overrides] whether it comes before other commands with its key
- * @property {import("./brat.js").Type} [type] the type that it chooses
+ * @property {import("./views/brat.js").Type} [type] the type that it chooses
  * @typedef {{name: string, title: string, commands: Command[]}} Group
  * @typedef {Pick<Plugin, "navigation" | "outbox" | "served" | "sidecar" | "typeNamed" | "types"> & {
- *   review: import("./review.js").Review, decisions: import("./decisions.js").Decisions,
+ *   review: import("./document/review.js").Review, decisions: import("./document/decisions.js").Decisions,
  * }} Context the plugin while it shows a document
  */
 

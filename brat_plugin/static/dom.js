@@ -66,7 +66,7 @@ export function fill(element, children) {
 /**
  * Give an element a type's colours.
  * @param {HTMLElement} element
- * @param {import("./brat.js").Type} type
+ * @param {import("./views/brat.js").Type} type
  */
 export function paint(element, { colour, ink }) {
   element.style.setProperty("--colour", colour);
@@ -77,8 +77,8 @@ export function paint(element, { colour, ink }) {
 /**
  * Give an element the colours and the label with which Brat would draw an entity.
  * @param {HTMLElement} element
- * @param {import("./review.js").Entity} entity
- * @param {import("./brat.js").Type} type
+ * @param {import("./document/review.js").Entity} entity
+ * @param {import("./views/brat.js").Type} type
  */
 export function styleEntity(element, { status }, type) {
   element.classList.add(`assist-${status}`);
@@ -88,7 +88,7 @@ export function styleEntity(element, { status }, type) {
 
 /**
  * A type's name on the colour that Brat gives it.
- * @param {import("./brat.js").Type} type
+ * @param {import("./views/brat.js").Type} type
  */
 export function chip(type) {
   return paint(el("span.assist-chip", {}, type.label), type);

@@ -2,13 +2,13 @@
 // An edit that cannot be sent, or that a colleague's decision stands against, waits in the outbox.
 // See server/annotation/brat_edits.py.
 
-import { newStepId } from "./outbox.js";
-import { displacedBy } from "./rules.js";
-import { entitiesOf } from "./stock.js";
-import { checksum, overlap } from "./text.js";
+import { newStepId } from "./saving/outbox.js";
+import { displacedBy } from "./document/rules.js";
+import { entitiesOf } from "./saving/stock.js";
+import { checksum, overlap } from "./document/text.js";
 
 /**
- * @import { Effect, Entity } from "./review.js"
+ * @import { Effect, Entity } from "./document/review.js"
  * @typedef {{source: BratDocument | null, entities?: Entity[], nested?: boolean}} Shown
  *   the document as Brat drew it, and the entities if the plugin shows newer ones
  * @typedef {(id: string, path: string, unsent?: {params: Record<string, string>, effect: Effect}) => void} Queue

@@ -1,6 +1,6 @@
 // The keyboard, and the mouse in Brat's page. The reading view has pointer.js.
 
-import { dialogIsOpen } from "./brat.js";
+import { dialogIsOpen } from "./views/brat.js";
 import { bratElement } from "./dom.js";
 import { keyName, takesText } from "./keys.js";
 

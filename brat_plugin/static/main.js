@@ -1,24 +1,24 @@
 // Joining the parts: Brat's events, the keys, the outbox, and all that shows the review.
 
-import { Bar } from "./bar.js";
-import { Drawing, dialogIsOpen, prepareSource, typesOf } from "./brat.js";
+import { Bar } from "./views/bar.js";
+import { Drawing, dialogIsOpen, prepareSource, typesOf } from "./views/brat.js";
 import { commandGroups } from "./commands.js";
-import { Decisions, NO_EFFECT } from "./decisions.js";
+import { Decisions, NO_EFFECT } from "./document/decisions.js";
 import { _, useStrings } from "./dom.js";
 import { describeEdits } from "./edits.js";
 import { EXTENSIONS } from "./extensions.js";
 import { listenToInput } from "./input.js";
 import { Navigation, address, hashOf } from "./navigation.js";
-import { Outbox } from "./outbox.js";
-import { Reading } from "./reading.js";
-import { Review } from "./review.js";
-import { Sidecar } from "./sidecar.js";
-import { Stack } from "./stack.js";
-import { Stock, entitiesOf } from "./stock.js";
+import { Outbox } from "./saving/outbox.js";
+import { Reading } from "./views/reading.js";
+import { Review } from "./document/review.js";
+import { Sidecar } from "./saving/sidecar.js";
+import { Stack } from "./document/stack.js";
+import { Stock, entitiesOf } from "./saving/stock.js";
 
 /**
- * @import { Answer, Move, Step } from "./outbox.js"
- * @import { Entity } from "./review.js"
+ * @import { Answer, Move, Step } from "./saving/outbox.js"
+ * @import { Entity } from "./document/review.js"
  */
 
 const FONT = '1em "Assist Mongolian"';
@@ -55,7 +55,7 @@ export class Plugin {
   review = null;
   /** @type {Decisions | null} */
   decisions = null;
-  /** @type {import("./brat.js").Type[]} */
+  /** @type {import("./views/brat.js").Type[]} */
   types = [];
   /** @type {import("./commands.js").Group[]} */
   groups = [];
@@ -135,7 +135,7 @@ export class Plugin {
     },
   };
 
-  /** @type {(name: string) => import("./brat.js").Type} */
+  /** @type {(name: string) => import("./views/brat.js").Type} */
   typeNamed = (name) => this.types.find((type) => type.name === name) ?? typesOf([{ type: name }])[0];
 
   /** @param {import("./commands.js").Command} command */
@@ -153,7 +153,7 @@ export class Plugin {
 
   /**
    * Move the focus to where the mouse or the finger is. The text stays still, or a double click would miss.
-   * @param {() => import("./review.js").Focus} where
+   * @param {() => import("./document/review.js").Focus} where
    */
   point(where, { reveal = false } = {}) {
     this.bar.say("");

@@ -3,7 +3,7 @@
 
 import { _ } from "./dom.js";
 
-/** @import { Answer, Step } from "./outbox.js" */
+/** @import { Answer, Step } from "./saving/outbox.js" */
 
 const CHOICE = "brat-assist view";
 /** plugin.css and reading.css have the same query. */

@@ -1,4 +1,4 @@
-"""What the plugin shows of a document. `static/review.js` describes the same shapes for the browser."""
+"""What the plugin shows of a document. `static/document/review.js` has the same shapes for the browser."""
 
 import json
 from collections.abc import Mapping

@@ -53,5 +53,5 @@ def test_an_accounts_name_stays_text_in_the_page():
 
 
 def test_babel_finds_every_text_of_the_scripts():
-    scripts = "".join(path.read_text("utf-8") for path in STATIC.glob("*.js"))
+    scripts = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
     assert set(re.findall(r'\b_\(\s*"([^"]*)"', scripts)) == set(plugin_messages())

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Decisions } from "../../brat_plugin/static/decisions.js";
-import { Review } from "../../brat_plugin/static/review.js";
-import { findShown } from "../../brat_plugin/static/rules.js";
-import { Stack } from "../../brat_plugin/static/stack.js";
-import { Stock } from "../../brat_plugin/static/stock.js";
+import { Decisions } from "../../brat_plugin/static/document/decisions.js";
+import { Review } from "../../brat_plugin/static/document/review.js";
+import { findShown } from "../../brat_plugin/static/document/rules.js";
+import { Stack } from "../../brat_plugin/static/document/stack.js";
+import { Stock } from "../../brat_plugin/static/saving/stock.js";
 import { readCases } from "./cases.js";
 
 const { text, displacing, finding } = readCases("edits");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
 import { test } from "node:test";
 
-import { Failure, Outbox } from "../../brat_plugin/static/outbox.js";
+import { Failure, Outbox } from "../../brat_plugin/static/saving/outbox.js";
 
 const NO_EFFECT = { before: [], after: [] };
 const idle = () => new Promise((resume) => setImmediate(resume));

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Lookalikes } from "../../brat_plugin/static/lookalikes.js";
-import { rowsOf } from "../../brat_plugin/static/rows.js";
-import { Text, isRightToLeft } from "../../brat_plugin/static/text.js";
+import { Lookalikes } from "../../brat_plugin/static/document/lookalikes.js";
+import { rowsOf } from "../../brat_plugin/static/document/rows.js";
+import { Text, isRightToLeft } from "../../brat_plugin/static/document/text.js";
 
 const at = ({ content }, words) => ({ start: content.indexOf(words), end: content.indexOf(words) + words.length });
 const verse = (text, words, source) => ({ ...at(text, words), source: source && Object.values(at(text, source)) });

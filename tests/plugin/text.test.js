@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Text, checksum } from "../../brat_plugin/static/text.js";
+import { Text, checksum } from "../../brat_plugin/static/document/text.js";
 import { readCases } from "./cases.js";
 
 for (const { name, text: content, words } of readCases("words")) {

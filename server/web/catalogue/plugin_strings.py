@@ -12,7 +12,7 @@ from server.web.catalogue.languages import LANGUAGES, language_for, translations
 @cache
 def plugin_messages() -> list[str]:
     """Every text that the scripts mark with `_()`."""
-    found = (row[1] for path in STATIC.glob("*.js") for row in extract_from_file("javascript", path))
+    found = (row[1] for path in STATIC.rglob("*.js") for row in extract_from_file("javascript", path))
     return sorted({message for message in found if isinstance(message, str)})
 
 

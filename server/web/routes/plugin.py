@@ -45,7 +45,7 @@ def strings(edition: str) -> ResponseReturnValue:
     return plugin_strings(str(get_locale()))
 
 
-@blueprint.get("/<edition>/<name>")
+@blueprint.get("/<edition>/<path:name>")
 def file(edition: str, name: str) -> ResponseReturnValue:
     return send_from_directory(STATIC, name, max_age=YEAR)
 

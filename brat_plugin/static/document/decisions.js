@@ -1,11 +1,11 @@
 // What each decision does: the step that is sent, its effect on the page meanwhile, and where the focus goes.
 
-import { _ } from "./dom.js";
+import { _ } from "../dom.js";
 import { same } from "./review.js";
 import { overlap } from "./text.js";
 
 /**
- * @import { NewStep, Seen } from "./outbox.js"
+ * @import { NewStep, Seen } from "../saving/outbox.js"
  * @import { Effect, Entity, Focus, Hint } from "./review.js"
  * @import { Bounds } from "./text.js"
  */

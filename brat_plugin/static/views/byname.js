@@ -3,12 +3,12 @@
 import { resizeAdvice } from "./bar.js";
 import { Pass, askPlaces } from "./byname-pass.js";
 import { openDialog } from "./dialogs.js";
-import { _, chip, el, fill, paint, present } from "./dom.js";
-import { isTraditional } from "./text.js";
+import { _, chip, el, fill, paint, present } from "../dom.js";
+import { isTraditional } from "../document/text.js";
 
 /**
  * @import { Choice, Name, Place } from "./byname-pass.js"
- * @import { Plugin } from "./main.js"
+ * @import { Plugin } from "../main.js"
  * @typedef {{places: Place[], element: HTMLElement, box: HTMLInputElement, isName: boolean}} Row
  *   one place, or the heading of a name's places on the screen
  */
@@ -20,7 +20,7 @@ const [POLL, WARM_UP] = [300, 3000];
 /** More places than anybody can check at a glance, however large the screen. */
 const MOST = 40;
 
-/** @type {(plugin: Plugin) => import("./extensions.js").Extension} */
+/** @type {(plugin: Plugin) => import("../extensions.js").Extension} */
 export function byName(plugin) {
   if (!plugin.served) return {};
   const href = new URL("byname.css", import.meta.url).href;
@@ -202,7 +202,7 @@ class Screen {
   /**
    * @param {Place[]} places
    * @param {boolean} isName
-   * @param {...import("./dom.js").Child} children
+   * @param {...import("../dom.js").Child} children
    */
   #row(places, isName, ...children) {
     const box = /** @type {HTMLInputElement} */ (el("input", { type: "checkbox" }));
@@ -237,7 +237,7 @@ class Screen {
     for (const each of this.#rows) each.element.classList.toggle("assist-current", each === row);
     (row?.box ?? this.#list.parentElement)?.focus({ preventScroll: true });
     const place = row?.places[0];
-    /** @type {(quote: string[]) => import("./dom.js").Child[]} */
+    /** @type {(quote: string[]) => import("../dom.js").Child[]} */
     const marked = ([before, words, after]) => [before, el("mark", {}, words), after];
     const where = el("small", {}, " ", el("bdi", {}, place?.document));
     const lines = place && [

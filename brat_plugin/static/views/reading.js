@@ -1,14 +1,14 @@
 // The reading view: the document as flowing text, in any script and direction, in place of Brat's drawing.
 
-import { _, el, paint, present, styleEntity } from "./dom.js";
+import { _, el, paint, present, styleEntity } from "../dom.js";
 import { Pointer } from "./pointer.js";
-import { toBounds } from "./review.js";
-import { rowsOf } from "./rows.js";
-import { isRightToLeft, overlap } from "./text.js";
+import { toBounds } from "../document/review.js";
+import { rowsOf } from "../document/rows.js";
+import { isRightToLeft, overlap } from "../document/text.js";
 
 /**
- * @import { Entity, Review } from "./review.js"
- * @import { Bounds, Text } from "./text.js"
+ * @import { Entity, Review } from "../document/review.js"
+ * @import { Bounds, Text } from "../document/text.js"
  * @typedef {Bounds & {text: Text, element: HTMLElement, row: HTMLElement, plan?: string}} Cell
  *   one side of a row; `plan` is what it was last built from
  * @typedef {Bounds & {look: string, entity?: Entity}} Mark
@@ -23,7 +23,7 @@ export class Reading {
   /** @type {{review?: Review, verses?: string}} what the rows were made from */
   #laidOut = {};
 
-  /** @param {import("./main.js").Plugin} plugin */
+  /** @param {import("../main.js").Plugin} plugin */
   constructor(plugin) {
     this.plugin = plugin;
     this.element = el("div", { id: "assist-reading", role: "main", ariaLabel: _("Reading view"), tabIndex: -1 });

@@ -2,8 +2,8 @@
 // the annotator gives it up. Until then it is also in the browser's storage, so it outlives the page and the login.
 
 /**
- * @import { Effect, Entity, View } from "./review.js"
- * @typedef {import("./text.js").Bounds & {
+ * @import { Effect, Entity, View } from "../document/review.js"
+ * @typedef {import("../document/text.js").Bounds & {
  *   id?: string | null, type: string, words: string, status?: Entity["status"], document?: string, rejected?: boolean,
  * }} Seen see `Seen` in server/annotation/seen.py
  * @typedef {{

@@ -1,12 +1,12 @@
 // The mouse and the finger in the reading view: a tap on a word, a drag over several, and a handle at each end.
 // The browser's own selection is not used: on a phone it takes a long press, and it knows nothing of our words.
 
-import { el } from "./dom.js";
-import { overlap } from "./text.js";
+import { el } from "../dom.js";
+import { overlap } from "../document/text.js";
 
 /**
  * @import { Cell, Reading } from "./reading.js"
- * @import { Bounds } from "./text.js"
+ * @import { Bounds } from "../document/text.js"
  * @typedef {{x: number, y: number}} Point
  */
 
@@ -20,7 +20,7 @@ export class Pointer {
 
   /**
    * @param {Reading} reading
-   * @param {import("./main.js").Plugin} plugin
+   * @param {import("../main.js").Plugin} plugin
    */
   constructor(reading, plugin) {
     this.reading = reading;

@@ -1,13 +1,13 @@
 // Choosing between annotators' versions where they differ; see server/sets/differences.py.
 
 import { quiet } from "./bar.js";
-import { _, chip, el } from "./dom.js";
-import { keyLabel } from "./keys.js";
+import { _, chip, el } from "../dom.js";
+import { keyLabel } from "../keys.js";
 
 /**
- * @import { Command, Context } from "./commands.js"
- * @import { Entity, Review } from "./review.js"
- * @typedef {{spans: (import("./text.js").Bounds & {type: string})[], annotators: string[]}} Version
+ * @import { Command, Context } from "../commands.js"
+ * @import { Entity, Review } from "../document/review.js"
+ * @typedef {{spans: (import("../document/text.js").Bounds & {type: string})[], annotators: string[]}} Version
  *   an empty name among its annotators is the result so far
  * @typedef {{entities: string[], versions: Version[], doubts: [string, string][], kind: number}} Difference
  *   `entities` are its first version, which is pending; the same difference elsewhere has the same `kind`
@@ -16,7 +16,7 @@ import { keyLabel } from "./keys.js";
 /** The keys of the versions that have spans, in order. */
 const KEYS = ["Enter", "C", "J", "E"];
 
-/** @type {(plugin: import("./main.js").Plugin) => import("./extensions.js").Extension} */
+/** @type {(plugin: import("../main.js").Plugin) => import("../extensions.js").Extension} */
 export function adjudication(plugin) {
   const href = new URL("adjudication.css", import.meta.url).href;
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));

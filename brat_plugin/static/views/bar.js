@@ -1,16 +1,16 @@
 // The bar at the foot of the page: what is left, what is in focus, what is unsaved, and a button for each key.
 
-import { _, chip, el, fill, paint } from "./dom.js";
-import { keyLabel } from "./keys.js";
-import { hashOf } from "./navigation.js";
-import { toBounds } from "./review.js";
-import { overlap } from "./text.js";
+import { _, chip, el, fill, paint } from "../dom.js";
+import { keyLabel } from "../keys.js";
+import { hashOf } from "../navigation.js";
+import { toBounds } from "../document/review.js";
+import { overlap } from "../document/text.js";
 
 /**
- * @import { Command, Group } from "./commands.js"
- * @import { Plugin } from "./main.js"
- * @import { Review } from "./review.js"
- * @import { Bounds, Text } from "./text.js"
+ * @import { Command, Group } from "../commands.js"
+ * @import { Plugin } from "../main.js"
+ * @import { Review } from "../document/review.js"
+ * @import { Bounds, Text } from "../document/text.js"
  */
 
 /** In milliseconds: a second click or tap in one place that comes sooner than this was not meant as another. */
@@ -241,13 +241,13 @@ function describeFailure(plugin) {
 
 /**
  * What each answer to a dispute leaves, if it is about one place of the document that is shown.
- * @param {import("./outbox.js").QueuedStep} disputed
+ * @param {import("../saving/outbox.js").QueuedStep} disputed
  * @param {Plugin} plugin
  */
 function describeVersions({ path, effect: { before, after } }, { review, typeNamed }) {
   const [place, ...others] = [...after, ...before];
   if (path !== review?.path || !place || others.some((other) => !overlap(other, place))) return undefined;
-  /** @type {(label: string, entities: import("./review.js").Entity[]) => HTMLElement} */
+  /** @type {(label: string, entities: import("../document/review.js").Entity[]) => HTMLElement} */
   const version = (label, entities) => {
     const names = entities.flatMap((each) => [el("bdi", {}, review.text.slice(each)), chip(typeNamed(each.type))]);
     return el("span", {}, `${label} →`, ...(names.length ? names : [el("span", {}, _("Not a name"))]));
@@ -256,7 +256,7 @@ function describeVersions({ path, effect: { before, after } }, { review, typeNam
   return el("div.assist-outcomes", {}, version(_("Keep mine"), after), version(_("Keep theirs"), theirs));
 }
 
-/** @param {import("./outbox.js").QueuedStep} queued */
+/** @param {import("../saving/outbox.js").QueuedStep} queued */
 function describeRefusal({ path, step: { to, spans = [] }, refusal }) {
   const words = (to ?? (spans.length === 1 ? spans[0] : undefined))?.words;
   const link = Object.assign(el("a", {}, path), { href: hashOf(path) });

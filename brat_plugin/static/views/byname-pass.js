@@ -1,11 +1,11 @@
 // One pass by name: the places that wait, fetched ahead, and the step that settles a screen of them.
 
-import { ask } from "./http.js";
-import { inOrder } from "./text.js";
+import { ask } from "../saving/http.js";
+import { inOrder } from "../document/text.js";
 
 /**
- * @import { Plugin } from "./main.js"
- * @import { Entity } from "./review.js"
+ * @import { Plugin } from "../main.js"
+ * @import { Entity } from "../document/review.js"
  * @typedef {{type: string, verdict: "accept" | "reject" | "leave"}} Choice
  * @typedef {Choice & {
  *   document: string, start: number, end: number, before: string, words: string, after: string, suggested: string,

@@ -16,7 +16,7 @@ import { Text, inOrder, overlap } from "./text.js";
  * @typedef {{
  *   status: {done: boolean, reviewable: boolean, checksum: number}, entities: Entity[], verses: Verse[], hints: Hint[],
  *   sourceText: string | null, undoable: Stacked[], redoable: Stacked[], others: string[], unread: Bounds[],
- *   differences?: import("./adjudication.js").Difference[] | null,
+ *   differences?: import("../views/adjudication.js").Difference[] | null,
  *   text?: string, rejected?: [number, number][], prefixes?: [start: number, end: number][], blind?: boolean,
  * }} View `sourceText` is that of the other file of a pair; `unread` has gained words since the document was done;
  *   `others` have it open too; only the sidecar sends the optional parts

@@ -1,10 +1,10 @@
 // The plugin's dialogs. Each is modal, works from the keyboard, and closes with Escape.
 
-import { _, chip, el, isTranslated } from "./dom.js";
-import { keyLabel, keyName, takesText } from "./keys.js";
+import { _, chip, el, isTranslated } from "../dom.js";
+import { keyLabel, keyName, takesText } from "../keys.js";
 
 /**
- * @import { Command, Group } from "./commands.js"
+ * @import { Command, Group } from "../commands.js"
  * @typedef {{label: string, keys: string[], run?: () => void | boolean}} Choice
  */
 

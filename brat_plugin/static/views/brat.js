@@ -3,14 +3,14 @@
 // drawn, or with a stand-in on top. Brat draws again when the annotator points at a stand-in, and after a pause if
 // the page would otherwise stay hard to read.
 
-import { bratElement, styleEntity, el, fill, present } from "./dom.js";
-import { askBrat, bratIsBusy, sleep } from "./http.js";
-import { entitiesOf } from "./stock.js";
-import { UNSPACED_LETTER, inOrder, length, overlap } from "./text.js";
+import { bratElement, styleEntity, el, fill, present } from "../dom.js";
+import { askBrat, bratIsBusy, sleep } from "../saving/http.js";
+import { entitiesOf } from "../saving/stock.js";
+import { UNSPACED_LETTER, inOrder, length, overlap } from "../document/text.js";
 
 /**
- * @import { Entity, Review } from "./review.js"
- * @import { Bounds } from "./text.js"
+ * @import { Entity, Review } from "../document/review.js"
+ * @import { Bounds } from "../document/text.js"
  * @typedef {{name: string, label: string, colour: string, ink: string, hotkey?: string}} Type
  */
 
@@ -45,7 +45,7 @@ export function dialogIsOpen() {
  * Brat cuts words at U+202F, and a Mongolian suffix that is drawn apart from its stem takes the wrong letter forms.
  * It cuts them nowhere but at spaces, so that Chinese would run off the page.
  * @param {BratDocument} source
- * @param {import("./text.js").Text} text
+ * @param {import("../document/text.js").Text} text
  */
 export function prepareSource(source, { characters, traditional, rightToLeft }) {
   /** @type {[number, number][]} */

@@ -1,14 +1,14 @@
 // The server in a Brat that somebody else runs: there is only Brat's own `ajax.cgi`, so no reasons, undo or done.
 
-import { _ } from "./dom.js";
+import { _ } from "../dom.js";
 import { askBrat } from "./http.js";
 import { Failure } from "./outbox.js";
-import { displacedBy, findShown, findTwin } from "./rules.js";
-import { Text, inOrder } from "./text.js";
+import { displacedBy, findShown, findTwin } from "../document/rules.js";
+import { Text, inOrder } from "../document/text.js";
 
 /**
  * @import { Seen, Step } from "./outbox.js"
- * @import { Entity } from "./review.js"
+ * @import { Entity } from "../document/review.js"
  */
 
 const MARKERS = ["Suggested", "Unsure"];

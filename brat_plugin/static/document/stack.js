@@ -1,7 +1,7 @@
 // The annotator's undo and redo stacks: the server's, with the steps that it has not seen yet on top.
 
 /**
- * @import { Outbox } from "./outbox.js"
+ * @import { Outbox } from "../saving/outbox.js"
  * @import { Effect, Focus, Stacked } from "./review.js"
  */
 
