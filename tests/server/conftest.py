@@ -1,6 +1,8 @@
 from contextlib import ExitStack
 
 import pytest
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
 from werkzeug.security import generate_password_hash
 
 from server.live.sidecar import Sidecar
@@ -50,6 +52,16 @@ def quick_hashes(monkeypatch):
         "werkzeug.security.generate_password_hash",
         lambda password, method: generate_password_hash(password, "pbkdf2:sha256:1"),
     )
+
+
+@pytest.fixture(scope="session")
+def template_cache(tmp_path_factory):
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
+@pytest.fixture(autouse=True)
+def templates_compiled_once(monkeypatch, template_cache):
+    monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": template_cache})
 
 
 @pytest.fixture
