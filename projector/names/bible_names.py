@@ -33,9 +33,8 @@ class BibleNames:
     @classmethod
     def learn(cls, documents: Collection[TokenizedDocument], vocabulary: Vocabulary, lists: NameLists) -> "BibleNames":
         inner, bible = inner_words(documents, "source", vocabulary), lists.bible
-        if not is_bible(inner, bible):
+        if not (proper := proper_words_of_bible(inner, bible)):
             return cls()
-        proper = _always_capitalised(inner, bible)
         contexts = _contexts(documents, proper, bible, inner)
         guess = _KindGuesser({name: found for name, found in contexts.items() if name in bible}, bible)
         words = set().union(*(tokenized.folded for tokenized in documents))
@@ -53,13 +52,14 @@ class BibleNames:
         return cls(listed, guessed, ordinary)
 
 
-def _always_capitalised(inner: Counter[str], bible: Mapping[str, list[str]]) -> set[str]:
-    return {word for word in proper_words(inner, _ALWAYS) if bible.get(word) != [NO_NAME]}
+def proper_words_of_bible(inner: Counter[str], bible: Mapping[str, list[str]]) -> set[str]:
+    """The words that a source always capitalises inside sentences, or none if it is no Bible."""
+    proper = {word for word in proper_words(inner, _ALWAYS) if bible.get(word) != [NO_NAME]}
+    return proper if _is_bible({word: inner[word] for word in proper}, bible) else set()
 
 
-def is_bible(inner: Counter[str], bible: Mapping[str, list[str]]) -> bool:
-    """Judged by the words inside sentences. Places do not count, since the news has Israel, Egypt and Rome as well."""
-    counts = {word: inner[word] for word in _always_capitalised(inner, bible)}
+def _is_bible(counts: Mapping[str, int], bible: Mapping[str, list[str]]) -> bool:
+    """Places do not count, since the news has Israel, Egypt and Rome as well."""
     listed = sum(count for word, count in counts.items() if bible.get(word, [PLACE])[0] in (PERSON, DEITY))
     unlisted = sum(count for word, count in counts.items() if word not in bible)
     return listed >= max(_MIN_LISTED, _MIN_LISTED_SHARE * (listed + unlisted))

@@ -10,7 +10,7 @@ from ner.suggester import Setup
 from projector.corpus.capitals import inner_words, proper_runs, proper_words
 from projector.corpus.tokenized import NameMatcher, TokenizedDocument
 from projector.corpus.vocabulary import Vocabulary
-from projector.names.bible_names import is_bible
+from projector.names.bible_names import proper_words_of_bible
 from projector.names.lists import NameLists
 
 #: A name counts half if the same word without a capital is this share of the text.
@@ -51,7 +51,7 @@ def untyped_names(documents: Iterable[Document], setup: Setup) -> list[UntypedNa
     common_count = 2 + _COMMON_WORD_SHARE * inner.total()
     order = sorted(counts, key=lambda name: -counts[name] / (1 + (inner[name.lower()] / common_count) ** 2))
     lists = NameLists(setup.lists, setup.types)
-    listed = {*lists.own, *(lists.bible if is_bible(inner, lists.bible) else ())}
+    listed = {*lists.own, *(lists.bible if proper_words_of_bible(inner, lists.bible) else ())}
     order.sort(key=listed.__contains__)
     return [_untyped_name(counts[name], *places[name], is_listed=name in listed) for name in order]
 
