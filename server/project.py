@@ -14,6 +14,7 @@ from brat_plugin.standoff.documents import is_hidden
 from ner.errors import UserError
 from ner.messages import Message
 from ner.task import Task
+from ner.types import Types
 from server import settings
 from server.locks import Locks
 from server.storage.documents import DocumentRow
@@ -181,6 +182,10 @@ class Collection:
     def types(self, document: str = "") -> tuple[str, ...]:
         """The entity types that an annotator can choose in a document, or at the top of the collection."""
         return entity_types(self.project.data, self.folder / document.rpartition("/")[0])
+
+    def aliased_types(self, document: str = "") -> Types:
+        """Those types with the collection's aliases, to resolve the names that lists, models and imports use."""
+        return Types(self.types(document), self.settings.aliases)
 
     def documents(self) -> list[DocumentRow]:
         """The documents that were there at the last scan, by name."""

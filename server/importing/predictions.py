@@ -10,7 +10,6 @@ from ner.errors import UserError
 from ner.formats.labelled import Labelled
 from ner.messages import Message
 from ner.spans import Span, overlap, stripped
-from ner.types import Types
 from server.documents import scanning
 from server.documents.locking import LockedDocument, change_document, lock_document
 from server.documents.state import DocumentState
@@ -34,7 +33,7 @@ def match_predictions(
     """For each document, the predictions that it can take. A repeated sentence gets them in each place."""
     if not (system.isprintable() and len(system) <= _LONGEST_SYSTEM):
         raise UserError("Name the system in at most %(most)d characters, on one line.", most=_LONGEST_SYSTEM)
-    index, types = _SentenceIndex(collection), Types(collection.types(), collection.settings.aliases)
+    index, types = _SentenceIndex(collection), collection.aliased_types()
     found: defaultdict[str, dict[Span, float]] = defaultdict(dict)
     unplaced = 0
     for record in records:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ner.errors import UserError
 from ner.messages import Message, from_json, to_json
 from ner.runtime.files import write_atomically
-from ner.types import Types
 from server.management.bin_entries import BinEntry, store_entry
 from server.management.moving import moved_files
 from server.project import Collection, check_name
@@ -95,7 +94,7 @@ def _check_list(collection: Collection, name: str, content: bytes, staging: Path
 
 
 def _count_entries(collection: Collection, path: Path, folder: Path) -> dict[str, int]:
-    return collection.task.list_contents(path, folder, Types(collection.types(), collection.settings.aliases))
+    return collection.task.list_contents(path, folder, collection.aliased_types())
 
 
 def _files(folder: Path) -> dict[str, Path]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ner.messages import Message
 from ner.spans import Span, Suggestion, overlap
-from ner.types import Types
 from server.documents.locking import LockedDocument
 from server.documents.records import Action
 from server.suggestions.reconcile import reconcile
@@ -31,7 +30,7 @@ def with_predictions(locked: LockedDocument, own: Sequence[Suggestion]) -> Seque
 
     merged = {each.span: each for each in own if each.span.bounds not in state.rejected}
     named = set[tuple[Span, str]]()
-    types = Types(locked.collection.types(locked.name), locked.collection.settings.aliases)
+    types = locked.collection.aliased_types(locked.name)
     for system, text, spans in imported:
         edit = None if text == state.text else TextEdit(text, state.text)
         for old, confidence in spans.items():

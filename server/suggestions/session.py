@@ -12,7 +12,6 @@ from ner.errors import UserError
 from ner.runtime.gc_pause import gc_paused
 from ner.spans import Source
 from ner.suggester import Setup, Suggester
-from ner.types import Types
 from server.annotation.actions import accepted_sources
 from server.documents import recorded, scanning
 from server.documents.locking import PATIENCE
@@ -42,7 +41,7 @@ class ChangeSet:
 
 
 def setup_of(collection: Collection) -> Setup:
-    models, types = ModelRegistry(collection), Types(collection.types(), collection.settings.aliases)
+    models, types = ModelRegistry(collection), collection.aliased_types()
     return Setup(types, collection.lists, typed_names(collection), models.parent(), models.folder)
 
 

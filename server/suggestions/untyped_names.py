@@ -8,7 +8,6 @@ from ner.parallel import UntypedName
 from ner.spans import Source
 from ner.suggester import Setup
 from ner.task import Task
-from ner.types import Types
 from server.documents.recorded import recorded_documents, recorded_state
 from server.project import Collection
 from server.quality.consistency import Name, Place, labelled_names
@@ -26,7 +25,7 @@ def parallel_task(collection: Collection) -> Task:
 
 
 def waiting_names(collection: Collection) -> list[UntypedName]:
-    types = Types(collection.types(), collection.settings.aliases)
+    types = collection.aliased_types()
     setup = Setup(types, collection.lists, typed_names(collection))
     return parallel_task(collection).untyped_names(recorded_documents(collection), setup)
 

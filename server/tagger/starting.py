@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ner.messages import Message
 from ner.runtime.files import write_atomically
-from ner.types import Types
 from server.importing.storing import safe_name
 from server.project import Collection
 from server.tagger.file import SUFFIX, TaggerFile
@@ -35,7 +34,7 @@ def start_from_tagger(collection: Collection, content: bytes, label: str) -> lis
     notes = [Message("%(collection)s now starts from %(file)s.", collection=collection.name, file=label)]
     if differing:
         notes.append(Message("Your own lists were kept in place of the tagger's: %(lists)s.", lists=differing))
-    types = Types(collection.types(), collection.settings.aliases)
+    types = collection.aliased_types()
     if unknown := [kind for kind in tagger.types.declared if not types.resolve(kind)]:
         notes.append(Message("To have these suggested too, add them to the entity types: %(types)s.", types=unknown))
     return notes
